@@ -1,0 +1,35 @@
+"""Joins the evaluator's sources and its tables into studeval.c, beside a copy of studeval.h."""
+
+import re
+import sys
+from pathlib import Path
+
+from . import tables
+
+CSRC = Path(__file__).parent.parent
+SOURCES = ("evaluate.c", "batch.c", "batch_portable.c", "batch_neon.c", "batch_avx2.c")
+PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
+
+
+def inlined(name: str) -> str:
+    """A source file with its private headers in place. Their guards take care of repeats."""
+    text = (CSRC / name).read_text(encoding="utf-8")
+    return PRIVATE_INCLUDE.sub(lambda include: inlined(include[1]), text)
+
+
+def files() -> dict[str, str]:
+    banner = "/* studeval in one file, generated from csrc/. MIT licence. */\n"
+    return {
+        "studeval.h": inlined("studeval.h"),
+        "studeval.c": "\n".join([banner, *map(inlined, SOURCES), tables.source()]),
+    }
+
+
+def write(texts: dict[str, str], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write(files(), Path(sys.argv[1]))

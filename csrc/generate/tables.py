@@ -1,0 +1,104 @@
+"""Lays the ranking out as C tables.
+
+A pattern's key is the sum of its ranks' keys: four bytes, none of which ever carries, so a vector
+kernel can add them a byte at a time. Its hash is the key times a constant, and so a sum too. The
+hash gives a row and a column, and the rows are slid over one another to fit in one dense array.
+"""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable
+
+from . import ranking
+
+# Each byte counts three ranks in base five. The thirteenth rank adds 26 to all four bytes, which
+# it would take eight other cards to imitate.
+RANK_KEYS: list[int] = [5 ** (rank // 4) << 8 * (rank % 4) for rank in range(12)] + [0x1A1A1A1A]
+MULTIPLIER = 0x9E3779B1  # 2**32 over the golden ratio
+ROWS, COLUMNS = 1 << 13, 1 << 14
+
+
+def pattern_hash(pattern: ranking.Pattern) -> int:
+    return sum(RANK_KEYS[rank] for rank in pattern) * MULTIPLIER & 0xFFFFFFFF
+
+
+def cell(pattern: ranking.Pattern) -> tuple[int, int]:
+    """The hash's top 13 bits and its next 14."""
+    return divmod(pattern_hash(pattern) >> 5, COLUMNS)
+
+
+def slide(rows: dict[int, list[int]]) -> dict[int, int]:
+    """Gives each row, fullest first, the lowest start at which all its columns are free."""
+    starts = {}
+    taken = 0
+    for row in sorted(rows, key=lambda row: (-len(rows[row]), row)):
+        blocked = 0
+        for column in rows[row]:
+            blocked |= taken >> column
+        starts[row] = (~blocked & (blocked + 1)).bit_length() - 1
+        for column in rows[row]:
+            taken |= 1 << (starts[row] + column)
+    return starts
+
+
+def array(declaration: str, values: Iterable[object]) -> str:
+    body = textwrap.fill(" ".join(f"{value}," for value in values), 100, break_on_hyphens=False)
+    return f"const {declaration} = {{\n{body}\n}};\n"
+
+
+def card_tables() -> str:
+    cards = (
+        f"{{{pattern_hash((rank,)) << 32 | 1 << 4 * suit:#x},{1 << (16 * suit + rank):#x}}}"
+        for rank in ranking.RANKS
+        for suit in range(4)
+    )
+    key_bytes = (
+        "{" + ",".join(str(key >> 8 * byte & 0xFF) for key in RANK_KEYS) + "}" for byte in range(4)
+    )
+    return (
+        array("studeval_hand studeval_cards[STUDEVAL_DECK]", cards)
+        + array("uint8_t studeval_key_bytes[4][16]", key_bytes)
+        + f"const uint32_t studeval_multiplier = {MULTIPLIER:#x};\n"
+    )
+
+
+def pattern_tables() -> str:
+    highs = ranking.pattern_scores(ranking.high, ranking.high_scale())
+    low_scale = ranking.numbered(map(ranking.low, ranking.patterns(5)))
+    lows = ranking.pattern_scores(ranking.low, low_scale)
+
+    cells = {cell(hand): hand for hand in highs}
+    assert len(cells) == len(highs), "two patterns share a cell"
+    rows = defaultdict(list)
+    for row, column in cells:
+        rows[row].append(column)
+    starts = slide(rows)
+
+    # Every row has room for every column, so that no hash at all leads outside the array.
+    scores = [0] * (max(starts.values()) + COLUMNS)
+    for (row, column), hand in cells.items():
+        scores[starts[row] + column] = highs[hand] | lows[hand] << 16
+    # A lookup adds the row and column together, unparted, so the row is taken off here.
+    offsets = (starts.get(row, 0) - row * COLUMNS for row in range(ROWS))
+    return array("int32_t studeval_rows[]", offsets) + array("uint32_t studeval_patterns[]", scores)
+
+
+def high_tables() -> str:
+    scale = ranking.high_scale()
+    flushes = ranking.best_five(
+        lambda pattern: scale[ranking.high(pattern, suited=True)], ranking.flush_patterns
+    )
+    by_mask = [0] * (1 << len(ranking.RANKS))
+    for pattern, score in flushes.items():
+        by_mask[sum(1 << rank for rank in pattern)] = score
+    floors = (
+        min(score for strength, score in scale.items() if strength[0] == category)
+        for category in ranking.CATEGORIES
+    )
+    return array("uint16_t studeval_flushes[]", by_mask) + array(
+        "uint16_t studeval_category_floors[9]", floors
+    )
+
+
+def source() -> str:
+    return card_tables() + pattern_tables() + high_tables()

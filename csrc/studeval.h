@@ -1,0 +1,122 @@
+/* studeval: high and low poker hands for Seven Card Stud Hi/Lo, Stud and Razz.
+ *
+ * card  rank * 4 + suit, ranks 23456789TJQKA, suits cdhs: 0 is 2c, 51 is As.
+ * high  1..7462, a value for each class of five-card hand; 7462 is a royal flush.
+ * low   1..6175 on the ace-to-five scale; 6175 is the wheel, and 6120..6175 are eight or better.
+ *
+ * Bigger wins in both halves. A half that the game does not play, and a low that does not
+ * qualify, is 0. The tables are const and nothing else is shared: there is no set-up, and any
+ * thread may call anything at any time.
+ */
+#ifndef STUDEVAL_H
+#define STUDEVAL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { STUDEVAL_DECK = 52, STUDEVAL_WORST_EIGHT = 6120 };
+
+typedef enum { STUDEVAL_STUD8, STUDEVAL_STUD, STUDEVAL_RAZZ } studeval_game;
+
+typedef enum {
+    STUDEVAL_OK,
+    STUDEVAL_BAD_COUNT,
+    STUDEVAL_BAD_CARD,
+    STUDEVAL_DUPLICATE_CARD,
+    STUDEVAL_BAD_GAME,
+    STUDEVAL_BAD_KERNEL
+} studeval_status;
+
+typedef enum { STUDEVAL_FASTEST, STUDEVAL_PORTABLE, STUDEVAL_NEON, STUDEVAL_AVX2 } studeval_kernel;
+
+typedef struct {
+    uint16_t high, low;
+} studeval_score;
+
+/* Checked calls. */
+
+/* Scores five, six or seven cards. */
+studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_game game,
+                                  studeval_score *score);
+
+/* The same, and gives the five cards that play for each half that scores. */
+studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
+                                   studeval_score *score, uint8_t high[5], uint8_t low[5]);
+
+/* Ranks one to four up cards among boards of that size, from 1: the greatest opens the betting.
+ * On failure, returns the status negated. */
+int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game);
+
+/* Scores `rows` hands of `count` cards laid end to end, stopping at the first bad one.
+ * `*scored` is how many were scored, and so the index of that bad row. */
+studeval_status studeval_evaluate_many(const uint8_t *cards, size_t rows, size_t count,
+                                       studeval_game game, studeval_kernel kernel, uint16_t *high,
+                                       uint16_t *low, size_t *scored);
+
+/* The kernel that STUDEVAL_FASTEST stands for on this processor. */
+studeval_kernel studeval_fastest_kernel(void);
+
+/* 0 high card, 1 pair, 2 two pair, 3 trips, 4 straight, 5 flush, 6 full house, 7 quads,
+ * 8 straight flush. */
+int studeval_category(uint16_t high);
+
+const char *studeval_status_text(studeval_status status);
+
+/* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven. */
+
+typedef struct {
+    uint64_t key;   /* bits 0-15 count the suits, four bits each; bits 32-63 hash the ranks */
+    uint64_t suits; /* sixteen bits a suit, one for each rank held */
+} studeval_hand;
+
+enum { STUDEVAL_FIVE_SUITED = 0x8888 };
+
+extern const studeval_hand studeval_cards[STUDEVAL_DECK];
+extern const int32_t studeval_rows[];
+extern const uint32_t studeval_patterns[]; /* high | low << 16 */
+
+/* The high of a hand that holds a flush. */
+uint16_t studeval_flush(uint64_t suits);
+
+static inline studeval_hand studeval_empty_hand(void) {
+    /* Suit counts start at three, so that a fifth card sets their top bit. */
+    studeval_hand hand = {0x3333, 0};
+    return hand;
+}
+
+static inline studeval_hand studeval_add_card(studeval_hand hand, size_t card) {
+    hand.key += studeval_cards[card].key;
+    hand.suits += studeval_cards[card].suits;
+    return hand;
+}
+
+/* Ranks alone decide the low, and every high but a flush. Any hash is within the tables. */
+static inline uint32_t studeval_pattern(uint32_t hash) {
+    return studeval_patterns[(ptrdiff_t)studeval_rows[hash >> 19] + (ptrdiff_t)(hash >> 5)];
+}
+
+/* The halves that a game plays. */
+static inline studeval_score studeval_halves(uint32_t both, studeval_game game) {
+    uint16_t high = (uint16_t)both, low = (uint16_t)(both >> 16);
+    int qualifies = low >= (game == STUDEVAL_RAZZ ? 1 : (int)STUDEVAL_WORST_EIGHT);
+    /* Masks, since a branch on whether a low qualifies is often mispredicted. */
+    studeval_score score = {(uint16_t)(high & -(game != STUDEVAL_RAZZ)),
+                            (uint16_t)(low & -(game != STUDEVAL_STUD) & -qualifies)};
+    return score;
+}
+
+static inline studeval_score studeval_score_hand(studeval_hand hand, studeval_game game) {
+    uint32_t both = studeval_pattern((uint32_t)(hand.key >> 32));
+    if (hand.key & STUDEVAL_FIVE_SUITED)
+        both = (both & 0xFFFF0000) | studeval_flush(hand.suits);
+    return studeval_halves(both, game);
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,54 @@
+"""Generates the tables and the cffi binding, and compiles them. The rest is in pyproject.toml."""
+
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+sys.path.insert(0, str(Path(__file__).parent))  # a build front end leaves it off the path
+
+from csrc.generate import library
+from csrc.python import binding
+
+
+class BuildExt(build_ext):
+    def run(self) -> None:
+        self.library = library.files()
+        super().run()
+        package = Path(self.get_ext_fullpath("studeval._core")).parent
+        library.write(self.library, package / "include")
+
+    def build_extensions(self) -> None:
+        generated = Path(self.build_temp, "generated")
+        library.write(self.library, generated)
+        binding.write(generated / "core.c")
+        core.sources = [*EQUITY, str(generated / "studeval.c"), str(generated / "core.c")]
+        # -O3 is named because CFLAGS in the environment would drop Python's own.
+        gnu = ["-std=c11", "-O3", "-g0", "-fvisibility=hidden"]
+        for extension in self.extensions:
+            is_msvc = self.compiler.compiler_type == "msvc"
+            extension.extra_compile_args = ["/std:c11", "/O2"] if is_msvc else gnu
+        super().build_extensions()
+
+
+def abi3_extension(name: str, sources: list[str]) -> Extension:
+    return Extension(
+        name,
+        sources,
+        include_dirs=["csrc"],
+        depends=sorted(path.as_posix() for path in Path("csrc").glob("*.h")),
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+    )
+
+
+EQUITY = ["csrc/equity_count.c", "csrc/equity_sample.c", "csrc/equity_shares.c"]
+core = abi3_extension("studeval._core", EQUITY)
+fast = abi3_extension("studeval._fast", ["csrc/python/fast.c"])
+
+setup(
+    ext_modules=[core, fast],
+    cmdclass={"build_ext": BuildExt},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

@@ -1,0 +1,94 @@
+"""Seven Card Stud Hi/Lo, Stud and Razz: an evaluator, a table and an equity calculator."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .cards import format_cards, parse_cards
+from .errors import (
+    BotError,
+    CardError,
+    EquityError,
+    HistoryError,
+    IllegalActionError,
+    RangeError,
+    RulesError,
+    StudevalError,
+    TableError,
+)
+from .evaluator import BestFive, Five, best_five, evaluate
+
+if TYPE_CHECKING:
+    from . import history, sim
+    from .batch import evaluate_many, kernels
+    from .odds import Equity, SeatEquity, equity
+    from .table import Action, Award, Hand, Pot, Rules, Settlement, Table, View, events, settle
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Action",
+    "Award",
+    "BestFive",
+    "BotError",
+    "CardError",
+    "Equity",
+    "EquityError",
+    "Five",
+    "Hand",
+    "HistoryError",
+    "IllegalActionError",
+    "Pot",
+    "RangeError",
+    "Rules",
+    "RulesError",
+    "SeatEquity",
+    "Settlement",
+    "StudevalError",
+    "Table",
+    "TableError",
+    "View",
+    "best_five",
+    "equity",
+    "evaluate",
+    "evaluate_many",
+    "events",
+    "format_cards",
+    "get_include",
+    "history",
+    "kernels",
+    "parse_cards",
+    "settle",
+    "sim",
+]
+
+# Loaded on first use, so that a program that only scores hands pays for nothing else.
+_LAZY = {
+    ".batch": ("evaluate_many", "kernels"),
+    ".odds": ("Equity", "SeatEquity", "equity"),
+    ".table": (
+        *("Action", "Award", "Hand", "Pot", "Rules", "Settlement", "Table", "View"),
+        *("events", "settle"),
+    ),
+}
+
+
+def get_include() -> str:
+    """The folder that holds studeval.h and studeval.c."""
+    from pathlib import Path
+
+    return str(Path(__file__).resolve().parent / "include")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:  # to a type checker, it would make every misspelt name look real
+
+    def __getattr__(name: str) -> Any:
+        if name in ("history", "sim"):
+            return import_module(f".{name}", __name__)
+        for module, names in _LAZY.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(module, __name__), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

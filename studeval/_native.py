@@ -1,0 +1,183 @@
+"""The C core as plain Python functions. No other module touches `ffi` or `lib`."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .cards import Cards
+from .errors import RulesError, StudevalError
+
+try:
+    from ._core import ffi, lib
+except ModuleNotFoundError as error:
+    raise ImportError(
+        f"studeval's C extension is not built or cannot load ({error}). In a checkout, run "
+        "`pip install -e .`, or start Python outside it to use an installed wheel."
+    ) from error
+
+# Each in the order of its C enum.
+GAMES = ("stud8", "stud", "razz")
+KERNELS = (None, "portable", "neon", "avx2")
+NEXT_CARDS = (None, "drawn", "community")
+
+WORST_EIGHT: int = lib.STUDEVAL_WORST_EIGHT
+MOST_SEATS: int = lib.STUDEVAL_SEATS
+NO_LOW: int = lib.STUDEVAL_NO_LOW
+WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
+
+
+def game_code(game: str) -> int:
+    if game not in GAMES:
+        raise RulesError(f"game must be one of {', '.join(GAMES)}, not {game!r}")
+    return GAMES.index(game)
+
+
+def _check(status: int) -> None:
+    if status:
+        raise StudevalError(ffi.string(lib.studeval_status_text(status)).decode())
+
+
+def evaluate_address() -> int:
+    """Where `studeval_evaluate` is, for callers that go round cffi."""
+    return int(ffi.cast("uintptr_t", ffi.addressof(lib, "studeval_evaluate")))
+
+
+def evaluate(cards: Cards, game: str) -> tuple[int, int]:
+    score = ffi.new("studeval_score *")
+    _check(lib.studeval_evaluate(bytes(cards), len(cards), game_code(game), score))
+    return score.high, score.low
+
+
+def best_five(cards: Cards, game: str) -> tuple[tuple[int, Cards], tuple[int, Cards]]:
+    score, high, low = ffi.new("studeval_score *"), ffi.new("uint8_t[5]"), ffi.new("uint8_t[5]")
+    _check(lib.studeval_best_five(bytes(cards), len(cards), game_code(game), score, high, low))
+    return (score.high, tuple(high)), (score.low, tuple(low))
+
+
+def rank_boards(boards: Sequence[Any], game: str) -> list[int]:
+    code, rank = game_code(game), lib.studeval_rank_board
+    ranks = [rank(bytes(board), len(board), code) for board in boards]
+    if min(ranks) < 0:
+        _check(-min(ranks))
+    return ranks
+
+
+def category(high: int) -> int:
+    return int(lib.studeval_category(high))
+
+
+def fastest_kernel() -> str:
+    return str(KERNELS[lib.studeval_fastest_kernel()])
+
+
+def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any) -> int:
+    """Scores contiguous uint8 rows into contiguous uint16. Returns how many precede a bad one."""
+    scored = ffi.new("size_t *")
+    status = lib.studeval_evaluate_many(
+        ffi.from_buffer("uint8_t[]", cards),
+        *cards.shape,
+        game_code(game),
+        KERNELS.index(kernel),
+        ffi.from_buffer("uint16_t[]", high, require_writable=True),
+        ffi.from_buffer("uint16_t[]", low, require_writable=True),
+        scored,
+    )
+    if status not in (lib.STUDEVAL_BAD_CARD, lib.STUDEVAL_DUPLICATE_CARD):
+        _check(status)
+    return int(scored[0])
+
+
+class Range(NamedTuple):
+    """`studeval_range` in equity.h, with NumPy arrays for its pointers."""
+
+    seats: int
+    holdings: Any
+    weights: Any = None
+    copies: Any = None
+    totals: Any = None
+    guide: Any = None
+
+
+class Spot(NamedTuple):
+    """`studeval_spot` in equity.h."""
+
+    game: str
+    deck: int
+    named: tuple[int, ...]
+    draws: tuple[int, ...]
+    ranges: tuple[Range, ...]
+    next_card: str | None
+
+
+class Piece(NamedTuple):
+    """`studeval_piece` in equity.h."""
+
+    order: tuple[int, ...]
+    first: int
+    end: int
+    slice: int
+    slices: int
+
+
+class Tally(NamedTuple):
+    """`studeval_tally` in equity.h, with `outcomes` row after row."""
+
+    outcomes: list[float]
+    categories: list[float]
+    lows: list[float]
+    next_weights: list[float]
+    next_shares: list[float]
+
+
+def _c_spot(spot: Spot) -> tuple[Any, Any]:
+    """The struct, and the array that it points into, which the caller must keep alive."""
+    ranges = ffi.new("studeval_range[]", len(spot.ranges))
+    for struct, source in zip(ranges, spot.ranges, strict=True):
+        struct.seats, struct.size = source.seats, len(source.holdings)
+        for field, array in zip(source._fields[1:], source[1:], strict=True):
+            if array is not None:
+                setattr(struct, field, ffi.cast("void *", ffi.from_buffer(array)))
+    fields = spot._asdict() | {
+        "game": game_code(spot.game),
+        "next_card": NEXT_CARDS.index(spot.next_card),
+        "seats": len(spot.named),
+        "ranges": ranges,
+        "range_count": len(ranges),
+    }
+    return ffi.new("studeval_spot *", fields), ranges
+
+
+def _tally(struct: Any) -> Tally:
+    return Tally(
+        ffi.unpack(ffi.cast("double *", struct.outcomes), (MOST_SEATS + 1) * (NO_LOW + 1)),
+        ffi.unpack(struct.categories, len(struct.categories)),
+        [struct.lows],
+        ffi.unpack(struct.next_weights, len(struct.next_weights)),
+        ffi.unpack(struct.next_shares, len(struct.next_shares)),
+    )
+
+
+def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
+    return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
+
+
+def count_fits(spot: Spot, tries: int) -> int:
+    struct, _ranges = _c_spot(spot)
+    return int(lib.studeval_count_fits(struct, tries))
+
+
+def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> list[Tally]:
+    """Tallies each (stream, number of deals), by seat."""
+    struct, _ranges = _c_spot(spot)
+    tallies = ffi.new("studeval_tally[]", len(spot.named))
+    for stream, deals in streams:
+        lib.studeval_sample(struct, seed, stream, deals, tallies)
+    return [_tally(tally) for tally in tallies]
+
+
+def count(spot: Spot, piece: Piece) -> tuple[int, Tally]:
+    struct, _ranges = _c_spot(spot)
+    tally = ffi.new("studeval_tally *")
+    deals = lib.studeval_count(struct, ffi.new("studeval_piece *", piece), tally)
+    if deals < 0:
+        raise MemoryError("no memory for the tables of an exact count")
+    return deals, _tally(tally)

@@ -1,0 +1,118 @@
+"""Scores arrays of hands."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native, parallel
+from .cards import CardsLike
+from .errors import CardError, StudevalError
+from .evaluator import parse_hand
+
+Scores: TypeAlias = NDArray[np.uint16]
+
+_TASK_ROWS = 1 << 20  # a few milliseconds
+_BUFFER_ROWS = 1 << 14  # converted to bytes at a time, and still in cache when scored
+_ROWS_WORTH_A_THREAD = 1 << 16
+
+
+def kernels() -> tuple[str, ...]:
+    """The batch kernels that this processor runs. `evaluate_many` takes the first."""
+    return tuple(dict.fromkeys([_native.fastest_kernel(), "portable"]))
+
+
+def evaluate_many(
+    array: ArrayLike | Iterable[CardsLike],
+    game: str = "stud8",
+    threads: int | None = 1,
+    out: tuple[Scores, Scores] | None = None,
+    kernel: str | None = None,
+) -> tuple[Scores, Scores]:
+    """Scores N rows of five to seven cards, as two uint16 arrays: the highs and the lows."""
+    _native.game_code(game)
+    if kernel is not None and kernel not in kernels():
+        raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
+    hands = _as_rows(array)
+    rows = len(hands)
+    workers = min(parallel.thread_count(threads), rows // _ROWS_WORTH_A_THREAD or 1)
+    if out is None:
+        out = np.empty(rows, np.uint16), np.empty(rows, np.uint16)
+    else:
+        _check_out(out, hands)
+    high, low = out
+
+    in_place = hands.dtype == np.uint8 and hands.flags.c_contiguous
+    task_rows = min(_TASK_ROWS, -(-rows // workers) or 1)
+    step = task_rows if in_place else _BUFFER_ROWS
+
+    def score(first: int) -> None:
+        end = min(first + task_rows, rows)
+        for start in range(first, end, step):
+            part = slice(start, min(start + step, end))
+            cards = hands[part] if in_place else _as_bytes(hands[part])
+            scored = _native.evaluate_many(cards, game, kernel, high[part], low[part])
+            if scored < len(cards):
+                _parse_row(start + scored, hands[start + scored])
+                raise CardError(f"row {start + scored} changed while it was being scored")
+
+    for _ in parallel.run(score, range(0, rows, task_rows), workers):
+        pass
+    return high, low
+
+
+def _as_rows(array: Any) -> NDArray[np.integer[Any]]:
+    try:
+        hands = np.asarray(array)
+    except ValueError:  # ragged
+        return _parse_rows(array)
+    if hands.shape == (0,):
+        return np.empty((0, 7), np.uint8)
+    if hands.dtype.kind not in "iu":
+        is_numeric_array = hands is array and hands.dtype.kind not in "UO"
+        if is_numeric_array or isinstance(array, str) or not isinstance(array, Iterable):
+            kind = hands.dtype if hands is array else type(array).__name__
+            raise TypeError(f"hands must be rows of ints or card names, not {kind}")
+        return _parse_rows(hands if hands.ndim == 2 and hasattr(array, "__array__") else array)
+    if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7:
+        raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
+    return hands
+
+
+def _parse_rows(rows: Iterable[CardsLike]) -> NDArray[np.uint8]:
+    cards, width = bytearray(), None
+    for index, row in enumerate(rows):
+        hand = _parse_row(index, row)
+        width = width or len(hand)
+        if len(hand) != width:
+            raise CardError(f"row {index} has {len(hand)} cards, but row 0 has {width}")
+        cards += bytes(hand)
+    return np.frombuffer(cards, np.uint8).reshape(-1, width or 7)
+
+
+def _parse_row(index: int, row: CardsLike) -> tuple[int, ...]:
+    try:
+        return parse_hand(row)
+    except (CardError, TypeError) as error:
+        raise type(error)(f"row {index}: {error}") from None
+
+
+def _as_bytes(hands: NDArray[np.integer[Any]]) -> NDArray[np.uint8]:
+    """Narrows without wrapping: what is negative or large becomes 255, which is still no card."""
+    unsigned = hands.view(hands.dtype.str.replace("i", "u"))
+    narrow = np.empty(hands.shape, np.uint8)
+    np.minimum(unsigned, 255, out=narrow, casting="unsafe")
+    return narrow
+
+
+def _check_out(out: Any, hands: NDArray[np.integer[Any]]) -> None:
+    if len(out) != 2 or not all(isinstance(a, np.ndarray) and a.dtype == np.uint16 for a in out):
+        raise TypeError("out must be a pair of uint16 arrays")
+    for scores in out:
+        if scores.shape != (len(hands),):
+            raise StudevalError(f"out must have shape ({len(hands)},), not {scores.shape}")
+        if not scores.flags.carray:
+            raise StudevalError("out must be contiguous, aligned and writable")
+    if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
+        raise StudevalError("the out arrays must overlap neither each other nor the hands")

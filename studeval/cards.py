@@ -1,0 +1,99 @@
+"""Reads and names cards. A card is `rank * 4 + suit`: 0 is 2c and 51 is As."""
+
+import operator
+import re
+from collections.abc import Iterable
+from typing import SupportsIndex, TypeAlias
+
+from .errors import CardError
+
+Card: TypeAlias = int
+Cards: TypeAlias = tuple[Card, ...]
+KnownCards: TypeAlias = tuple[Card | None, ...]  # None is a card that is there but not seen
+CardsLike: TypeAlias = str | SupportsIndex | Iterable[str | SupportsIndex]
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+DECK = 52
+NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+UNKNOWN = "??"
+SEPARATORS = r"""\s,;|\[\](){}'\""""
+
+_BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # less the emoji selectors
+_WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
+
+
+def plain_spelling(text: str) -> str:
+    """Spells cards one way: in lower case, with letters for suit symbols and `t` for 10."""
+    return text.translate(_SYMBOLS).lower().replace("10", "t")
+
+
+def ace_low(card: Card) -> int:
+    """A card's place in the deck when aces come first."""
+    return (card + 4) % DECK
+
+
+def parse_cards(cards: CardsLike) -> Cards:
+    """Reads text, ints or card names as a tuple of different cards."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        cards = [cards]
+    parsed: list[Card] = []
+    for item in cards:
+        for card in _read_text(item) if isinstance(item, str) else [_read_int(item)]:
+            if card in parsed:
+                raise CardError(f"duplicate card {NAMES[card]}")
+            parsed.append(card)
+    return tuple(parsed)
+
+
+def parse_card(card: CardsLike, role: str = "a card") -> Card:
+    cards = parse_cards(card)
+    if len(cards) != 1:
+        raise CardError(f"{role} must be one card, not {len(cards)}")
+    return cards[0]
+
+
+def format_cards(cards: CardsLike | Iterable[Card | None], separator: str = "") -> str:
+    """Names cards, as in `As2d`. An unseen card, None, is `??`."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        cards = [cards]
+    names: list[str] = []
+    for item in cards:
+        names += [UNKNOWN] if item is None else [NAMES[card] for card in parse_cards([item])]
+    return separator.join(names)
+
+
+def shortened(text: str) -> str:
+    """Somebody's text, quoted for a one-line message."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def check_distinct(holders: Iterable[tuple[str, Iterable[Card | None]]]) -> None:
+    """Refuses a card that two holders share. Each comes with its name, for the message."""
+    seen: dict[Card, str] = {}
+    for holder, cards in holders:
+        for card in cards:
+            if card in seen:
+                raise CardError(f"duplicate card {NAMES[card]}: in {seen[card]} and in {holder}")
+            if card is not None:
+                seen[card] = holder
+
+
+def _read_text(text: str) -> Iterable[Card]:
+    for word in _WORD.finditer(plain_spelling(text)):
+        if word[0] not in _BY_NAME:
+            where = f" in {shortened(text)}" if len(text) > 2 else ""
+            raise CardError(
+                f"{word[0]!r}{where} is not a card: write a rank ({RANKS}) and a suit ({SUITS})"
+            )
+        yield _BY_NAME[word[0]]
+
+
+def _read_int(item: SupportsIndex) -> Card:
+    if isinstance(item, bool) or not hasattr(item, "__index__"):
+        raise TypeError(f"a card is an int or a name, not the {type(item).__name__} {item!r}")
+    card = operator.index(item)
+    if not 0 <= card < DECK:
+        raise CardError(f"card {card} is outside the deck, 0 to 51")
+    return card

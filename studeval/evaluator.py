@@ -1,0 +1,99 @@
+"""Scores one hand, picks the five cards that play, and names them as players do."""
+
+from typing import NamedTuple
+
+from . import _native
+from ._fast import bind
+from ._fast import evaluate as evaluate
+from .cards import RANKS, Cards, CardsLike, ace_low, format_cards, parse_cards
+from .errors import CardError
+
+CATEGORIES = (
+    "high card",
+    "pair",
+    "two pair",
+    "three of a kind",
+    "straight",
+    "flush",
+    "full house",
+    "four of a kind",
+    "straight flush",
+)
+_RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+_FIVE, _ACE = RANKS.index("5"), RANKS.index("A")
+
+
+class Five(NamedTuple):
+    """The five cards that play for one half, the most telling first."""
+
+    rank: int
+    cards: Cards
+    name: str
+
+
+class BestFive(NamedTuple):
+    high: Five | None
+    low: Five | None
+
+
+def parse_hand(cards: CardsLike) -> Cards:
+    hand = parse_cards(cards)
+    if not 5 <= len(hand) <= 7:
+        raise CardError(f"a hand has 5 to 7 cards, not {len(hand)}: {format_cards(hand) or 'none'}")
+    return hand
+
+
+def best_five(cards: CardsLike, game: str = "stud8") -> BestFive:
+    """The best five of five to seven cards, for each half that scores."""
+    (high, high_cards), (low, low_cards) = _native.best_five(parse_hand(cards), game)
+    return BestFive(
+        _high(high, high_cards) if high else None, _low(low, low_cards) if low else None
+    )
+
+
+def _high(rank: int, five: Cards) -> Five:
+    category = CATEGORIES[_native.category(rank)]
+    ranks = {card >> 2 for card in five}
+    is_wheel = "straight" in category and {_FIVE, _ACE} <= ranks
+    cards = _arranged(five, aces_low=is_wheel)
+    first, third, fourth = (_RANK_WORDS[cards[i] >> 2] for i in (0, 2, 3))
+    match category:
+        case "high card":
+            name = f"high card, {first}"
+        case "pair":
+            name = f"pair of {_plural(first)}"
+        case "two pair":
+            name = f"two pair, {_plural(first)} and {_plural(third)}"
+        case "full house":
+            name = f"full house, {_plural(first)} full of {_plural(fourth)}"
+        case "three of a kind" | "four of a kind":
+            name = f"{category}, {_plural(first)}"
+        case "straight flush" if first == "ace":
+            name = "royal flush"
+        case _:
+            name = f"{category}, {first} high"
+    return Five(rank, cards, name)
+
+
+def _low(rank: int, five: Cards) -> Five:
+    cards = _arranged(five, aces_low=True)
+    return Five(rank, cards, "-".join(RANKS[card >> 2] for card in cards))
+
+
+def _arranged(five: Cards, aces_low: bool) -> Cards:
+    """Matched ranks first, then from the top down."""
+    ranks = [card >> 2 for card in five]
+    descending = sorted(five, key=ace_low if aces_low else int, reverse=True)
+    return tuple(sorted(descending, key=lambda card: -ranks.count(card >> 2)))
+
+
+def _plural(rank: str) -> str:
+    return "sixes" if rank == "six" else f"{rank}s"
+
+
+def _evaluate_anything(cards: CardsLike, game: str = "stud8") -> tuple[int, int]:
+    return _native.evaluate(parse_hand(cards), game)
+
+
+_evaluate_anything.__qualname__ = "evaluate"  # as a TypeError about its arguments should call it
+bind(_native.evaluate_address(), _evaluate_anything, _native.GAMES)
