@@ -1,0 +1,175 @@
+"""One round of fixed-limit betting."""
+
+from enum import IntEnum
+from math import inf
+
+from .rules import Rules
+
+
+class Action(IntEnum):
+    FOLD = 0
+    CHECK_CALL = 1
+    BET_RAISE = 2
+    BRING_IN = 3
+    DOUBLE_BET = 4
+
+
+FOLD, CHECK_CALL, BET_RAISE, BRING_IN, DOUBLE_BET = Action  # a global is quicker to reach
+
+
+class Round:
+    """Whose turn it is, what they may do, and what it costs. It takes the chips from `stacks`."""
+
+    __slots__ = (
+        "acted_at",  # by seat: how many full wagers there had been at its last turn
+        "actor",
+        "bets",  # by seat: chips put in on this street
+        "bettor",  # the last to bet or raise
+        "bring_in_due",
+        "cap",  # the most full wagers allowed
+        "forced",  # the seat that must bring it in or bet
+        "legal",
+        "level",  # the last wager that counted as full
+        "open_pairs",  # the seats whose pair allows a double bet
+        "opener",  # the first to act
+        "rules",
+        "stacks",
+        "step",
+        "to_act",  # how many at the front of `turns` are still owed a turn
+        "top",  # the amount to match
+        "turns",  # the seats in the hand that have chips, the actor first
+        "wagers",  # full wagers so far
+    )
+
+    actor: int | None
+    legal: tuple[Action, ...]
+
+    def __init__(
+        self,
+        rules: Rules,
+        street: int,
+        stacks: list[int],
+        order: list[int],
+        open_pairs: tuple[int, ...] = (),
+    ) -> None:
+        """`order` is the seats in the hand, clockwise from the one whose board opens."""
+        self.rules = rules
+        self.stacks = stacks
+        self.bets = [0] * len(stacks)
+        self.acted_at = [-1] * len(stacks)
+        self.turns = [seat for seat in order if stacks[seat]]
+        self.to_act = len(self.turns)
+        self.top = self.level = self.wagers = 0
+        self.step = rules.small_bet if street < 5 else rules.big_bet
+        if rules.max_raises is None or (rules.uncapped_heads_up and len(order) == 2):
+            self.cap = inf
+        else:
+            self.cap = 1 + rules.max_raises
+        self.bring_in_due = street == 3
+        self.forced = order[0]
+        self.open_pairs = open_pairs
+        self.bettor: int | None = None
+        self._offer()
+        self.opener = self.actor
+
+    def to_call(self) -> int:
+        seat = self.actor
+        return 0 if seat is None else min(self.top - self.bets[seat], self.stacks[seat])
+
+    def total_after(self, action: Action) -> int:
+        """What the actor has in on this street after bringing it in, betting or raising."""
+        seat = self.turns[0]
+        if action is BRING_IN:
+            full = self.rules.bring_in
+        else:
+            full = self.level + (self.rules.big_bet if action is DOUBLE_BET else self.step)
+        return min(full, self.bets[seat] + self.stacks[seat])
+
+    def act(self, action: Action) -> int:
+        """Plays a legal action and returns the chips that it puts in."""
+        turns, stacks = self.turns, self.stacks
+        seat = turns[0]
+        if action is FOLD:
+            chips = 0
+            if self.open_pairs:
+                self.open_pairs = tuple(other for other in self.open_pairs if other != seat)
+        elif action is CHECK_CALL:
+            chips = self.top - self.bets[seat]
+            if chips > stacks[seat]:
+                chips = stacks[seat]
+        else:
+            chips = self._wager(seat, action) - self.bets[seat]
+            self.to_act = len(turns)
+        stacks[seat] -= chips
+        self.bets[seat] += chips
+        self.acted_at[seat] = self.wagers
+        self.to_act -= 1
+        del turns[0]
+        if stacks[seat] and action is not FOLD:
+            turns.append(seat)
+        self._offer()
+        return chips
+
+    def _wager(self, seat: int, action: Action) -> int:
+        rules = self.rules
+        total = self.total_after(action)
+        self.bring_in_due = False
+        if action is BRING_IN:
+            self.top = rules.bring_in  # even if posted short
+            if rules.first_raise == "on_top":
+                self.level = rules.bring_in
+            return total
+        if action is DOUBLE_BET:
+            self.step = rules.big_bet
+            self.open_pairs = ()
+        rise = total - self.level
+        if rise == self.step or (rules.short_all_in == "half_bet" and 2 * rise >= self.step):
+            self.level = total
+            self.wagers += 1
+        self.top = total
+        self.bettor = seat
+        return total
+
+    def _offer(self) -> None:
+        """Finds the actor and the legal actions, or that the round is over."""
+        turns, bets = self.turns, self.bets
+        if not self.to_act or (len(turns) == 1 and bets[turns[0]] == max(bets)):
+            self.actor, self.legal = None, ()
+            return
+        seat = self.actor = turns[0]
+        if self.bring_in_due:
+            fold = () if seat == self.forced else (FOLD,)
+            bet = (BET_RAISE,) if self._can_go_above(seat, self.rules.bring_in) else ()
+            self.legal = (*fold, *bet, BRING_IN)
+            return
+        owed = self.top - bets[seat]
+        legal: tuple[Action, ...]
+        legal = (FOLD, CHECK_CALL) if owed or self.rules.free_fold else (CHECK_CALL,)
+        # Who has acted had matched the top, so `owed` is how far it has risen since.
+        reopened = self.acted_at[seat] != self.wagers or 2 * owed >= self.step
+        if reopened and self.wagers < self.cap and self._can_go_above(seat, self.top):
+            legal += (BET_RAISE,)
+            if self.open_pairs and self._may_double(seat):
+                legal += (DOUBLE_BET,)
+        self.legal = legal
+
+    def _can_go_above(self, seat: int, top: int) -> bool:
+        """Nobody bets unless they and some opponent can each put in more than `top`."""
+        stacks, bets = self.stacks, self.bets
+        if stacks[seat] + bets[seat] > top:
+            for other in self.turns:
+                if other != seat and stacks[other] + bets[other] > top:
+                    return True
+        return False
+
+    def _may_double(self, seat: int) -> bool:
+        entitled = self.rules.may_double == "anyone" or seat in self.open_pairs
+        return entitled and self.total_after(DOUBLE_BET) > self.total_after(BET_RAISE)
+
+    def copy(self, stacks: list[int]) -> "Round":
+        twin = Round.__new__(Round)
+        for name in Round.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.stacks = stacks
+        twin.bets, twin.acted_at, twin.turns = self.bets[:], self.acted_at[:], self.turns[:]
+        return twin

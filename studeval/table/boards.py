@@ -1,0 +1,44 @@
+"""What the up cards decide: who brings it in, who opens, and who shows an open pair."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .._native import rank_boards
+from ..cards import KnownCards, ace_low
+from .rules import Rules
+
+UP = slice(2, 6)  # of a seat's cards in the order dealt
+
+
+def opener(rules: Rules, street: int, cards: Sequence[Any], seats: Sequence[int]) -> int:
+    """The seat whose board opens, all-in or not. Every up card must be known."""
+    if street == 3:
+        ranks = _bring_in_ranks(rules, [cards[seat][UP.start] for seat in seats])
+    else:
+        boards = [cards[seat][UP] for seat in seats]
+        ranks = rank_boards(boards, rules.game)
+        if rules.opener_tie == "suit":
+            order = ace_low if rules.game == "razz" else int
+            suits = [max(board, key=order) & 3 for board in boards]
+            ranks = [4 * rank + suit for rank, suit in zip(ranks, suits, strict=True)]
+    return seats[ranks.index(max(ranks))]  # a tie that is left goes to the lowest seat
+
+
+def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
+    """Greatest for the worst door card: the lowest, or in razz the highest."""
+    if rules.game == "razz":
+        ranks = [ace_low(door) for door in doors]
+    else:
+        ranks = [51 - door for door in doors]
+    return ranks if rules.bring_in_tie == "suit" else [rank >> 2 for rank in ranks]
+
+
+def may_show_pair(cards: KnownCards) -> bool:
+    """On fourth street. A board that a record leaves unknown is given the benefit of the doubt."""
+    door, fourth = cards[UP]
+    return door is None or fourth is None or door >> 2 == fourth >> 2
+
+
+def clockwise(seats: list[int], first: int) -> list[int]:
+    start = seats.index(first)
+    return seats[start:] + seats[:start]

@@ -1,0 +1,225 @@
+"""Paying: the uncalled bet, side pots, rake, split halves and odd chips."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from .._native import MOST_SEATS
+from ..cards import Card, CardsLike, KnownCards, ace_low, check_distinct, parse_card, parse_cards
+from ..errors import CardError, TableError, whole_number
+from ..evaluator import Five, best_five, parse_hand
+from .rules import Rules, rules_or_default
+from .showdown import Score, score
+
+
+class Award(NamedTuple):
+    """What one seat takes from one pot."""
+
+    seat: int
+    chips: int
+    half: str | None  # "high", "low" or "both"; None if no hand was shown for it
+    cards: KnownCards  # as shown, with any community card
+    game: str
+
+    @property
+    def hands(self) -> tuple[Five, ...]:
+        """The five cards that won each half, the high first."""
+        known = [card for card in self.cards if card is not None]
+        if len(known) < 5:
+            return ()
+        halves = best_five(known, self.game)._asdict().items()
+        return tuple(five for half, five in halves if five and self.half in (half, "both"))
+
+
+class Pot(NamedTuple):
+    amount: int  # before rake
+    players: tuple[int, ...]
+    high_winners: tuple[int, ...]
+    low_winners: tuple[int, ...]
+    rake: int
+    awards: tuple[Award, ...]
+
+
+class Settlement(NamedTuple):
+    payouts: tuple[int, ...]  # by seat, with uncalled chips
+    pots: tuple[Pot, ...]  # the main pot first
+    rake: int
+    uncalled: tuple[int, ...]  # by seat
+
+
+class Showdown(NamedTuple):
+    """What is known of the players still in, when the pots are paid."""
+
+    seats: Sequence[int]  # in the order that they showed or mucked
+    scores: Mapping[int, Score]  # of the hands shown
+    cards: Sequence[KnownCards]
+    community: Card | None
+
+
+def settle(
+    put_in: Iterable[int],
+    hands: Iterable[CardsLike | None],
+    rules: Rules | None = None,
+    community: CardsLike | None = None,
+) -> Settlement:
+    """Pays a finished hand, from each seat's chips put in and its cards, None if it folded."""
+    rules = rules_or_default(rules)
+    totals, hands = chips_by_seat(put_in, "put_in", 0), list(hands)
+    if len(hands) != len(totals):
+        raise TableError(f"there are {len(totals)} seats in put_in but {len(hands)} hands")
+    live = [seat for seat, hand in enumerate(hands) if hand is not None]
+    if not live:
+        raise TableError("every hand is folded: somebody must be left to take the pot")
+    cards, shared = parse_deal(hands, community)
+    scores = {}
+    for seat in live if len(live) > 1 else ():
+        try:
+            parse_hand(cards[seat] if shared is None else (*cards[seat], shared))
+        except CardError as error:
+            raise CardError(f"seat {seat}: {error}") from None
+        scores[seat] = score(cards[seat], shared, rules.game)
+    return pay(rules, totals, Showdown(live, scores, cards, shared), partial(house_rake, rules))
+
+
+def chips_by_seat(amounts: Iterable[int], name: str, least: int) -> list[int]:
+    chips = list(amounts)
+    if not 2 <= len(chips) <= MOST_SEATS:
+        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {len(chips)}")
+    for seat, amount in enumerate(chips):
+        if type(amount) is not int or amount < least:
+            chips[seat] = whole_number(amount, f"{name} of seat {seat}", least, error=TableError)
+    return chips
+
+
+def parse_deal(
+    hands: Iterable[CardsLike | None], community: CardsLike | None
+) -> tuple[list[tuple[Card, ...]], Card | None]:
+    """Reads each seat's cards and the community card, none of them twice."""
+    cards = []
+    for seat, hand in enumerate(hands):
+        try:
+            cards.append(() if hand is None else parse_cards(hand))
+        except (CardError, TypeError) as error:
+            raise type(error)(f"seat {seat}: {error}") from None
+    shared = None if community is None else parse_card(community, "community")
+    seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
+    check_distinct([*seats, ("the community card", [shared])])
+    return cards, shared
+
+
+def pay(
+    rules: Rules,
+    put_in: Sequence[int],
+    showdown: Showdown,
+    take_rake: Callable[[list[int]], Sequence[int]],
+) -> Settlement:
+    uncalled = uncalled_chips(put_in)
+    amounts, players = _cut_pots(put_in, max(put_in) - max(uncalled), sorted(showdown.seats))
+    rakes = take_rake(amounts)
+    payouts = list(uncalled)
+    pots = []
+    for amount, rake, seats in zip(amounts, rakes, players, strict=True):
+        pot = _decide(rules, amount, rake, seats, showdown)
+        for award in pot.awards:
+            payouts[award.seat] += award.chips
+        pots.append(pot)
+    return Settlement(tuple(payouts), tuple(pots), sum(rakes), uncalled)
+
+
+def uncalled_chips(put_in: Sequence[int]) -> tuple[int, ...]:
+    second = sorted(put_in)[-2]
+    return tuple([total - second if total > second else 0 for total in put_in])
+
+
+def _cut_pots(
+    put_in: Sequence[int], called: int, live: list[int]
+) -> tuple[list[int], list[tuple[int, ...]]]:
+    """The main pot and side pots: one for each distinct total of the players still in."""
+    levels = sorted({put_in[seat] if put_in[seat] < called else called for seat in live})
+    amounts, players = [], []
+    below = 0
+    for level in levels:
+        ceiling = called if level == levels[-1] else level  # folded chips above join the last pot
+        through = sum([total if total < ceiling else ceiling for total in put_in])
+        if through > below:
+            amounts.append(through - below)
+            players.append(tuple([seat for seat in live if put_in[seat] >= level]))
+        below = through
+    return amounts, players
+
+
+def house_rake(rules: Rules, pots: list[int]) -> list[int]:
+    if not rules.rake_percent:
+        return [0] * len(pots)
+    return rake_in_turn(pots, Fraction(str(rules.rake_percent)) / 100, rules.rake_cap)
+
+
+def rake_in_turn(pots: list[int], rate: Fraction, cap: int | None = None) -> list[int]:
+    """Each pot pays what brings the rake to `rate` of the pots so far, rounded down."""
+    rakes: list[int] = []
+    for count in range(1, len(pots) + 1):
+        due = int(rate * sum(pots[:count]))
+        rakes.append((due if cap is None else min(due, cap)) - sum(rakes))
+    return rakes
+
+
+def _decide(
+    rules: Rules, amount: int, rake: int, players: tuple[int, ...], showdown: Showdown
+) -> Pot:
+    """Each pot is decided among its own players, whatever lows there are in other pots."""
+    chips = amount - rake
+    is_razz = rules.game == "razz"
+    shown = [seat for seat in players if seat in showdown.scores]
+    high: tuple[int, ...]
+    low: tuple[int, ...]
+    if not shown:
+        last = (max(players, key=showdown.seats.index),)  # the last to hold cards
+        awards = [Award(last[0], chips, None, (), rules.game)]
+        high, low = ((), last) if is_razz else (last, ())
+    elif is_razz:
+        high, low = (), _best(shown, showdown, 1)
+        awards = _share(rules, chips, "low", low, showdown)
+    else:
+        high, low = _best(shown, showdown, 0), _best(shown, showdown, 1)
+        if not showdown.scores[low[0]][1]:
+            low = ()
+            awards = _share(rules, chips, "high", high, showdown)
+        elif low == high:
+            awards = _share(rules, chips, "both", high, showdown)
+        else:
+            low_half = chips // 2  # the odd chip goes high
+            awards = _share(rules, chips - low_half, "high", high, showdown)
+            awards += _share(rules, low_half, "low", low, showdown)
+    return Pot(amount, players, high, low, rake, tuple(awards))
+
+
+def _best(seats: list[int], showdown: Showdown, half: int) -> tuple[int, ...]:
+    if len(seats) == 1:
+        return (seats[0],)
+    scores = showdown.scores
+    best = max([scores[seat][half] for seat in seats])
+    return tuple([seat for seat in seats if scores[seat][half] == best])
+
+
+def _share(
+    rules: Rules, chips: int, half: str, winners: Sequence[int], showdown: Showdown
+) -> list[Award]:
+    each, odd_chips = divmod(chips, len(winners))
+    favoured = _odd_chip_order(rules, half, winners, showdown)[:odd_chips] if odd_chips else ()
+    shared = () if showdown.community is None else (showdown.community,)
+    return [
+        Award(seat, each + (seat in favoured), half, showdown.cards[seat] + shared, rules.game)
+        for seat in winners
+    ]
+
+
+def _odd_chip_order(
+    rules: Rules, half: str, winners: Sequence[int], showdown: Showdown
+) -> Sequence[int]:
+    if rules.odd_chip == "position":
+        return winners
+    own = {seat: [card for card in showdown.cards[seat] if card is not None] for seat in winners}
+    if half == "low":
+        return sorted(winners, key=lambda seat: min(map(ace_low, own[seat])))
+    return sorted(winners, key=lambda seat: max(own[seat]), reverse=True)

@@ -1,0 +1,108 @@
+"""The stakes and the house rules."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+from .._native import GAMES
+from ..errors import RulesError, whole_number
+
+CHOICES: dict[str, tuple[object, ...]] = {
+    "game": GAMES,
+    "bring_in_tie": ("suit", "position"),
+    "first_raise": ("complete", "on_top"),
+    "opener_tie": ("position", "suit"),
+    "uncapped_heads_up": (False, True),
+    "open_pair": (None, "nobody", "holder", "anyone"),
+    "short_all_in": ("half_bet", "complete"),
+    "free_fold": (False, True),
+    "burns": (False, True),
+    "odd_chip": ("suit", "position"),
+    "show_first": ("bettor", "opener"),
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "standard": {},
+    "home": {"bring_in_tie": "position", "first_raise": "on_top", "show_first": "opener"},
+    "double-bet": {"open_pair": "holder"},
+    "pokerstars": {"short_all_in": "complete", "free_fold": True},
+    "wsop": {"max_raises": 4, "burns": True},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """Fixed-limit stud. Chips are whole numbers; docs/table.md explains each option."""
+
+    small_bet: int = 10
+    big_bet: int = 20
+    ante: int = 1
+    bring_in: int = 2
+    game: str = "stud8"
+    bring_in_tie: str = "suit"
+    first_raise: str = "complete"
+    opener_tie: str = "position"
+    max_raises: int | None = 3
+    uncapped_heads_up: bool = False
+    open_pair: str | None = None
+    short_all_in: str = "half_bet"
+    free_fold: bool = False
+    burns: bool = False
+    odd_chip: str = "suit"
+    show_first: str = "bettor"
+    rake_percent: float | Decimal | Fraction = 0
+    rake_cap: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, least in (("small_bet", 1), ("big_bet", 1), ("ante", 0), ("bring_in", 1)):
+            self._make_whole(name, least)
+        for name in ("max_raises", "rake_cap"):
+            if getattr(self, name) is not None:
+                self._make_whole(name, 0)
+        if self.bring_in >= self.small_bet:
+            raise RulesError(f"bring_in {self.bring_in} must be below small_bet {self.small_bet}")
+        if self.big_bet < self.small_bet:
+            raise RulesError(f"big_bet {self.big_bet} must be at least small_bet {self.small_bet}")
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                listed = ", ".join(map(repr, choices))
+                raise RulesError(f"{name} must be one of {listed}, not {value!r}")
+            object.__setattr__(self, name, choices[choices.index(value)])  # the plain str or bool
+        percent: Any = self.rake_percent
+        is_number = isinstance(percent, Real | Decimal) and not isinstance(percent, bool)
+        if not is_number or percent != percent or not 0 <= percent <= 100:
+            raise RulesError(f"rake_percent must be a number from 0 to 100, not {percent!r}")
+
+    def _make_whole(self, name: str, least: int) -> None:
+        number = whole_number(getattr(self, name), name, least, error=RulesError)
+        object.__setattr__(self, name, number)
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> "Rules":
+        """A named set of house rules, with any field changed."""
+        if name not in PRESETS:
+            raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
+        return cls(**PRESETS[name] | changes)
+
+    @property
+    def deep_stack(self) -> int:
+        """The stack given where nobody asks for another: more than a capped hand can cost."""
+        return 50 * max(self.big_bet, self.ante)
+
+    @property
+    def may_double(self) -> str:
+        """Who may make the first double bet on an open pair."""
+        return self.open_pair or ("anyone" if self.game == "stud" else "nobody")
+
+
+def rules_or_default(rules: Rules | None) -> Rules:
+    if rules is not None and not isinstance(rules, Rules):
+        raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+    return rules or Rules()
+
+
+def needs_community_card(undealt: int, players: int, burns: bool = False) -> bool:
+    """Whether the deck is too short to give each player a seventh card."""
+    return undealt < players + (2 if burns else 0)

@@ -1,0 +1,38 @@
+"""What each hand is worth at the showdown, and who has to show."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ..cards import Card, KnownCards
+from ..evaluator import evaluate
+
+Score: TypeAlias = tuple[int, int]  # high, low
+
+
+def score(cards: KnownCards, community: Card | None, game: str) -> Score:
+    """Only known cards play, and fewer than five are no hand."""
+    playing: Any = cards if community is None else (*cards, community)
+    if None in playing:
+        playing = [card for card in playing if card is not None]
+    return evaluate(playing, game) if len(playing) >= 5 else (0, 0)
+
+
+def show_or_muck(
+    order: Sequence[int], scores: Mapping[int, Score], put_in: Sequence[int]
+) -> list[tuple[int, bool]]:
+    """Each seat in turn, and whether it shows: it mucks if it is beaten wherever it plays."""
+    turns = []
+    shown: list[int] = []
+    for seat in order:
+        high, low = scores[seat]
+        best_high = best_low = 0
+        # A seat's last pot has the fewest rivals, and they are in all its other pots too.
+        for rival in shown:
+            if put_in[rival] >= put_in[seat]:
+                best_high = max(best_high, scores[rival][0])
+                best_low = max(best_low, scores[rival][1])
+        shows = bool((high and high >= best_high) or (low and low >= best_low))
+        turns.append((seat, shows))
+        if shows:
+            shown.append(seat)
+    return turns

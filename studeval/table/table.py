@@ -1,0 +1,104 @@
+"""Players and their stacks, from hand to hand."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import NamedTuple
+
+from .._native import MOST_SEATS
+from ..cards import CardsLike
+from ..errors import TableError, whole_number
+from .dealer import Seed, seed_key
+from .hand import Hand
+from .rules import Rules, rules_or_default
+
+
+class Player(NamedTuple):
+    name: str
+    seat: int  # at the table; a hand numbers only those dealt in
+    stack: int  # as of the last finished hand
+    sitting_out: bool = False
+
+
+class Table:
+    """Table stakes: nobody comes, goes or adds chips while a hand is being played."""
+
+    def __init__(self, rules: Rules | None = None, seed: Seed = None) -> None:
+        self.rules = rules_or_default(rules)
+        self._random = None if seed is None else Random(seed_key(seed))
+        self._players: dict[str, Player] = {}
+        self._hand: Hand | None = None
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        self._collect()
+        return tuple(sorted(self._players.values(), key=lambda player: player.seat))
+
+    @property
+    def stacks(self) -> dict[str, int]:
+        return {player.name: player.stack for player in self.players}
+
+    def sit(self, name: str, chips: int, seat: int | None = None) -> int:
+        """Seats a player, by default in the first empty seat, and returns the seat."""
+        self._between_hands("sit down")
+        if not isinstance(name, str) or not name:
+            raise TableError(f"a player's name must be text, not {name!r}")
+        if name in self._players:
+            raise TableError(f"{name!r} is already at the table")
+        stack = whole_number(chips, f"the chips of {name!r}", 1, error=TableError)
+        empty = set(range(MOST_SEATS)) - {player.seat for player in self._players.values()}
+        if not empty:
+            raise TableError(f"there is no seat for {name!r}: all {MOST_SEATS} are taken")
+        if seat is None:
+            seat = min(empty)
+        seat = whole_number(seat, "seat", 0, MOST_SEATS - 1, TableError)
+        if seat not in empty:
+            raise TableError(f"seat {seat} is taken")
+        self._players[name] = Player(name, seat, stack)
+        return seat
+
+    def leave(self, name: str) -> int:
+        """Frees the seat and returns the player's chips."""
+        return self._players.pop(self._player(name, "leave").name).stack
+
+    def sit_out(self, name: str) -> None:
+        self._players[name] = self._player(name, "sit out")._replace(sitting_out=True)
+
+    def sit_in(self, name: str) -> None:
+        self._players[name] = self._player(name, "sit in")._replace(sitting_out=False)
+
+    def add_chips(self, name: str, chips: int) -> None:
+        player = self._player(name, "add chips")
+        stack = player.stack + whole_number(chips, "chips", 1, error=TableError)
+        self._players[name] = player._replace(stack=stack)
+
+    def deal(
+        self,
+        cards: Iterable[CardsLike | None] | Mapping[int, CardsLike] | None = None,
+        community: CardsLike | None = None,
+    ) -> Hand:
+        """Starts a hand among those with chips who are not sitting out: see `hand.players`."""
+        self._between_hands("deal")
+        playing = [player for player in self.players if player.stack and not player.sitting_out]
+        if len(playing) < 2:
+            raise TableError(f"a hand needs 2 players with chips, and there is {len(playing)}")
+        stacks, names = [player.stack for player in playing], [player.name for player in playing]
+        self._hand = Hand(self.rules, stacks, self._random, cards, community, players=names)
+        return self._hand
+
+    def _player(self, name: str, purpose: str) -> Player:
+        self._between_hands(purpose)
+        if name not in self._players:
+            raise TableError(f"{name!r} is not at the table")
+        return self._players[name]
+
+    def _between_hands(self, purpose: str) -> None:
+        self._collect()
+        if self._hand is not None:
+            raise TableError(f"cannot {purpose} during a hand: play it out first")
+
+    def _collect(self) -> None:
+        hand = self._hand
+        if hand is not None and hand.is_over:
+            for name, stack in zip(hand.players or (), hand.stacks, strict=True):
+                self._players[name] = self._players[name]._replace(stack=stack)
+            self._hand = None
