@@ -1,0 +1,7 @@
+"""Hand histories: PHH and PokerStars in, PHH out."""
+
+from .phh_writer import write_phh
+from .reader import Reader, read
+from .record import Entry, Record
+
+__all__ = ["Entry", "Reader", "Record", "read", "write_phh"]

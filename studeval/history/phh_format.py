@@ -1,0 +1,20 @@
+"""The names that the PHH reader and writer agree on."""
+
+from dataclasses import fields
+
+from ..table import Rules
+
+VARIANTS = {"stud8": "F7S/8", "stud": "F7S", "razz": "FR"}
+STAKES = ("bring_in", "small_bet", "big_bet")
+
+# Our own fields. Every house rule is written, as `_name`, so that a file never depends on defaults.
+VERSION_FIELD, VERSION = "_studeval_format", 1
+HOUSE_RULES = tuple(f.name for f in fields(Rules) if f.name not in ("game", "ante", *STAKES))
+NONE = "none"  # TOML has no null
+
+# Optional fields that pass from a record to the file written from it.
+DETAILS = (
+    *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
+    *("time", "time_zone", "time_zone_abbreviation", "day", "month", "year", "level"),
+    *("seats", "seat_count", "table", "currency", "currency_symbol", "time_limit", "time_banks"),
+)
