@@ -1,0 +1,36 @@
+"""Bots, matches between them, and a PettingZoo environment."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..table import Rules
+from .bots import BOTS, Bot, call_bot, random_bot, tight_bot
+from .matches import BotResult, MatchResult, match
+
+if TYPE_CHECKING:
+    from pettingzoo import AECEnv
+
+__all__ = [
+    "BOTS",
+    "Bot",
+    "BotResult",
+    "MatchResult",
+    "call_bot",
+    "env",
+    "match",
+    "random_bot",
+    "tight_bot",
+]
+
+
+def env(
+    players: int = 6,
+    rules: Rules | None = None,
+    stack: int | None = None,
+    render_mode: str | None = "ansi",
+) -> "AECEnv[str, Any, int]":
+    """A PettingZoo AEC environment in which an episode is one hand. It needs the `rl` extra."""
+    try:
+        from .environment import OrderEnforcingWrapper, StudEnv
+    except ModuleNotFoundError as error:
+        raise ImportError(f"env needs PettingZoo, from studeval's `rl` extra: {error}") from error
+    return OrderEnforcingWrapper(StudEnv(players, rules, stack, render_mode))

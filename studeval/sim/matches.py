@@ -1,0 +1,131 @@
+"""Duplicate matches: every bot plays every deal from every seat, which cancels much of the luck."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from numbers import Integral
+from random import Random
+from typing import TYPE_CHECKING
+
+from .. import parallel
+from ..errors import BotError, IllegalActionError, whole_number
+from ..table import Hand, Rules
+from ..table.dealer import Seed, seed_key, seed_number
+from ..table.pots import chips_by_seat
+from ..table.rules import rules_or_default
+from .bots import Bot, load_bot
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+MOST_HANDS = 10**12
+_CHECKPOINTS = 100
+_MOST_HANDS_A_TASK = 500
+
+
+@dataclass(frozen=True, slots=True)
+class BotResult:
+    name: str
+    mean: float  # chips a hand
+    std_error: float  # of the mean, over deals: the hands of one deal are not independent
+
+
+@dataclass(frozen=True, slots=True)
+class MatchResult:
+    players: tuple[BotResult, ...]
+    hands: int  # rounded up to whole deals
+    deals: int
+    seed: int
+    checkpoints: tuple[MatchResult, ...] = ()  # the standing at intervals, the last included
+
+
+def match(
+    bots: Iterable[Bot | str],
+    rules: Rules | None = None,
+    hands: int = 10_000,
+    seed: Seed = None,
+    executor: Executor | None = None,
+    *,
+    stack: int | None = None,
+    progress: parallel.Progress | None = None,
+) -> MatchResult:
+    """Plays two to eight bots against each other. Every hand starts from equal stacks."""
+    entrants, rules = tuple(bots), rules_or_default(rules)
+    seats = len(entrants)
+    stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "the stack", 1)
+    for bot in entrants:
+        load_bot(bot)
+    deals = max(2, -(-whole_number(hands, "hands", 1, MOST_HANDS) // seats))
+    number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
+    contest = _Contest(entrants, rules, tuple(stacks), number)
+
+    step = max(2, min(deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // seats))
+    tasks = (range(first, min(first + step, deals)) for first in range(0, deals, step))
+    totals, squares, played = [0] * seats, [0] * seats, 0
+    checkpoints: list[MatchResult] = []
+    for results in parallel.run(contest.play, tasks, executor=executor):
+        played += len(results)
+        for index, winnings in enumerate(zip(*results, strict=True)):
+            totals[index] += sum(winnings)
+            squares[index] += sum(won * won for won in winnings)
+        if played * _CHECKPOINTS >= deals * (len(checkpoints) + 1):
+            checkpoints.append(contest.standing(played, totals, squares))
+        if progress:
+            progress(played * seats, deals * seats)
+    players = checkpoints[-1].players
+    return MatchResult(players, deals * seats, deals, number, tuple(checkpoints))
+
+
+@dataclass(frozen=True, slots=True)
+class _Contest:
+    """All that a worker needs. A deal depends on the seed and its own number alone."""
+
+    entrants: tuple[Bot | str, ...]
+    rules: Rules
+    stacks: tuple[int, ...]
+    seed: int
+
+    def play(self, deals: range) -> list[list[int]]:
+        bots = [load_bot(bot) for bot in self.entrants]
+        return [self._play_deal(bots, deal) for deal in deals]
+
+    def _play_deal(self, bots: Sequence[Bot], deal: int) -> list[int]:
+        """Each bot's winnings over one deal, played once from each seat."""
+        seats = len(bots)
+        key = b"%x deal %d" % (self.seed, deal)
+        start = Hand(self.rules, self.stacks, seed_number(key))
+        randoms = [Random(seed_number(b"%b bot %d" % (key, index))) for index in range(seats)]
+        winnings = [0] * seats
+        for turn in range(seats):
+            hand = start.copy()
+            while (seat := hand.actor) is not None:
+                index = (seat + turn) % seats
+                try:
+                    action = bots[index](hand.view(seat), randoms[index])
+                except Exception as error:
+                    raise self._failure(index, f"raised {error!r}", deal, key) from error
+                try:
+                    hand.act(action)
+                except IllegalActionError as error:
+                    raise self._failure(index, f"played {action!r} ({error})", deal, key) from None
+            for seat, payoff in enumerate(hand.payoffs or ()):
+                winnings[(seat + turn) % seats] += payoff
+        return winnings
+
+    def _name(self, index: int) -> str:
+        bot = self.entrants[index]
+        return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+    def _failure(self, index: int, what: str, deal: int, key: bytes) -> BotError:
+        where = f"deal {deal} (shuffled by {seed_number(key)})"
+        return BotError(f"bot {index}, {self._name(index)!r}, {what} in {where}", self.seed)
+
+    def standing(self, deals: int, totals: list[int], squares: list[int]) -> MatchResult:
+        hands = deals * len(totals)
+        players = []
+        for index, (total, square) in enumerate(zip(totals, squares, strict=True)):
+            error = sqrt((deals * square - total * total) / (deals - 1)) / hands
+            players.append(BotResult(self._name(index), total / hands, error))
+        return MatchResult(tuple(players), hands, deals, self.seed)
