@@ -1,0 +1,76 @@
+"""Play bots against each other on duplicate deals."""
+
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import asdict
+from multiprocessing import get_context
+from pathlib import Path
+
+from ..errors import StudevalError, whole_number
+from ..parallel import thread_count
+from ..sim import BOTS, match
+from . import charts
+from .options import add_rules, add_seed, rules_from
+from .output import counted, printable, progress_bar, say, say_json, say_table
+from .story import stakes_line
+
+_HANDS_WORTH_A_PROCESS = 2_500
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "bots", nargs="+", metavar="BOT", help=f"{', '.join(BOTS)}, or module:function"
+    )
+    parser.add_argument("--hands", type=int, default=10_000, metavar="N", help="default: 10000")
+    parser.add_argument("--processes", type=int, metavar="N", help="default: all cores")
+    add_rules(parser)
+    add_seed(parser)
+    charts.add_option(parser)
+
+
+def run(args: Namespace) -> int:
+    rules = rules_from(args)
+    asked = None if args.processes is None else whole_number(args.processes, "--processes", 1)
+    processes = min(thread_count(asked), asked or args.hands // _HANDS_WORTH_A_PROCESS)
+    sys.path.append(str(Path.cwd()))  # where a user's own bot is most likely to be
+    # What a bot prints is not part of the result.
+    with redirect_stdout(sys.stderr), _pool(processes) as pool, progress_bar("Playing") as progress:
+        result = match(
+            args.bots, rules, args.hands, args.seed, pool, stack=args.stack, progress=progress
+        )
+    if args.json:
+        players = [asdict(player) for player in result.players]
+        say_json(hands=result.hands, deals=result.deals, seed=result.seed, players=players)
+    else:
+        per_100 = 100 / rules.big_bet
+        rows = (
+            [printable(p.name), f"{p.mean:+.3f}", f"{p.std_error:.3f}", f"{p.mean * per_100:+.1f}"]
+            for p in result.players
+        )
+        say_table(["bot", "chips a hand", "std error", "big bets per 100"], rows)
+        played = f"{counted(result.hands, 'hand')} from {counted(result.deals, 'deal')}"
+        say(f"{stakes_line(rules)}: {played}, seed {result.seed}.")
+    if args.plot:
+        charts.winnings(result, stakes_line(rules), args.plot)
+    return 0
+
+
+@contextmanager
+def _pool(processes: int) -> Iterator[Executor | None]:
+    if processes < 2:
+        yield None
+        return
+    try:
+        with ProcessPoolExecutor(processes, get_context("spawn"), _start_worker) as pool:
+            yield pool
+    except BrokenExecutor:
+        raise StudevalError("a process playing the match died; try --processes 1") from None
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    sys.stdout = sys.stderr

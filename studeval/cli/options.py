@@ -1,0 +1,46 @@
+"""Options that several commands take."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from .._native import GAMES
+from ..table import Rules
+from ..table.rules import PRESETS
+
+
+def add_game(parser: ArgumentParser) -> None:
+    parser.add_argument("--game", choices=GAMES, default="stud8", help="default: stud8")
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="makes the run repeatable")
+
+
+def add_rules(parser: ArgumentParser) -> None:
+    add_game(parser)
+    parser.add_argument("--preset", choices=PRESETS, default="standard", help="the house rules")
+    parser.add_argument(
+        "--stakes", type=_stakes, default="10/20", metavar="SMALL/BIG", help="default: 10/20"
+    )
+    parser.add_argument("--ante", type=int, metavar="N", help="default: a tenth of the small bet")
+    parser.add_argument("--bring-in", type=int, metavar="N", help="default: a fifth of it")
+    parser.add_argument("--stack", type=int, metavar="N", help="default: 50 big bets")
+
+
+def rules_from(args: Namespace) -> Rules:
+    small, big = args.stakes
+    return Rules.preset(
+        args.preset,
+        game=args.game,
+        small_bet=small,
+        big_bet=big,
+        ante=small // 10 if args.ante is None else args.ante,
+        bring_in=max(small // 5, 1) if args.bring_in is None else args.bring_in,
+    )
+
+
+def _stakes(text: str) -> tuple[int, int]:
+    stakes = re.fullmatch(r"\s*\$?([0-9]{1,18})\s*[/-]\s*\$?([0-9]{1,18})\s*", text)
+    if not stakes:
+        raise ArgumentTypeError(f"write the two bets in whole chips, such as 10/20, not {text!r}")
+    return int(stakes[1]), int(stakes[2])

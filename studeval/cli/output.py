@@ -1,0 +1,100 @@
+"""Everything reaches the terminal through here, and nobody's text acts as markup or control."""
+
+import json
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import Progress as ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from ..cards import Card, format_cards
+from ..parallel import Progress
+
+_SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
+_JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
+_PATIENCE = 0.5  # seconds before a run counts as long
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, line breaks and direction overrides."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") and char not in _JOINERS
+        else char
+        for char in text
+    )
+
+
+@cache
+def _console(stream: Any) -> Console:
+    width = None if stream.isatty() else 10_000  # nothing is wrapped for a file or a pipe
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(*lines: Text | str) -> None:
+    if sys.stdout.isatty():
+        texts = (Text(line) if isinstance(line, str) else line for line in lines)
+        _console(sys.stdout).print(Text("\n").join(texts))
+    else:
+        print(*lines, sep="\n")
+
+
+def say_json(**fields: Any) -> None:
+    print(json.dumps(fields))
+
+
+def say_table(columns: Iterable[str], rows: Iterable[Iterable[Text | str]], left: int = 1) -> None:
+    """The first `left` columns are text, and the others figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, name in enumerate(columns):
+        is_text = index < left
+        table.add_column(
+            name, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
+        )
+    for row in rows:
+        table.add_row(*row)
+    _console(sys.stdout).print(table)
+
+
+def complain(message: str) -> None:
+    print(f"studeval: {printable(message)}", file=sys.stderr)
+
+
+def cards_text(cards: Iterable[Card | None]) -> Text:
+    return Text(" ").join(
+        Text(format_cards([card]), "dim" if card is None else f"bold {_SUIT_STYLES[card & 3]}")
+        for card in cards
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(label: str, wanted: bool = True) -> Iterator[Progress]:
+    """A callback that shows a bar on standard error, once a run on a terminal proves long."""
+    started = time.monotonic()
+    bar = ProgressBar(console=_console(sys.stderr), transient=True, redirect_stdout=False)
+    task = bar.add_task(label)
+    wanted = wanted and sys.stderr.isatty()
+
+    with ExitStack() as stack:
+
+        def update(done: int, total: int) -> None:
+            if wanted and time.monotonic() - started > _PATIENCE:
+                bar.update(task, completed=done, total=total)
+                if not bar.live.is_started:
+                    stack.enter_context(bar)
+
+        yield update

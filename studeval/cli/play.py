@@ -1,0 +1,161 @@
+"""Play against bots at the terminal, or with --auto watch them play."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict
+from itertools import count
+from random import Random
+from typing import Any
+
+from rich.text import Text
+
+from .._native import MOST_SEATS
+from ..cards import format_cards
+from ..errors import TableError, whole_number
+from ..sim import tight_bot
+from ..table import Action, Hand, Table, View, events
+from .options import add_rules, add_seed, rules_from
+from .output import cards_text, counted, printable, say, say_json, say_table
+from .story import STREET_NAMES, Narrator, board_text, stakes_line
+
+HERO = "Hero"
+_WORDS = {
+    Action.FOLD: ("f", "fold"),
+    Action.CHECK_CALL: ("c", "k", "check", "call"),
+    Action.BET_RAISE: ("b", "r", "bet", "raise", "complete"),
+    Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
+    Action.DOUBLE_BET: ("d", "double"),
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--auto", action="store_true", help="bots in every seat, cards face up")
+    parser.add_argument("--players", type=int, default=6, metavar="N", help="2 to 8; default: 6")
+    parser.add_argument("--hands", type=int, metavar="N", help="default: 1 with --auto, else any")
+    add_rules(parser)
+    add_seed(parser)
+
+
+def run(args: Namespace) -> int:
+    table = Table(rules_from(args), args.seed)
+    stack = table.rules.deep_stack if args.stack is None else args.stack
+    for seat in range(whole_number(args.players, "--players", 2, MOST_SEATS, TableError)):
+        table.sit(f"Bot {seat}" if seat or args.auto else HERO, stack)
+    hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
+    session = _Session(table, args)
+    try:
+        session.play(hands or (1 if args.auto else None))
+    except (EOFError, KeyboardInterrupt):
+        if args.auto:
+            raise
+        session.show("")
+    if not args.auto:
+        chips = table.stacks[HERO]
+        session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
+    return 0
+
+
+class _Session:
+    def __init__(self, table: Table, args: Namespace) -> None:
+        self._table = table
+        self._is_auto, self._is_json = args.auto, args.json
+        self._random = Random(args.seed)
+
+    def _for_people(self) -> Any:
+        """With --json, what a person needs in order to play goes to standard error."""
+        return redirect_stdout(sys.stderr) if self._is_json else nullcontext()
+
+    def show(self, *lines: Text | str) -> None:
+        if not (self._is_json and self._is_auto):
+            with self._for_people():
+                say(*lines)
+
+    def play(self, hands: int | None) -> None:
+        for number in count(1):
+            self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
+            self._play_hand(self._table.deal(), number)
+            stacks = self._table.stacks
+            self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
+            if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:
+                return
+            if not self._is_auto:
+                self._ask("Enter deals the next hand, q leaves: ")
+            self.show("")
+
+    def _play_hand(self, hand: Hand, number: int) -> None:
+        narrator = Narrator(hand.players or ())
+        while True:
+            seen = hand if self._is_auto else hand.view(0)
+            for event in narrator.fresh(seen):
+                if self._is_json:
+                    say_json(hand=number, **_event_fields(event))
+                for line in narrator.tell(seen, event):
+                    self.show(line)
+            if hand.actor is None:
+                return
+            if hand.actor == 0 and not self._is_auto:
+                self._show_table(hand.view(0), narrator)
+                hand.act(self._choose(hand))
+            else:
+                hand.act(tight_bot(hand.view(hand.actor), self._random))
+
+    def _show_table(self, view: View, narrator: Narrator) -> None:
+        rows: list[list[Text | str]] = []
+        for seat, cards in enumerate(narrator.cards):
+            folded = Text.assemble(("folded  ", "dim"), cards_text(view.up_cards[seat]))
+            board = board_text(cards) if seat in view.live else folded
+            stack = str(view.stacks[seat] or "all-in")
+            rows.append([narrator.names[seat], board, stack, str(view.bets[seat] or "")])
+        title = f"{STREET_NAMES[view.street]} street, pot {view.pot}"
+        shared = "" if view.community is None else f", community {format_cards(view.community)}"
+        with self._for_people():
+            say("")
+            say_table(["", title + shared, "stack", "bet"], rows, left=2)
+
+    def _choose(self, hand: Hand) -> Action:
+        legal = hand.legal_actions()
+        offers = ", ".join(_offer(hand, action) for action in legal)
+        while True:
+            answer = self._ask(f"{offers}, [q]uit: ")
+            for action in legal:
+                if answer in _WORDS[action] and not (answer in ("k", "check") and hand.to_call):
+                    return action
+            self.show(f"'{printable(answer[:40])}' is not one of your moves.")
+
+    def _ask(self, prompt: str) -> str:
+        with self._for_people():
+            print(prompt, end="", flush=True)
+        line = sys.stdin.buffer.readline(1000).decode(errors="replace")
+        answer = line.strip().lower()
+        if not line or answer in ("q", "quit", "exit"):
+            raise EOFError
+        return answer
+
+
+def _offer(hand: Hand, action: Action) -> str:
+    total = hand.total_after(action)
+    match action:
+        case Action.FOLD:
+            return "[f]old"
+        case Action.CHECK_CALL:
+            return f"[c]all {hand.to_call}" if hand.to_call else "[c]heck"
+        case Action.BET_RAISE:
+            return f"[r]aise to {total}" if any(hand.bets) else f"[b]et {total}"
+        case Action.BRING_IN:
+            return f"bring [i]n {total}"
+        case Action.DOUBLE_BET:
+            return f"[d]ouble to {total}"
+
+
+def _event_fields(event: events.Event) -> dict[str, Any]:
+    fields = asdict(event)
+    if isinstance(event, events.Won):
+        award = fields.pop("award")
+        fields |= {"seat": award.seat, "chips": award.chips, "half": award.half}
+        fields["hands"] = [five.name for five in award.hands]
+    if isinstance(event, events.Acted):
+        fields["action"] = event.action.name
+    for name in fields.keys() & {"down", "up", "card", "cards"}:
+        fields[name] = format_cards(fields[name])
+    return {"event": type(event).__name__, **fields}
