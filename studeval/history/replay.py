@@ -66,7 +66,7 @@ class RecordedDealer(Dealer):
         rakes = [pot - left for pot, left in zip(pots, record.pots, strict=False)]
         if len(rakes) == len(pots) and sum(rakes) == rake and min(rakes) >= 0:
             return rakes
-        return rake_in_turn(pots, Fraction(rake, sum(pots)))
+        return rake_in_turn(pots, Fraction(rake, sum(pots) or 1))
 
 
 def replay(record: Record) -> Hand:

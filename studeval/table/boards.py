@@ -1,5 +1,6 @@
 """What the up cards decide: who brings it in, who opens, and who shows an open pair."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -40,5 +41,6 @@ def may_show_pair(cards: KnownCards) -> bool:
 
 
 def clockwise(seats: list[int], first: int) -> list[int]:
-    start = seats.index(first)
+    """The seats in turn from `first`, or from the next if it has folded."""
+    start = bisect_left(seats, first)
     return seats[start:] + seats[:start]

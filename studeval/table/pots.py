@@ -142,7 +142,7 @@ def _cut_pots(
     for level in levels:
         ceiling = called if level == levels[-1] else level  # folded chips above join the last pot
         through = sum([total if total < ceiling else ceiling for total in put_in])
-        if through > below:
+        if through > below or not called:  # with nothing called, the main pot is empty
             amounts.append(through - below)
             players.append(tuple([seat for seat in live if put_in[seat] >= level]))
         below = through

@@ -18,7 +18,7 @@ def score(cards: KnownCards, community: Card | None, game: str) -> Score:
 
 
 def show_or_muck(
-    order: Sequence[int], scores: Mapping[int, Score], put_in: Sequence[int]
+    order: Sequence[int], scores: Mapping[int, Score], in_pots: Sequence[int]
 ) -> list[tuple[int, bool]]:
     """Each seat in turn, and whether it shows: it mucks if it is beaten wherever it plays."""
     turns = []
@@ -28,7 +28,7 @@ def show_or_muck(
         best_high = best_low = 0
         # A seat's last pot has the fewest rivals, and they are in all its other pots too.
         for rival in shown:
-            if put_in[rival] >= put_in[seat]:
+            if in_pots[rival] >= in_pots[seat]:
                 best_high = max(best_high, scores[rival][0])
                 best_low = max(best_low, scores[rival][1])
         shows = bool((high and high >= best_high) or (low and low >= best_low))

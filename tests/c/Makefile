@@ -1,0 +1,59 @@
+# Builds check.c in every way that can show a fault. Run from the root, as `make check-c`.
+# The other architecture needs Debian's cross gcc and qemu-user; .ci/run installs them.
+
+OUT := build/c
+PYTHON ?= python3
+STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
+SOURCES := $(OUT)/studeval.c $(wildcard csrc/equity_*.c)
+CHECK := $(SOURCES) tests/c/check.c -pthread
+SIGNATURE := 24bf36e5f9786a9b
+
+ifeq ($(shell uname -m),aarch64)
+X86_CC := x86_64-linux-gnu-gcc
+ARM_CC := $(CC)
+else
+X86_CC := $(CC)
+ARM_CC := aarch64-linux-gnu-gcc
+endif
+
+# $(call expect,kernel,command): the command must print that kernel's name and the signature.
+expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATURE)$$'
+
+.PHONY: all sanitizers threads x86 arm cross fuzz
+all: sanitizers threads x86 arm cross
+
+$(OUT)/studeval.c: $(wildcard csrc/*.[ch] csrc/generate/*.py)
+	$(PYTHON) -m csrc.generate.library $(OUT)
+
+sanitizers: $(SOURCES)
+	$(CC) $(STRICT) -O2 -fsanitize=address,undefined -fno-sanitize-recover=all $(CHECK) -o $(OUT)/$@
+	$(call expect,,$(OUT)/$@)
+	$(CC) $(STRICT) -fsyntax-only -DPy_LIMITED_API=0x030B0000 csrc/python/fast.c \
+		-isystem $$($(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")
+
+# ThreadSanitizer needs a memory layout that address randomisation can upset.
+threads: $(SOURCES)
+	$(CC) $(STRICT) -O2 -fsanitize=thread $(CHECK) -o $(OUT)/$@
+	$(call expect,,setarch -R $(OUT)/$@)
+
+x86: $(SOURCES)
+	$(X86_CC) $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
+	$(call expect,avx2,qemu-x86_64 -cpu max $(OUT)/$@)
+	$(call expect,portable,qemu-x86_64 -cpu Nehalem $(OUT)/$@)
+
+arm: $(SOURCES)
+	$(ARM_CC) $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
+	$(call expect,neon,qemu-aarch64 $(OUT)/$@)
+
+# Compiled and linked, but not run.
+cross: $(SOURCES)
+	for target in x86_64-windows aarch64-windows x86_64-macos aarch64-macos x86_64-linux-musl; do \
+		$(PYTHON) -m ziglang cc -target $$target $(STRICT) -O2 $(SOURCES) examples/census.c \
+			-o $(OUT)/census-$$target || exit; \
+	done
+
+fuzz: $(SOURCES)
+	clang $(STRICT) -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+		$(OUT)/studeval.c tests/c/fuzz.c -o $(OUT)/$@
+	$(OUT)/$@ -max_total_time=$(SECONDS) -max_len=8000 -artifact_prefix=$(OUT)/ -verbosity=0 \
+		-print_final_stats=1

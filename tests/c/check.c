@@ -1,0 +1,168 @@
+/* Drives the C core with no Python: for sanitizers, other processors and other compilers.
+ *
+ * It checks the kernels against one another, and prints a signature of seeded scores and equities
+ * that every build must agree on. Buffers come from malloc at their exact size, so that a read
+ * past the end is caught.
+ */
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "equity.h"
+
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
+
+typedef struct {
+    uint64_t random, signature;
+} run;
+
+static uint32_t below(run *r, uint32_t bound) {
+    r->random = r->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (uint32_t)((r->random >> 32) * bound >> 32);
+}
+
+static void sign(run *r, uint64_t value) {
+    r->signature = (r->signature ^ value) * UINT64_C(0x100000001B3);
+}
+
+static uint8_t draw(run *r, uint64_t *deck) {
+    uint32_t card;
+    do
+        card = below(r, STUDEVAL_DECK);
+    while (!(*deck >> card & 1));
+    *deck ^= UINT64_C(1) << card;
+    return (uint8_t)card;
+}
+
+static uint64_t draw_set(run *r, uint64_t *deck, size_t count) {
+    uint64_t cards = 0;
+    while (count--)
+        cards |= UINT64_C(1) << draw(r, deck);
+    return cards;
+}
+
+static const uint64_t FULL_DECK = (UINT64_C(1) << STUDEVAL_DECK) - 1;
+
+static void check_scores(run *r, size_t rows, size_t count, studeval_game game) {
+    uint8_t *cards = malloc(rows * count), five[2][5];
+    uint16_t *high = malloc(2 * rows), *low = malloc(2 * rows);
+    size_t scored;
+    REQUIRE(cards && high && low);
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t deck = FULL_DECK;
+        for (size_t i = 0; i < count; i++)
+            cards[row * count + i] = draw(r, &deck);
+    }
+    for (studeval_kernel kernel = STUDEVAL_FASTEST; kernel <= STUDEVAL_PORTABLE; kernel++) {
+        memset(high, 0xFF, 2 * rows);
+        memset(low, 0xFF, 2 * rows);
+        REQUIRE(!studeval_evaluate_many(cards, rows, count, game, kernel, high, low, &scored));
+        for (size_t row = 0; row < rows; row++) {
+            studeval_score score;
+            REQUIRE(!studeval_evaluate(cards + row * count, count, game, &score));
+            REQUIRE(score.high == high[row] && score.low == low[row]);
+            sign(r, (uint64_t)score.high << 16 | score.low);
+        }
+        for (int trial = 0; trial < 100; trial++) {
+            size_t row = below(r, (uint32_t)rows), at = below(r, (uint32_t)count);
+            size_t other = (at + 1 + below(r, (uint32_t)count - 1)) % count;
+            uint8_t *hand = cards + row * count, good = hand[at];
+            studeval_score score;
+            REQUIRE(!studeval_best_five(hand, count, game, &score, five[0], five[1]));
+            sign(r, five[score.high == 0][0]);
+            sign(r, (uint64_t)studeval_rank_board(hand, 1 + at % 4, game));
+            hand[at] = trial % 2 ? hand[other] : (uint8_t)(STUDEVAL_DECK + below(r, 204));
+            studeval_status status =
+                studeval_evaluate_many(cards, rows, count, game, kernel, high, low, &scored);
+            REQUIRE(status == (trial % 2 ? STUDEVAL_DUPLICATE_CARD : STUDEVAL_BAD_CARD));
+            REQUIRE(scored == row);
+            hand[at] = good;
+        }
+    }
+    free(cards);
+    free(high);
+    free(low);
+}
+
+/* Weights are whole numbers here, so every sum is exact. */
+static void sign_tally(run *r, const studeval_tally *tally) {
+    double sums[sizeof *tally / sizeof(double)];
+    memcpy(sums, tally, sizeof sums);
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++)
+        sign(r, (uint64_t)sums[i]);
+}
+
+/* Seat 0 has one card from a weighted range. Eight seats share a community card. */
+static void check_equity(run *r, size_t seats, size_t named, studeval_game game) {
+    static const double weights[] = {1, 3};
+    static const uint64_t copies[] = {1, 1}, totals[] = {UINT64_C(1) << 40, UINT64_C(1) << 42};
+    static const uint32_t guide[] = {0, 1};
+    uint64_t holdings[2];
+    studeval_range ranges[] = {{1, 2, holdings, weights, copies, totals, guide},
+                               {255, 2, holdings, weights, copies, NULL, NULL}};
+    studeval_spot spot = {game, seats, seats == 8 ? 2 : 1, ranges, FULL_DECK, {0}, {0}, 0};
+    spot.next_card = seats == 8 ? STUDEVAL_NEXT_COMMUNITY : STUDEVAL_NEXT_DRAWN;
+    for (size_t seat = 0; seat < seats; seat++) {
+        spot.named[seat] = draw_set(r, &spot.deck, named - (seat == 0));
+        spot.draws[seat] = (seats == 8 ? 6 : 7) - named;
+    }
+    uint64_t left = spot.deck;
+    holdings[0] = draw_set(r, &left, 1);
+    holdings[1] = draw_set(r, &left, 1);
+
+    studeval_tally tallies[STUDEVAL_SEATS + 1];
+    memset(tallies, 0, sizeof tallies);
+    sign(r, studeval_count_fits(&spot, 1000));
+    studeval_sample(&spot, 7, seats, 5000, tallies);
+    if (seats == 2 || named == 6) {
+        studeval_piece piece = {{0, 1, 2, 3, 4, 5, 6, 7}, 0, seats == 8 ? 4 : 2, 0, 1};
+        int64_t deals = studeval_count(&spot, &piece, &tallies[seats]);
+        REQUIRE(deals > 0);
+        sign(r, (uint64_t)deals);
+    }
+    for (size_t seat = 0; seat <= seats; seat++)
+        sign_tally(r, &tallies[seat]);
+}
+
+static void *check_all(void *argument) {
+    static const size_t row_counts[] = {1, 513, 514, 515, 5000};
+    static const size_t spots[][2] = {{2, 3}, {2, 5}, {4, 6}, {7, 3}, {8, 4}, {8, 6}};
+    for (studeval_game game = STUDEVAL_STUD8; game <= STUDEVAL_RAZZ; game++) {
+        for (size_t count = 5; count <= 7; count++)
+            for (size_t i = 0; i < sizeof row_counts / sizeof *row_counts; i++)
+                check_scores(argument, row_counts[i], count, game);
+        for (size_t i = 0; i < sizeof spots / sizeof *spots; i++)
+            check_equity(argument, spots[i][0], spots[i][1], game);
+    }
+    return NULL;
+}
+
+static void check_refusals(void) {
+    const uint8_t cards[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    studeval_score score;
+    size_t scored;
+    REQUIRE(studeval_evaluate(cards, 4, STUDEVAL_STUD8, &score) == STUDEVAL_BAD_COUNT);
+    REQUIRE(studeval_evaluate(cards, 8, STUDEVAL_STUD8, &score) == STUDEVAL_BAD_COUNT);
+    REQUIRE(studeval_evaluate(cards, 7, (studeval_game)3, &score) == STUDEVAL_BAD_GAME);
+    REQUIRE(studeval_rank_board(cards, 5, STUDEVAL_RAZZ) == -(int)STUDEVAL_BAD_COUNT);
+    for (studeval_kernel kernel = STUDEVAL_NEON; kernel <= STUDEVAL_AVX2; kernel++)
+        REQUIRE(studeval_evaluate_many(cards, 1, 7, STUDEVAL_STUD8, kernel, &score.high, &score.low,
+                                       &scored) ==
+                (kernel == studeval_fastest_kernel() ? STUDEVAL_OK : STUDEVAL_BAD_KERNEL));
+}
+
+int main(void) {
+    static const char *const kernels[] = {"", "portable", "neon", "avx2"};
+    run here = {1, 0}, there = here;
+    pthread_t thread;
+    check_refusals();
+    REQUIRE(!pthread_create(&thread, NULL, check_all, &there));
+    check_all(&here);
+    REQUIRE(!pthread_join(thread, NULL));
+    REQUIRE(here.signature == there.signature);
+    printf("%s %016" PRIx64 "\n", kernels[studeval_fastest_kernel()], here.signature);
+    return 0;
+}

@@ -1,0 +1,113 @@
+"""A slow, plain evaluator and pot splitter that share no code with the product."""
+
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+
+
+def high_strength(ranks, flush):
+    """Ranks run from 2 to 14 here."""
+    counts = sorted((ranks.count(rank) for rank in set(ranks)), reverse=True)
+    order = sorted(ranks, key=lambda rank: (ranks.count(rank), rank), reverse=True)
+    if order == [14, 5, 4, 3, 2]:
+        order = [5, 4, 3, 2, 1]
+    straight = order == list(range(order[0], order[0] - 5, -1))
+    tests = [
+        straight and flush,
+        counts[0] == 4,
+        counts == [3, 2],
+        flush,
+        straight,
+        counts[0] == 3,
+        counts[:2] == [2, 2],
+        counts[0] == 2,
+        True,
+    ]
+    return 8 - tests.index(True), order
+
+
+def low_weakness(ranks):
+    ranks = [1 if rank == 14 else rank for rank in ranks]
+    counts = sorted((ranks.count(rank) for rank in set(ranks)), reverse=True)
+    return counts, sorted(ranks, key=lambda rank: (ranks.count(rank), rank), reverse=True)
+
+
+FIVES = [five for five in combinations_with_replacement(range(2, 15), 5) if len(set(five)) > 1]
+CLASSES = [(five, False) for five in FIVES] + [
+    (five, True) for five in FIVES if len(set(five)) == 5
+]
+HIGHS = {key: n for n, key in enumerate(sorted(CLASSES, key=lambda key: high_strength(*key)), 1)}
+LOWS = {five: n for n, five in enumerate(sorted(FIVES, key=low_weakness, reverse=True), 1)}
+
+
+def score_five(cards, game):
+    ranks = tuple(sorted(card // 4 + 2 for card in cards))
+    high = HIGHS[ranks, len({card % 4 for card in cards}) == 1]
+    if game == "razz":
+        return 0, LOWS[ranks]
+    qualifies = game == "stud8" and len(set(ranks) & {14, 2, 3, 4, 5, 6, 7, 8}) == 5
+    return high, LOWS[ranks] if qualifies else 0
+
+
+def score(cards, game="stud8"):
+    return _score(tuple(sorted(cards)), game)
+
+
+@cache
+def _score(cards, game):
+    highs, lows = zip(*(score_five(five, game) for five in combinations(cards, 5)), strict=True)
+    return max(highs), max(lows)
+
+
+def winners(scores, half):
+    best = max(score[half] for score in scores.values())
+    return [seat for seat in sorted(scores) if best and scores[seat][half] == best]
+
+
+def halves(scores):
+    """Each seat's exact (high, low) parts of a pot."""
+    sides = [winners(dict(enumerate(scores)), half) for half in (0, 1)]
+    played = sum(map(bool, sides))
+    return [
+        [Fraction(1, played * len(side)) if seat in side else Fraction(0) for side in sides]
+        for seat in range(len(scores))
+    ]
+
+
+def payouts(rules, put_in, hands, community=None):
+    """Pays a chip at a time. `hands` has the seats still in."""
+    paid, left = [0] * len(put_in), list(put_in)
+    while left.count(max(left)) == 1:
+        seat = left.index(max(left))
+        left[seat] -= 1
+        paid[seat] += 1
+    levels = sorted({left[seat] for seat in hands})
+    pots = dict.fromkeys(levels, 0)
+    for total in left:
+        for chip in range(1, total + 1):
+            pots[next((level for level in levels if level >= chip), levels[-1])] += 1
+    so_far = raked = 0
+    for level, pot in pots.items():
+        so_far += pot
+        due = so_far * Fraction(str(rules.rake_percent)) // 100
+        rake = min(due, due if rules.rake_cap is None else rules.rake_cap) - raked
+        raked += rake
+        rivals = {seat: cards for seat, cards in hands.items() if left[seat] >= level}
+        for chips, queue in _portions(rules, pot - rake, rivals, community):
+            for chip in range(chips):
+                paid[queue[chip % len(queue)]] += 1
+    return paid, raked
+
+
+def _portions(rules, chips, rivals, community):
+    if len(rivals) == 1:
+        return [(chips, list(rivals))]
+    shared = () if community is None else (community,)
+    scores = {seat: score((*cards, *shared), rules.game) for seat, cards in rivals.items()}
+    high, low = winners(scores, 0), winners(scores, 1)
+    if rules.odd_chip == "suit":
+        high.sort(key=lambda seat: -max(rivals[seat]))
+        low.sort(key=lambda seat: min(card - 52 if card >= 48 else card for card in rivals[seat]))
+    if high and low and set(high) != set(low):
+        return [((chips + 1) // 2, high), (chips // 2, low)]
+    return [(chips, high or low)]

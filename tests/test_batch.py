@@ -1,0 +1,130 @@
+import json
+import tracemalloc
+from itertools import combinations
+
+import numpy as np
+import pytest
+from support import GAMES, REAL_HANDS, needs_real_hands, random_rows
+
+from studeval import CardError, StudevalError, evaluate, evaluate_many, kernels, parse_cards
+
+ROWS = random_rows(40_000)
+SCORES = np.transpose([evaluate(row) for row in ROWS.tolist()])
+each_kernel = pytest.mark.parametrize("kernel", kernels())
+
+
+@each_kernel
+@pytest.mark.parametrize("count", [0, 1, 15, 511, 512, 513, 514, 515, 1026, 40_000])
+def test_any_number_of_rows(kernel, count):
+    high, low = evaluate_many(ROWS[:count], kernel=kernel)
+    assert high.dtype == low.dtype == np.uint16
+    assert np.array_equal((high, low), SCORES[:, :count])
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", ">i4", object])
+def test_any_integer_type_and_strides(dtype):
+    rows = ROWS.astype(dtype)
+    assert np.array_equal(evaluate_many(rows), SCORES)
+    assert np.array_equal(evaluate_many(np.asfortranarray(rows)), SCORES)
+    assert np.array_equal(evaluate_many(rows[::-3, ::-1]), SCORES[:, ::-3])
+
+
+def test_lists_and_names():
+    assert np.array_equal(evaluate_many(ROWS.tolist()), SCORES)
+    assert np.shape(evaluate_many([])) == (2, 0)
+    wheel = "Ac 2d 3h 4s 5c"
+    for rows in ([wheel], [wheel.split()], iter([wheel]), [parse_cards(wheel), wheel]):
+        assert np.transpose(evaluate_many(rows))[-1].tolist() == [5854, 6175]
+
+
+@each_kernel
+@pytest.mark.parametrize("width", [5, 6, 7])
+def test_a_duplicate_in_any_two_places_of_any_lane_is_found(kernel, width):
+    clean = ROWS[:1200, :width]
+    for row in [*range(520, 553), 0, 511, 1199]:
+        for first, second in combinations(range(width), 2):
+            rows = clean.copy()
+            rows[row, first] = rows[row, second]
+            with pytest.raises(CardError, match=f"row {row}: duplicate card"):
+                evaluate_many(rows, kernel=kernel)
+
+
+@each_kernel
+def test_every_byte_outside_the_deck_is_found(kernel):
+    for card in range(52, 256):
+        rows = ROWS[:1200].copy()
+        rows[card * 3, card % 7] = card
+        with pytest.raises(CardError, match=f"row {card * 3}: card {card} "):
+            evaluate_many(rows, kernel=kernel)
+
+
+@pytest.mark.parametrize("card", [-1, -256, 256, 300, 2**32 + 1, -(2**63)])
+def test_wide_cards_do_not_wrap_and_the_first_bad_row_is_named(card):
+    rows = np.tile(ROWS, (5, 1)).astype(np.int64)
+    rows[[90_000, 150_000], 3] = card
+    with pytest.raises(CardError, match=f"row 90000: card {card} "):
+        evaluate_many(rows, threads=2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "error", "words"),
+    [
+        (ROWS.astype(float), TypeError, "float64"),
+        (ROWS > 9, TypeError, "bool"),
+        ([[0, 1, 2, 3, 4], [0, 1, 2, 3, 4.5]], TypeError, "row 1: .*float"),
+        ([[0, 1, 2, 3, 4], [0, 1, 2, 3]], CardError, "row 1: .*not 4"),
+        ([[0, 1, 2, 3, 4], [0, 1, 2, 3, 4, 5]], CardError, "row 1 has 6"),
+        ([[0, 1, 2, 3, 10**30]], CardError, "row 0: card 1000"),
+        (ROWS[:, :4], CardError, r"\(40000, 4\)"),
+        (random_rows(3, 8), CardError, r"\(3, 8\)"),
+        (ROWS[0], CardError, r"\(7,\)"),
+        ("AsKsQsJsTs", TypeError, "str"),
+        (None, TypeError, "None"),
+    ],
+)
+def test_bad_arrays_are_named(rows, error, words):
+    with pytest.raises(error, match=words):
+        evaluate_many(rows)
+
+
+@pytest.mark.parametrize("option", [{"game": "omaha"}, {"kernel": "sse"}, {"threads": 0}])
+def test_bad_options_are_named(option):
+    with pytest.raises(StudevalError, match=next(iter(option))):
+        evaluate_many([], **option)
+
+
+def test_out_is_filled_or_refused():
+    high, low = np.zeros((2, len(ROWS)), np.uint16)
+    assert evaluate_many(ROWS, out=(high, low))[0] is high
+    assert np.array_equal((high, low), SCORES)
+    frozen = low.copy()
+    frozen.flags.writeable = False
+    for bad in (low.astype(int), low[1:], np.repeat(low, 2)[::2], frozen, high, list(low)):
+        with pytest.raises((StudevalError, TypeError), match="out"):
+            evaluate_many(ROWS, out=(high, bad))
+
+
+@pytest.mark.parametrize("threads", [2, 3, None])
+def test_threads_change_nothing(threads):
+    rows = np.tile(ROWS, (60, 1))[:-1]
+    assert np.array_equal(evaluate_many(rows, threads=threads), np.tile(SCORES, 60)[:, :-1])
+
+
+@pytest.mark.parametrize(("dtype", "allowance"), [(np.uint8, 20_000), (np.int64, 600_000)])
+def test_memory_is_the_output_and_a_bounded_buffer(dtype, allowance):
+    rows = np.tile(ROWS, (50, 1)).astype(dtype)
+    tracemalloc.start()
+    evaluate_many(rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 4 * len(rows) <= peak < 4 * len(rows) + allowance
+
+
+@needs_real_hands
+@pytest.mark.parametrize("game", GAMES)
+def test_real_showdowns_on_the_tuned_kernel(game):
+    shown = json.loads((REAL_HANDS / "showdowns.json").read_text())
+    shown = [hand for hand in shown if hand["game"] == game] * 200  # enough for vector blocks
+    scores = evaluate_many(np.uint8([parse_cards(hand["cards"]) for hand in shown]), game)
+    assert len(shown) > 514
+    assert np.transpose(scores).tolist() == [[hand["high"], hand["low"]] for hand in shown]

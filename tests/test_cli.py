@@ -1,0 +1,185 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from history_support import CASH, FIXTURES, RAZZ, edited
+from support import GAMES, REAL_HANDS, json_lines, needs_real_hands, studeval
+
+from studeval import kernels
+from studeval.cli import main
+
+QUARTERED = ["Ac2d3h4s6cKdKh", "As2c3d4h6dQdQh"]
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command in this process, and gives its standard output."""
+
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        out, run.errors = capsys.readouterr()
+        return out
+
+    return run
+
+
+def test_version_names_the_kernel():
+    assert kernels()[0] in studeval("--version").stdout
+
+
+def test_eval_says_who_takes_what(run):
+    text = run("eval", *QUARTERED)
+    assert "6c 4s 3h 2d Ac  6-4-3-2-A" in text
+    assert "takes 3/4 of the pot: the high and a share of the low" in text
+    rows = json_lines(run("eval", "--json", *QUARTERED))
+    assert [(row["high"], row["low"], row["share"]) for row in rows][0] == (3871, 6174, "3/4")
+    assert "not one deal: duplicate card Ac" in run("eval", QUARTERED[0], QUARTERED[0])
+    assert "royal flush" in run("eval", "As", "Ks", "Qs", "Js", "10s")
+    assert "royal flush" in run("eval", "AsKsQsJs2c2d", "--community", "Ts")
+
+
+def test_eval_reads_files_and_standard_input(run, tmp_path):
+    text = f"\ufeff# Friday\r\n{QUARTERED[0].upper()} \r\n\r\n[A♠, 2c, 3d, 4h, 6d, Qd, Qh]"
+    (tmp_path / "hands.txt").write_bytes(text.encode())
+    expected = run("eval", *QUARTERED)
+    assert run("eval", tmp_path / "hands.txt") == studeval("eval", stdin=text).stdout == expected
+    assert "standard input, line 5: 'zz'" in studeval("eval", stdin=f"{text}\nAsZz").stderr
+
+
+@needs_real_hands
+@pytest.mark.parametrize("game", GAMES)
+def test_eval_scores_the_real_showdowns(game):
+    shown = json.loads((REAL_HANDS / "showdowns.json").read_text())
+    shown = [hand for hand in shown if hand["game"] == game]
+    lines = "\n".join(hand["cards"] for hand in shown)
+    rows = json_lines(studeval("eval", "--json", "--game", game, stdin=lines).stdout)
+    assert [(row["high"], row["low"]) for row in rows] == [(h["high"], h["low"]) for h in shown]
+
+
+def test_auto_play_is_repeatable_and_its_json_adds_up(run):
+    options = ["play", "--auto", "--seed", 5, "--hands", 20, "--game", "razz", "--stakes", "20/40"]
+    text = run(*options)
+    assert text == run(*options)
+    assert "Hand 20: Razz 20/40, ante 2, bring-in 4" in text
+    signs = {"Anted": 1, "Acted": 1, "Returned": -1, "Won": -1}
+    rows = json_lines(run(*options, "--json"))
+    assert sum(signs[row["event"]] * row["chips"] for row in rows if "chips" in row) == 0
+    assert {"Dealt", "Showed", *signs} <= {row["event"] for row in rows}
+
+
+def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
+    game = studeval("play", "--seed", 1, "--players", 3, stdin="wat\n\x1b[2J\n" + "c\ni\n" * 60)
+    assert (game.returncode, game.stderr) == (0, "")
+    for words in ("'wat' is not one of your moves", "Showdown", "Hand 2", "You leave with"):
+        assert words in game.stdout
+    assert "\x1b" not in game.stdout
+    boards = [line for line in game.stdout.splitlines() if "Bot" in line and "  (" in line]
+    assert boards
+    assert all("(?? ??)" in line for line in boards)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_the_table_cleanly():
+    with subprocess.Popen(
+        [sys.executable, "-I", "-m", "studeval", "play"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
+    ) as game:
+        game.stdout.read(1)
+        game.send_signal(signal.SIGINT)
+        assert b"You leave with" in game.stdout.read()
+        assert (game.wait(), game.stderr.read()) == (0, b"")
+
+
+def test_equity_table_json_and_chart(run, tmp_path):
+    hands = ["As2s3d7c4h", "($L$L)8hKd9c"]
+    text = run("equity", *hands, "--dead", "5c", "--by-next-card", "--plot", tmp_path / "a.svg")
+    for words in ("([A-8] [A-8]) 8h Kd 9c", " 300 ", "Exact", "by its next card"):
+        assert words in text
+    assert "won with the low" in (tmp_path / "a.svg").read_text("utf-8")
+    (result,) = json_lines(run("equity", "x", "x", "x", "--json", "--samples", 999, "--seed", 1))
+    assert (result["exact"], result["deals"]) == (False, 999)
+    assert sum(player["equity"] for player in result["players"]) == pytest.approx(1)
+
+
+def test_replay_tells_checks_sums_and_converts(run, tmp_path):
+    text = run("replay", FIXTURES / "cash.txt", "--equity")
+    for words in ("Юра completes to 0.50", "wins 1.49: the low half of the main pot", "50.0%"):
+        assert words in text
+    assert text.endswith("3 hands: 2 agree, 1 of other games skipped.\n")
+    run("replay", FIXTURES / "cash.txt", "--to-phh", tmp_path / "out.phhs")
+    for source in (FIXTURES / "cash.txt", tmp_path / "out.phhs"):
+        row = json_lines(run("replay", source, "--json"))[1]
+        assert [row[key] for key in ("id", "game", "players", "net", "agrees")] == [
+            *("503", "razz", ["Ann", "Юра"], ["0.30", "-0.30"], True)
+        ]
+    rows = json_lines(run("replay", tmp_path, FIXTURES / "razz.phh", "--summary", "--json"))
+    assert [list(row.values()) for row in rows if row["player"] == "Ann"] == [
+        ["Ann", "$", 2, "2.15"],
+        ["Ann", "chips", 1, "-3"],
+    ]
+    run("replay", tmp_path, "--to-phh", tmp_path / "out.phhs", status=2)
+    assert "overwrite" in run.errors
+
+
+@needs_real_hands
+def test_replay_gives_equities_for_every_real_hand(run):
+    rows = json_lines(run("replay", REAL_HANDS, "--json", "--equity", status=1))
+    assert len(rows) == 104
+    for shares in (shares for row in rows for shares in row["equity"].values()):
+        assert sum(filter(None, shares)) == pytest.approx(1)
+
+
+def test_replay_exits_with_1_for_a_wrong_or_damaged_hand(run, tmp_path):
+    (tmp_path / "wrong.phh").write_text(edited(RAZZ, "p2 9h", "p2 4h"), "utf-8")
+    assert "Bo nets 19, recorded as -16" in run("replay", tmp_path / "wrong.phh", status=1)
+    (tmp_path / "torn.txt").write_text(edited(CASH, "[3h]\n", "[3x]\n"), "utf-8")
+    assert len(json_lines(run("replay", tmp_path / "torn.txt", "--json", status=1))) == 1
+    assert "torn.txt, line 12: hand 501" in run.errors
+
+
+@pytest.mark.parametrize("options", [[], ["--summary"]])
+def test_names_are_neither_markup_nor_escape_codes(tmp_path, options):
+    name = "[bold]:smile:[/x]\x1b]0;x\x07\u202e"
+    (tmp_path / "a.txt").write_text(CASH.replace("Ann", name), "utf-8")
+    out = studeval("replay", tmp_path, *options).stdout
+    assert r"[bold]:smile:[/x]\x1b]0;x\x07\u202e" in out
+    assert "\x1b" not in out
+
+
+def test_match_takes_a_bot_from_the_working_folder(tmp_path):
+    (tmp_path / "mine.py").write_text("def bot(view, rng):\n print('hm')\n return view.legal[-1]\n")
+    options = ["match", "mine:bot", "tight", "--hands", 200, "--seed", 1, "--json", "--processes"]
+    one = studeval(*options, 1, "--plot", "a.png", cwd=tmp_path)
+    two = studeval(*options, 2, cwd=tmp_path)
+    assert json.loads(one.stdout) == json.loads(two.stdout)
+    assert json.loads(one.stdout)["players"][0]["name"] == "mine:bot"
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "required"),
+        (["eval", "AsAsKdQdJd"], "duplicate card As"),
+        (["eval", "AsKs"], "not 2"),
+        (["eval", "missing.txt"], "missing.txt"),
+        (["eval", "--game", "omaha"], "omaha"),
+        (["play", "--players", "9"], "--players"),
+        (["play", "--stakes", "ten"], "10/20"),
+        (["play", "--stakes", "20/10"], "big_bet"),
+        (["equity", "As2s3d", "KK9, QZ9"], "term 2"),
+        (["equity", "x", "x", "--plot", "a.docx"], ".png"),
+        (["replay", "missing\nfile"], "missing"),
+        (["replay", os.devnull], "empty"),
+        (["match", "tight", "nobody"], "nobody"),
+        (["match", "tight", "operator:add", "--seed", "4", "--hands", "9"], "seed 4"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, arguments, words):
+    assert run(*arguments, status=2) == ""
+    (line,) = run.errors.splitlines()
+    assert words in line

@@ -1,0 +1,68 @@
+import multiprocessing
+import random
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from support import play_out, random_hand, random_rows
+
+from studeval import BotError, equity, evaluate, evaluate_many
+from studeval.sim import match
+
+ROWS = random_rows(300_000)
+
+
+def everything(seed):
+    rng = random.Random(seed)
+    return (
+        [evaluate(row) for row in ROWS[seed::200].tolist()],
+        np.asarray(evaluate_many(ROWS[seed:], threads=2)).tobytes(),
+        equity(["(LL)8h", "KsKd9c"], samples=600_000, seed=seed, threads=2),
+        equity(["As2s3d7c", "KhKd9c4h"], threads=2),
+        [play_out(random_hand(rng), rng).events for _ in range(20)],
+    )
+
+
+def test_many_threads_at_once():
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(everything, range(16))) == list(map(everything, range(16)))
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
+@pytest.mark.filterwarnings("ignore:This process")
+def test_after_fork_even_while_other_threads_are_at_work():
+    expected = [everything(0), everything(1)]
+    with ThreadPoolExecutor(1) as threads:
+        busy = threads.submit(equity, ["x", "x"], samples=30_000_000, threads=2)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert pool.map_async(everything, [0, 1]).get(120) == expected
+        assert busy.result().deals == 30_000_000
+
+
+@pytest.fixture(scope="module", params=["processes", "dask"])
+def executor(request):
+    if request.param == "processes":
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            yield pool
+    else:
+        options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+        with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+            yield client.get_executor()
+
+
+def test_a_match_is_the_same_on_any_executor(executor):
+    bots = ["tight", "random", "call"]
+    assert match(bots, hands=600, seed=3, executor=executor) == match(bots, hands=600, seed=3)
+
+
+@pytest.mark.parametrize("method", ["sample", "exact"])
+def test_equity_is_the_same_on_any_executor(executor, method):
+    hands = ["(KK)9c9d4h@0.3, (QQ)9c9d4h", "(LL)8h7h2c"]
+    options = {"method": method, "samples": 12_000_000, "seed": 3, "by_next_card": True}
+    assert equity(hands, executor=executor, **options) == equity(hands, **options)
+
+
+def test_a_faulty_bot_is_reported_from_another_process(executor):
+    with pytest.raises(BotError, match="seed 5 reproduces it"):
+        match(["tight", "operator:add"], hands=8, seed=5, executor=executor)

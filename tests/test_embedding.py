@@ -1,0 +1,84 @@
+"""The examples, and the C library as another program sees it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from math import comb
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+from studeval import get_include
+
+EXAMPLES = ROOT / "examples"
+INCLUDE = Path(get_include())
+needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="no cc")
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("example", "pattern"),
+    [
+        ("batch_rate", r"4,200,000 hands, of which 18\.[34]% make a low\n\d+ million .* kernel"),
+        ("numba_loop", r"(47\.9|48\.[0-6])%"),
+        ("pettingzoo_episode", r"(player_\d nets -?\d+\n){3}street"),
+        ("own_bot", r"searcher: [+-][\d.]+ chips a hand"),
+        ("dask_cluster", r"tight wins \d+\.\d\d chips a hand\nAs2s3d has 3\d\.\d%"),
+    ],
+)
+def test_python_examples(example, pattern):
+    assert re.match(pattern, output(sys.executable, "-I", EXAMPLES / f"{example}.py"))
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("c")
+    for name in ("studeval.c", "studeval.h"):  # the two files need nothing else
+        shutil.copy(INCLUDE / name, folder)
+    output("cc", "-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", "studeval.c", cwd=folder)
+    return folder / "studeval.o"
+
+
+@needs_cc
+@pytest.mark.parametrize("compiler", [["cc", "-std=c11"], ["c++", "-x", "c++"]])
+def test_the_c_example_in_c_and_cpp(library, compiler, tmp_path):
+    if not shutil.which(compiler[0]):
+        pytest.skip(f"no {compiler[0]}")
+    source = [f"-I{library.parent}", "-Wall", "-Wextra", "-Werror", EXAMPLES / "census.c"]
+    output(*compiler, *source, "-x", "none", library, "-o", tmp_path / "census")
+    lows = comb(8, 5) * 4**5
+    assert output(tmp_path / "census") == f"high 7453, low 6175\n{lows} five-card lows\n"
+
+
+@needs_cc
+@pytest.mark.skipif(sys.platform != "linux", reason="reads ELF symbols")
+def test_the_library_has_one_prefix_no_mutable_state_and_half_a_megabyte_of_tables(library):
+    symbols = [line.split() for line in output("nm", "-P", library).splitlines()]
+    assert {name[:9] for name, kind, *_ in symbols if kind in "TR"} == {"studeval_"}
+    assert not [name for name, kind, *_ in symbols if kind in "bBdDC"]
+    outside = {name for name, kind, *_ in symbols if kind == "U" and not name.startswith("_")}
+    assert outside <= {"memcpy", "memset"}
+    assert 300_000 < sum(int(symbol[3], 16) for symbol in symbols if symbol[1] == "R") < 2**19
+
+
+def test_importing_loads_nothing_heavy():
+    script = (
+        "import sys, studeval as s; s.evaluate('As2s3s4s5s'); s.Hand(s.Rules(), [9, 9]);"
+        "s.equity(['As2s3s4s5s', 'KsKd9c9d2h']); print(*sys.modules)"
+    )
+    loaded = set(output(sys.executable, "-I", "-c", script).split())
+    assert "_cffi_backend" in loaded
+    assert not loaded & {"numpy", "rich", "tomli_w", "matplotlib", "numba", "pettingzoo"}
+
+
+def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
+    unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "include")
+    shutil.copytree(ROOT / "studeval", tmp_path / "studeval", ignore=unbuilt)
+    command = [sys.executable, "-S", "-c", "import studeval"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "pip install -e ." in result.stderr

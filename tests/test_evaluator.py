@@ -1,0 +1,176 @@
+import inspect
+import pickle
+import random
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+import pytest
+import reference
+from referee import board_order
+from support import GAMES, cases, random_rows
+
+from studeval import (
+    CardError,
+    Rules,
+    RulesError,
+    best_five,
+    evaluate,
+    evaluate_many,
+    kernels,
+    parse_cards,
+)
+from studeval._native import rank_boards
+
+
+def unsuited(size):
+    """A hand for each pattern of ranks. Suits go round in turn, so there is no flush."""
+    for ranks in combinations_with_replacement(range(13), size):
+        if max(map(ranks.count, ranks)) <= 4:
+            yield [4 * rank + place % 4 for place, rank in enumerate(ranks)]
+
+
+@cases("evaluate")
+def test_known_hands(case):
+    expected = case["high"], case["low"]
+    cards = parse_cards(case["cards"])
+    for form in (case["cards"], cards, list(cards), np.array(cards), iter(cards)):
+        assert evaluate(form, case["game"]) == expected
+    assert evaluate(list(cards), game="".join(case["game"])) == expected
+    assert evaluate(cards=cards, game=case["game"]) == expected
+
+
+def test_every_five_card_hand():
+    hands = np.fromiter(combinations(range(52), 5), (np.uint8, 5))
+    # The reference is asked once for each set of ranks, suited or not.
+    is_flush = (hands % 4 == hands[:, :1] % 4).all(axis=1)
+    classes = (hands // 4).astype(int) @ 13 ** np.arange(5) * 2 + is_flush
+    _, examples, class_of = np.unique(classes, return_index=True, return_inverse=True)
+    assert (len(hands), len(examples)) == (2_598_960, 7462)
+    for game in GAMES:
+        expected = np.array([reference.score(hand, game) for hand in hands[examples].tolist()])
+        for kernel in kernels():
+            assert np.array_equal(evaluate_many(hands, game, kernel=kernel), expected[class_of].T)
+
+
+@pytest.mark.parametrize(("size", "patterns"), [(6, 18_395), (7, 49_205)])
+def test_every_rank_pattern_and_every_flush(size, patterns):
+    hands = list(unsuited(size))
+    assert len(hands) == patterns
+    rng = random.Random(size)
+    for suited in range(5, size + 1):
+        for ranks in combinations(range(13), suited):
+            suit = rng.randrange(4)
+            others = rng.sample([card for card in range(52) if card % 4 != suit], size - suited)
+            hands.append([4 * rank + suit for rank in ranks] + others)
+    stud8 = [reference.score(hand) for hand in hands]
+    razz = [reference.score(hand, "razz") for hand in hands]
+    for game, expected in zip(GAMES, (stud8, [(h, 0) for h, _ in stud8], razz), strict=True):
+        assert [evaluate(hand, game) for hand in hands] == expected
+        for kernel in kernels():
+            assert np.array_equal(evaluate_many(hands, game, kernel=kernel), np.transpose(expected))
+
+
+@pytest.mark.parametrize("kernel", kernels())
+def test_census_of_all_seven_card_hands(kernel):
+    # In colex order, the fives below a card are the first rows of this array.
+    fives = np.fromiter(combinations(range(49, -1, -1), 5), (np.uint8, 5))[::-1]
+    hands = np.empty((len(fives), 7), np.uint8)
+    hands[:, :5] = fives
+    highs, lows = np.zeros(7463, int), np.zeros(6176, int)
+    for sixth, seventh in combinations(range(5, 52), 2):
+        rows = hands[: np.searchsorted(fives[:, 0], sixth)]
+        rows[:, 5], rows[:, 6] = sixth, seventh
+        high, low = evaluate_many(rows, kernel=kernel)
+        highs += np.bincount(high, minlength=7463)
+        lows += np.bincount(low, minlength=6176)
+
+    by_category, by_top_card = [0] * 9, dict.fromkeys([5, 6, 7, 8], 0)
+    for key, score in reference.HIGHS.items():
+        by_category[reference.high_strength(*key)[0]] += highs[score]
+    for five, score in reference.LOWS.items():
+        if lows[score]:
+            by_top_card[reference.low_weakness(five)[1][0]] += lows[score]
+    assert highs.sum() == 133_784_560
+    assert by_category == [
+        *(23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020),
+        *(4_047_644, 3_473_184, 224_848, 41_584),
+    ]
+    assert by_top_card == {5: 781_824, 6: 3_151_360, 7: 7_426_560, 8: 13_171_200}
+    assert np.count_nonzero(highs) == 4824
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_the_best_five_are_held_and_score_the_same(game, size):
+    for hand in random_rows(1500, size).tolist():
+        for half, (five, score) in enumerate(
+            zip(best_five(hand, game), reference.score(hand, game), strict=True)
+        ):
+            assert (five.rank if five else 0) == score
+            if five:
+                assert len(set(five.cards) & set(hand)) == 5
+                assert reference.score_five(five.cards, game)[half] == score
+
+
+@pytest.mark.parametrize(
+    ("cards", "order", "name"),
+    [
+        ("TsJsQsKsAs2c3d", "AsKsQsJsTs", "royal flush"),
+        ("Ac2c3c4c5cKdKh", "5c4c3c2cAc", "straight flush, five high"),
+        ("6c6d6h6sAc2d3h", "6s6h6d6cAc", "four of a kind, sixes"),
+        ("4c4d4h9c9dAs2h", "4h4d4c9d9c", "full house, fours full of nines"),
+        ("Ah5h9h7h3h2cKd", "Ah9h7h5h3h", "flush, ace high"),
+        ("TcJdQhKsAc2d2h", "AcKsQhJdTc", "straight, ace high"),
+        ("5d5h4c5sAc8s7h", "5s5h5dAc8s", "three of a kind, fives"),
+        ("2c2dKcKd9h8s7s", "KdKc2d2c9h", "two pair, kings and deuces"),
+        ("JcJd2h4s9c", "JdJc9c4s2h", "pair of jacks"),
+        ("2c4d6h8sQc", "Qc8s6h4d2c", "high card, queen"),
+    ],
+)
+def test_names_of_highs(cards, order, name):
+    assert best_five(cards).high[1:] == (parse_cards(order), name)
+
+
+def test_names_of_lows():
+    assert best_five("5d5h4c5sAc8s7h").low.name == "8-7-5-4-A"
+    assert best_five("AcAd2h2s3c3dKh", "razz").low.name == "A-A-K-3-2"
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_every_board_is_ranked_in_order(game, size):
+    boards = sorted(unsuited(size), key=lambda board: board_order(Rules(game=game), board))
+    assert rank_boards(boards, game) == list(range(1, len(boards) + 1))
+
+
+@pytest.mark.parametrize("kind", [list, tuple])
+@pytest.mark.parametrize(
+    ("cards", "error", "words"),
+    [
+        ([0, 1, 2, 3, 3], CardError, "duplicate card 2s"),
+        ([0, 1, 2, 3, 52], CardError, "52"),
+        ([0, 1, 2, 3, -1], CardError, "-1"),
+        ([0, 1, 2, 3, 300], CardError, "300"),
+        ([0, 1, 2, 3, 2**64 + 9], CardError, str(2**64 + 9)),
+        ([0, 1, 2, 3, 4.0], TypeError, "float"),
+        ([0, True, 2, 3, 4], TypeError, "bool"),
+        (range(4), CardError, "not 4"),
+        (range(8), CardError, "not 8"),
+        ([], CardError, "not 0"),
+    ],
+)
+def test_bad_hands_are_named(kind, cards, error, words):
+    for function in (evaluate, best_five):
+        with pytest.raises(error, match=words):
+            function(kind(cards))
+
+
+def test_evaluate_is_an_ordinary_function_to_its_callers():
+    assert str(inspect.signature(evaluate)) == "(cards, game='stud8')"
+    assert pickle.loads(pickle.dumps(evaluate)) is evaluate
+    hand = [0, 1, 2, 3, 4]
+    with pytest.raises(RulesError, match="holdem"):
+        evaluate(hand, "holdem")
+    for args, keywords in [((), {}), ((hand, "stud", 1), {}), ((hand,), {"gaem": "stud"})]:
+        with pytest.raises(TypeError, match="evaluate"):
+            evaluate(*args, **keywords)

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+from support import GAMES, random_rows
+
+from studeval import CardError, RulesError, evaluate_many
+from studeval.numba import evaluate
+
+
+@numba.njit(nogil=True)
+def score_rows(rows, game):
+    scores = np.empty((2, len(rows)), np.int64)
+    for index in range(len(rows)):
+        scores[0, index], scores[1, index] = evaluate(rows[index], game)
+    return scores
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("width", [5, 6, 7])
+def test_rows_score_as_they_do_in_python(game, width):
+    rows = random_rows(20_000, width)
+    for form in (rows, np.asfortranarray(rows.astype(np.int64))):
+        assert np.array_equal(score_rows(form, game), evaluate_many(rows, game))
+
+
+def test_tuples_lists_and_constant_games():
+    @numba.njit
+    def wheel():
+        return evaluate((48, 1, 6, 11, 12)), evaluate([48, 1, 6, 11, 12], game="razz")
+
+    assert wheel() == ((5854, 6175), (0, 6175))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *([0, 1, 2, 3, card] for card in (3, 52, -1, 256 + 9, 2**40, -(2**63))),
+        [0, 1, 2, 3],
+        list(range(8)),
+        list(range(40)),
+    ],
+)
+def test_bad_cards_raise(row):
+    with pytest.raises(CardError):
+        score_rows(np.array([row]), "stud8")
+
+
+def test_a_bad_game_or_floats_are_refused():
+    with pytest.raises(RulesError):
+        score_rows(random_rows(1), "omaha")
+    with pytest.raises(numba.TypingError, match="ints"):
+        score_rows(np.zeros((1, 7)), "stud8")
+
+
+def test_cached_code_runs_in_a_new_process(tmp_path):
+    (tmp_path / "cached.py").write_text(
+        "import numba\n"
+        "from studeval.numba import evaluate\n"
+        "@numba.njit(nogil=True, cache=True)\n"
+        "def wheel(): return evaluate((48, 1, 6, 11, 12))\n"
+        "print(wheel(), len(wheel.stats.cache_hits))\n"
+    )
+    command = [sys.executable, "-I", tmp_path / "cached.py"]
+    runs = [subprocess.check_output(command, text=True).strip() for _ in range(2)]
+    assert runs == ["(5854, 6175) 0", "(5854, 6175) 1"]
