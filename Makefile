@@ -1,0 +1,68 @@
+# Every target sets up what it needs, in .venv. All that it takes is Python 3.11+ and a C compiler.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet
+CORE := pyproject.toml setup.py $(wildcard csrc/*.[ch] csrc/python/*.c csrc/*/*.py)
+C_FILES := $(wildcard csrc/*.[ch] csrc/python/*.c tests/c/*.c bench/*.c examples/*.c)
+BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
+SECONDS ?= 60
+
+.PHONY: demo test lint bench bench-compare check-c check-dist stress fuzz clean
+
+demo: .venv/built
+	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
+	$(BIN)/studeval play --auto --seed 1
+	$(BIN)/python examples/batch_rate.py
+
+test: .venv/extras .venv/group-test
+	$(BIN)/pytest -q
+
+lint: .venv/extras .venv/group-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+# Saves each run under .benchmarks/. ARGS=--short is quicker.
+bench: .venv/extras .venv/group-bench
+	$(BENCH) --benchmark-autosave $(ARGS)
+
+# Sets the working tree beside the last saved run.
+bench-compare: .venv/extras .venv/group-bench
+	$(BENCH) --benchmark-compare --benchmark-group-by=name $(ARGS)
+
+check-c: .venv/group-dist
+	$(MAKE) -f tests/c/Makefile PYTHON=$(BIN)/python $(ARGS)
+
+check-dist: .venv/group-dist
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_dist.sh
+
+stress: .venv/built .venv/group-test
+	$(BIN)/pytest -q tests/stress.py
+
+fuzz: .venv/built .venv/group-fuzz
+	for target in cards ranges phh pokerstars; do \
+		$(BIN)/python tests/fuzz.py $$target -max_total_time=$(SECONDS) || exit; \
+	done
+	$(MAKE) -f tests/c/Makefile PYTHON=$(BIN)/python SECONDS=$(SECONDS) fuzz
+
+clean:
+	rm -rf .venv build dist *.egg-info studeval/*.so studeval/include
+
+.venv/ready:
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --upgrade "pip>=25.1"
+	touch $@
+
+.venv/built: $(CORE) .venv/ready
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/extras: pyproject.toml .venv/ready | .venv/built
+	$(INSTALL) --editable ".[plot,rl,numba]"
+	touch $@
+
+.venv/group-%: pyproject.toml .venv/ready
+	$(INSTALL) --group $*
+	touch $@

@@ -1,0 +1,65 @@
+"""Collects the measurements, prints their ratios, and adds those to pytest-benchmark's JSON."""
+
+import subprocess
+import sys
+
+import pytest
+from targets import TARGETS
+
+MEASURED = {}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--short", action="store_true", help="fewer rounds and smaller long runs")
+
+
+@pytest.fixture(scope="session")
+def short(request):
+    return request.config.getoption("--short")
+
+
+@pytest.fixture
+def measure(benchmark, request, short):
+    """Times `work`, which does so many `units` of the job, under the name of the test."""
+
+    def measure(work, units=1, rounds=10):
+        result = benchmark.pedantic(work, rounds=max(rounds // 3, 1) if short else rounds)
+        name = request.node.name.removeprefix("test_")
+        MEASURED[name] = benchmark.extra_info["seconds_a_unit"] = benchmark.stats["min"] / units
+        return result
+
+    return measure
+
+
+@pytest.fixture
+def peak_memory():
+    """Runs a script in a fresh process, and records its peak memory under a name."""
+
+    def peak_memory(name, script):
+        # Linux's own figure: ru_maxrss would start from this process's.
+        script += "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        MEASURED[name] = int(subprocess.check_output([sys.executable, "-I", "-c", script]))
+
+    if sys.platform != "linux":
+        pytest.skip("reads /proc")
+    return peak_memory
+
+
+def ratios():
+    return {
+        target: MEASURED[target.numerator] / MEASURED[target.denominator]
+        for target in TARGETS
+        if {target.numerator, target.denominator} <= MEASURED.keys()
+    }
+
+
+def pytest_benchmark_update_json(output_json):
+    output_json["ratios"] = {target.work: ratio for target, ratio in ratios().items()}
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.section("ratios")
+    for target, ratio in ratios().items():
+        verdict = "" if target.is_met(ratio) else "missed"
+        terminalreporter.line(f"{target.work:<52}{ratio:9.2f}   {target!s:<8}{verdict}".rstrip())

@@ -1,0 +1,42 @@
+/* The loops that the benchmarks time from C. */
+#include "studeval.h"
+
+/* The least that a table evaluator can do: sum seven 64-bit keys, load once from a 256 KB table,
+ * and store four bytes. It checks nothing and scores nothing. */
+void floor_loop(const uint8_t *restrict cards, size_t rows, const uint64_t *restrict keys,
+                const uint32_t *restrict table, uint32_t *restrict out) {
+    for (size_t row = 0; row < rows; row++, cards += 7) {
+        uint64_t sum = 0;
+        for (int i = 0; i < 7; i++)
+            sum += keys[cards[i]];
+        out[row] = table[sum >> 48];
+    }
+}
+
+static inline uint64_t last_three(studeval_hand four, size_t below) {
+    uint64_t total = 0;
+    for (size_t e = 2; e < below; e++) {
+        studeval_hand five = studeval_add_card(four, e);
+        for (size_t f = 1; f < e; f++) {
+            studeval_hand six = studeval_add_card(five, f);
+            for (size_t g = 0; g < f; g++) {
+                studeval_score score =
+                    studeval_score_hand(studeval_add_card(six, g), STUDEVAL_STUD8);
+                total += score.high + score.low;
+            }
+        }
+    }
+    return total;
+}
+
+static uint64_t walk(studeval_hand hand, size_t below, size_t to_come) {
+    uint64_t total = 0;
+    if (to_come == 3)
+        return last_three(hand, below);
+    for (size_t card = to_come - 1; card < below; card++)
+        total += walk(studeval_add_card(hand, card), card, to_come - 1);
+    return total;
+}
+
+/* Scores all 133,784,560 hands with the running sum, and adds up both halves. */
+uint64_t all_hands(void) { return walk(studeval_empty_hand(), STUDEVAL_DECK, 7); }

@@ -1,0 +1,55 @@
+"""Every speed target, as one measurement over another from the same run.
+
+A measurement is seconds for a unit of work, from the best round, or kilobytes of peak memory.
+"""
+
+from typing import NamedTuple
+
+
+class Target(NamedTuple):
+    work: str
+    numerator: str
+    denominator: str
+    least: float | None = None
+    most: float | None = None
+
+    def is_met(self, ratio: float) -> bool:
+        return (self.least or 0) <= ratio <= (self.most or ratio)
+
+    def __str__(self) -> str:
+        return f">= {self.least:g}" if self.least else f"<= {self.most:g}" if self.most else ""
+
+
+TARGETS = [
+    Target("evaluate_many: time / floor loop", "batch[1]", "floor", most=1.4),
+    Target("evaluate_many, portable kernel: time / floor loop", "batch_portable", "floor"),
+    Target("evaluate_many: two threads, speed-up", "batch[1]", "batch[2]", least=1.7),
+    Target("evaluate: speed / pkrbot", "pkrbot", "evaluate", least=1),
+    Target("numba loop: speed / phevaluator", "numba_phevaluator", "numba", least=3),
+    Target("running sum in C: time / floor loop", "running_sum", "floor", most=0.5),
+    Target("import: time / numpy", "import[studeval]", "import[numpy]", most=0.5),
+    Target("six-handed hands: speed / PokerKit", "hands_pokerkit", "hands", least=70),
+    Target("copy: speed / PokerKit's deepcopy", "copy_pokerkit", "copy", least=100),
+    Target("Table: memory for 100x the hands", "table memory, long", "table memory", most=1.1),
+    *(
+        Target(
+            f"sampling, {seats} seats: speed / poker-equity",
+            f"sample_peer[{seats}]",
+            f"sample[{seats}]",
+            least=25,
+        )
+        for seats in (2, 4, 7)
+    ),
+    Target("sampling v (LL)8h: speed / named", "sample[2]", "sample_range[(LL)8h]", least=0.5),
+    Target("sampling v weights: speed / named", "sample[2]", "sample_range[weights]", least=0.5),
+    Target("sampling: two threads, speed-up", "sample[2]", "sample_two_threads", least=1.7),
+    Target("exact third street: time / 250k peer deals", "exact_third", "peer_third", most=1),
+    Target("exact three-way fifth: time / 2M peer deals", "exact_fifth[1]", "peer_fifth", most=1),
+    Target("exact: two threads, speed-up", "exact_fifth[1]", "exact_fifth[2]", least=1.7),
+    Target("exact sixth street: speed / poker-equity", "peer_sixth", "exact_sixth", least=1),
+    Target("PHH replay: speed / PokerKit", "phh_pokerkit", "phh", least=5),
+    Target("PokerStars: time a hand, 10x the file", "pokerstars[10]", "pokerstars[1]", most=1.1),
+    Target("PokerStars: memory, 10x the file", "stars memory[10]", "stars memory[1]", most=1.1),
+    Target("match: two processes, speed-up", "match[1]", "match[2]", least=1.7),
+    Target("environment: steps / texas_holdem", "env[holdem]", "env[stud]", least=1),
+]

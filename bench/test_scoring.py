@@ -1,0 +1,110 @@
+import ctypes
+import subprocess
+import sys
+import timeit
+from pathlib import Path
+
+import numba
+import numpy as np
+import pkrbot
+import pytest
+from llvmlite import binding
+from phevaluator import _pheval
+
+import studeval
+from studeval.numba import evaluate
+
+ROWS = 4_000_000
+CALLS = 200_000
+
+
+@pytest.fixture(scope="module")
+def hands():
+    rng, deck = np.random.default_rng(1), np.tile(np.arange(52, dtype=np.uint8), (ROWS // 20, 1))
+    return np.concatenate([rng.permuted(deck, axis=1)[:, :7].copy() for _ in range(20)])
+
+
+@pytest.fixture(scope="module")
+def loops(tmp_path_factory):
+    library, include = tmp_path_factory.mktemp("c") / "loops.so", studeval.get_include()
+    sources = [Path(__file__).with_name("loops.c"), Path(include, "studeval.c")]
+    flags = ["-std=c11", "-O3", "-shared", "-fPIC", f"-I{include}"]
+    subprocess.check_call(["cc", *flags, *sources, "-o", library])
+    return ctypes.CDLL(library)
+
+
+def test_floor(measure, hands, loops):
+    rng = np.random.default_rng(1)
+    keys = rng.integers(0, 2**64, 52, np.uint64)
+    table = rng.integers(0, 2**32, 2**16, np.uint32)
+    out = np.ones(ROWS, np.uint32)
+    arguments = hands.ctypes, ctypes.c_size_t(ROWS), keys.ctypes, table.ctypes, out.ctypes
+    measure(lambda: loops.floor_loop(*arguments), ROWS, rounds=60)
+    assert out[-1] == table[sum(keys[hands[-1]].tolist()) % 2**64 >> 48]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_batch(measure, hands, threads):
+    out = tuple(np.ones((2, ROWS), np.uint16))  # like the floor's, its output is already there
+    measure(lambda: studeval.evaluate_many(hands, threads=threads, out=out), ROWS, rounds=60)
+
+
+def test_batch_portable(measure, hands):
+    out = tuple(np.ones((2, ROWS), np.uint16))
+    measure(lambda: studeval.evaluate_many(hands, out=out, kernel="portable"), ROWS)
+
+
+def test_running_sum(measure, loops):
+    measure(loops.all_hands, 133_784_560, rounds=6)
+
+
+def calls(function, hands):
+    """A bare loop of calls, over a thousand different hands."""
+    names = {"function": function, "hands": hands}
+    timer = timeit.Timer("for hand in hands: function(hand)", globals=names)
+    return lambda: timer.timeit(CALLS // len(hands))
+
+
+def test_evaluate(measure, hands):
+    measure(calls(studeval.evaluate, hands[:1000].tolist()), CALLS, rounds=30)
+
+
+def test_pkrbot(measure, hands):
+    deck = [pkrbot.Card(studeval.format_cards(card)) for card in range(52)]
+    theirs = [[deck[card] for card in hand] for hand in hands[:1000]]
+    measure(calls(pkrbot.evaluate, theirs), CALLS, rounds=30)
+
+
+def test_numba(measure, hands):
+    @numba.njit(nogil=True)
+    def total(rows):
+        both = 0
+        for index in range(len(rows)):
+            high, low = evaluate(rows[index])
+            both += high + low
+        return both
+
+    assert total(hands) == np.sum(studeval.evaluate_many(hands), dtype=int)
+    measure(lambda: total(hands), ROWS)
+
+
+def test_numba_phevaluator(measure, hands):
+    binding.load_library_permanently(_pheval.__file__)
+    rank = numba.types.ExternalFunction("evaluate_7cards", numba.intc(*[numba.intc] * 7))
+
+    @numba.njit(nogil=True)
+    def total(rows):
+        highs = 0
+        for index in range(len(rows)):
+            row = rows[index]
+            highs += 7463 - rank(row[0], row[1], row[2], row[3], row[4], row[5], row[6])
+        return highs
+
+    assert total(hands) == studeval.evaluate_many(hands)[0].sum(dtype=int)
+    measure(lambda: total(hands), ROWS)
+
+
+@pytest.mark.parametrize("module", ["studeval", "numpy"])
+def test_import(measure, module):
+    """A whole process is timed, so both sides carry the interpreter's own start."""
+    measure(lambda: subprocess.check_call([sys.executable, "-I", "-c", f"import {module}"]))
