@@ -5,6 +5,9 @@
 #include "compiler.h"
 #include "studeval.h"
 
+/* What studeval_suits holds for a byte that is not a card. */
+#define STUDEVAL_NO_CARD (UINT64_C(1) << 15)
+
 STUDEVAL_INLINE studeval_status studeval_check_call(size_t count, size_t fewest, size_t most,
                                                     studeval_game game) {
     if (count < fewest || count > most)
@@ -18,14 +21,13 @@ STUDEVAL_INLINE studeval_status studeval_score_cards(const uint8_t *cards, size_
     uint64_t held = 0;
     for (size_t i = 0; i < count; i++) {
         size_t card = cards[i];
-        if (card >= STUDEVAL_DECK)
-            return STUDEVAL_BAD_CARD;
         hand = studeval_add_card(hand, card);
-        held |= studeval_cards[card].suits;
+        held |= studeval_suits[card];
     }
-    /* A sum of single bits equals their union only if no bit comes twice. */
-    if (held != hand.suits)
-        return STUDEVAL_DUPLICATE_CARD;
+    /* A sum of single bits equals their union only if no bit comes twice. One test
+     * at the end does for both faults, since the tables have room for every byte. */
+    if ((held & ~STUDEVAL_NO_CARD) != hand.suits)
+        return held & STUDEVAL_NO_CARD ? STUDEVAL_BAD_CARD : STUDEVAL_DUPLICATE_CARD;
     *score = studeval_score_hand(hand, game);
     return STUDEVAL_OK;
 }

@@ -7,6 +7,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define STUDEVAL_INLINE static __forceinline
+#define STUDEVAL_APART static __declspec(noinline)
 #define STUDEVAL_TARGET(features)
 
 static inline unsigned studeval_lowest_bit(uint64_t bits) {
@@ -16,6 +17,7 @@ static inline unsigned studeval_lowest_bit(uint64_t bits) {
 }
 #else
 #define STUDEVAL_INLINE static inline __attribute__((always_inline))
+#define STUDEVAL_APART static __attribute__((noinline))
 #define STUDEVAL_TARGET(features) __attribute__((target(features)))
 
 static inline unsigned studeval_lowest_bit(uint64_t bits) {

@@ -254,7 +254,7 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
     s.deck_size = studeval_list_cards(spot->deck, s.deck);
     for (size_t place = 0; place < s.deck_size; place++) {
         s.place[s.deck[place]] = (uint8_t)place;
-        s.keys[place] = studeval_cards[s.deck[place]].key;
+        s.keys[place] = studeval_keys[s.deck[place]];
     }
     assign_slots(&s);
 

@@ -10,6 +10,28 @@ studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_g
     return status ? status : studeval_score_cards(cards, count, game, score);
 }
 
+STUDEVAL_INLINE int32_t studeval_score_packed(uint64_t cards, size_t count, studeval_game game) {
+    uint8_t hand[7];
+    studeval_score score;
+    for (int i = 0; i < 7; i++)
+        hand[i] = (uint8_t)(cards >> 8 * i);
+    studeval_status status = studeval_check_call(count, 5, 7, game);
+    if (status || (status = studeval_score_cards(hand, count, game, &score)))
+        return -(int32_t)status;
+    return score.high | score.low << 16;
+}
+
+STUDEVAL_APART int32_t studeval_score_any(uint64_t cards, size_t count, studeval_game game) {
+    return studeval_score_packed(cards, count, game);
+}
+
+int32_t studeval_evaluate_packed(uint64_t cards, size_t count, studeval_game game) {
+    /* The commonest call gets code of its own, with no loop and no test of the game. */
+    if (count == 7 && game == STUDEVAL_STUD8)
+        return studeval_score_packed(cards, 7, STUDEVAL_STUD8);
+    return studeval_score_any(cards, count, game);
+}
+
 int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) {
     studeval_score score;
     studeval_status status = studeval_check_call(count, 1, 4, game);

@@ -43,7 +43,11 @@ typedef struct {
 studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_game game,
                                   studeval_score *score);
 
-/* The same, and gives the five cards that play for each half that scores. */
+/* The same in registers, for callers in other languages: card n is byte n of `cards`, from the
+ * lowest. Returns high | low << 16, or the status negated. */
+int32_t studeval_evaluate_packed(uint64_t cards, size_t count, studeval_game game);
+
+/* As studeval_evaluate, and gives the five cards that play for each half that scores. */
 studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
                                    studeval_score *score, uint8_t high[5], uint8_t low[5]);
 
@@ -75,7 +79,7 @@ typedef struct {
 
 enum { STUDEVAL_FIVE_SUITED = 0x8888 };
 
-extern const studeval_hand studeval_cards[STUDEVAL_DECK];
+extern const uint64_t studeval_keys[UINT8_MAX + 1], studeval_suits[UINT8_MAX + 1];
 extern const int32_t studeval_rows[];
 extern const uint32_t studeval_patterns[]; /* high | low << 16 */
 
@@ -89,8 +93,8 @@ static inline studeval_hand studeval_empty_hand(void) {
 }
 
 static inline studeval_hand studeval_add_card(studeval_hand hand, size_t card) {
-    hand.key += studeval_cards[card].key;
-    hand.suits += studeval_cards[card].suits;
+    hand.key += studeval_keys[card];
+    hand.suits += studeval_suits[card];
     return hand;
 }
 

@@ -19,7 +19,9 @@ GAMES = ("stud8", "stud", "razz")
 KERNELS = (None, "portable", "neon", "avx2")
 NEXT_CARDS = (None, "drawn", "community")
 
-WORST_EIGHT: int = lib.STUDEVAL_WORST_EIGHT
+BAD_COUNT: int = lib.STUDEVAL_BAD_COUNT
+BAD_CARD: int = lib.STUDEVAL_BAD_CARD
+DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
@@ -37,8 +39,8 @@ def _check(status: int) -> None:
 
 
 def evaluate_address() -> int:
-    """Where `studeval_evaluate` is, for callers that go round cffi."""
-    return int(ffi.cast("uintptr_t", ffi.addressof(lib, "studeval_evaluate")))
+    """Where `studeval_evaluate_packed` is, for callers that go round cffi."""
+    return int(ffi.cast("uintptr_t", ffi.addressof(lib, "studeval_evaluate_packed")))
 
 
 def evaluate(cards: Cards, game: str) -> tuple[int, int]:
@@ -81,7 +83,7 @@ def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any
         ffi.from_buffer("uint16_t[]", low, require_writable=True),
         scored,
     )
-    if status not in (lib.STUDEVAL_BAD_CARD, lib.STUDEVAL_DUPLICATE_CARD):
+    if status not in (BAD_CARD, DUPLICATE_CARD):
         _check(status)
     return int(scored[0])
 

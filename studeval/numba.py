@@ -8,69 +8,75 @@ from typing import Any
 
 from llvmlite import binding
 from numba import types
-from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 
-from . import _native
-from .cards import DECK
+from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, evaluate_address
 from .errors import CardError, RulesError
 from .evaluator import evaluate
 
 __all__ = ["evaluate"]
 
-_SYMBOL = "studeval_evaluate"
-_GAMES = _native.GAMES
-_NO_SUCH_GAME = f"game must be one of {', '.join(_GAMES)}"
+_SYMBOL = "studeval_evaluate_packed"
+_NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
-binding.add_symbol(_SYMBOL, _native.evaluate_address())
-_c_evaluate = types.ExternalFunction(
-    _SYMBOL,
-    types.intc(types.CPointer(types.uint8), types.uintp, types.intc, types.CPointer(types.uint16)),
-)
+binding.add_symbol(_SYMBOL, evaluate_address())
+_c_evaluate = types.ExternalFunction(_SYMBOL, types.int32(types.uint64, types.uintp, types.intc))
 
 
-@intrinsic
-def _on_stack(_context: Any, item: Any) -> tuple[Any, Callable[..., Any]]:
-    """A pointer to room for eight items. An array would come from the heap."""
+@register_jitable
+def _pack(cards: Any, count: int) -> Any:
+    """A card to a byte. If one is too wide for that, none of the bytes is a card."""
+    packed = seen = 0
+    for index in range(count - 1, -1, -1):
+        card = types.int64(cards[index])
+        packed = packed << 8 | card
+        seen |= card
+    return types.uint64(packed if 0 <= seen <= 255 else -1)
 
-    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_data_type(item.dtype), size=8)
 
-    return types.CPointer(item.dtype)(item), generate
+@register_jitable
+def _packed(cards: Any) -> Any:
+    # A constant count is unrolled.
+    return _pack(cards, 7) if len(cards) >= 7 else _pack(cards, len(cards))
 
 
-@register_jitable(inline="always")
-def _score(cards: Any, game: int) -> tuple[int, int]:
-    count = len(cards)
-    if not 5 <= count <= 7:
+@register_jitable
+def _code(game: Any) -> int:
+    for code, name in enumerate(GAMES):
+        if game == name:
+            return code
+    return -1
+
+
+@register_jitable
+def _score(packed: Any, count: int, game: int) -> tuple[int, int]:
+    both = _c_evaluate(packed, count, game)
+    if both >= 0:
+        return both & 0xFFFF, both >> 16
+    if both == -BAD_COUNT:
         raise CardError("a hand has 5 to 7 cards")
-    hand, score = _on_stack(types.uint8), _on_stack(types.uint16)
-    for index in range(count):
-        if not 0 <= cards[index] < DECK:  # before it is cut down to a byte
-            raise CardError("a card is outside the deck, 0 to 51")
-        hand[index] = cards[index]
-    if _c_evaluate(hand, count, game, score):
+    if both == -BAD_CARD:
+        raise CardError("a card is outside the deck, 0 to 51")
+    if both == -DUPLICATE_CARD:
         raise CardError("a hand has a duplicate card")
-    return types.int64(score[0]), types.int64(score[1])
+    raise RulesError(_NO_SUCH_GAME)
 
 
-@overload(evaluate, prefer_literal=True)
+# Inlined, and done with the row before anything can raise: only then does numba drop the row's
+# reference counting, which would double the time.
+@overload(evaluate, prefer_literal=True, inline="always")
 def _compile_evaluate(cards: Any, game: Any = "stud8") -> Callable[..., tuple[int, int]]:
     is_row = getattr(cards, "ndim", 1) == 1
     if not is_row or not isinstance(getattr(cards, "dtype", None), types.Integer):
         raise TypingError(f"cards must be a row, list or tuple of ints, not {cards}")
     name = getattr(game, "literal_value", getattr(game, "value", game))
-
-    code = _native.game_code(name) if isinstance(name, str) else -1
+    code = GAMES.index(name) if name in GAMES else None
 
     def with_known_game(cards: Any, game: Any = "stud8") -> Any:
-        return _score(cards, code)
+        return _score(_packed(cards), len(cards), code)
 
     def with_any_game(cards: Any, game: Any = "stud8") -> Any:
-        for index, known in enumerate(_GAMES):
-            if game == known:
-                return _score(cards, index)
-        raise RulesError(_NO_SUCH_GAME)
+        return _score(_packed(cards), len(cards), _code(game))
 
-    return with_any_game if code < 0 else with_known_game
+    return with_any_game if code is None else with_known_game

@@ -47,16 +47,16 @@ def array(declaration: str, values: Iterable[object]) -> str:
 
 
 def card_tables() -> str:
-    cards = (
-        f"{{{pattern_hash((rank,)) << 32 | 1 << 4 * suit:#x},{1 << (16 * suit + rank):#x}}}"
-        for rank in ranking.RANKS
-        for suit in range(4)
-    )
+    cards = [divmod(card, 4) for card in range(52)]
+    keys = [pattern_hash((rank,)) << 32 | 1 << 4 * suit for rank, suit in cards]
+    suits = [1 << 16 * suit + rank for rank, suit in cards]
+    beyond = 256 - len(cards)
     key_bytes = (
         "{" + ",".join(str(key >> 8 * byte & 0xFF) for key in RANK_KEYS) + "}" for byte in range(4)
     )
     return (
-        array("studeval_hand studeval_cards[STUDEVAL_DECK]", cards)
+        array("uint64_t studeval_keys[]", map(hex, keys + [0] * beyond))
+        + array("uint64_t studeval_suits[]", [*map(hex, suits), *["STUDEVAL_NO_CARD"] * beyond])
         + array("uint8_t studeval_key_bytes[4][16]", key_bytes)
         + f"const uint32_t studeval_multiplier = {MULTIPLIER:#x};\n"
     )

@@ -7,7 +7,7 @@
 
 enum { GAMES = 3, SCORES = 7463 };
 
-typedef studeval_status evaluator(const uint8_t *, size_t, studeval_game, studeval_score *);
+typedef int32_t evaluator(uint64_t, size_t, studeval_game); /* studeval_evaluate_packed */
 
 typedef struct {
     evaluator *evaluate; /* lives in the cffi module, so that there is one copy of the tables */
@@ -29,7 +29,7 @@ static int read_game(const state *s, PyObject *const *args, Py_ssize_t count, Py
 }
 
 /* Returns how many cards there are, or 0 if they are not for this function. */
-static size_t read_cards(PyObject *hand, uint8_t cards[7]) {
+static size_t read_cards(PyObject *hand, uint64_t *cards) {
     int is_list = PyList_CheckExact(hand);
     if ((!is_list && !PyTuple_CheckExact(hand)) || Py_SIZE(hand) > 7)
         return 0;
@@ -40,7 +40,7 @@ static size_t read_cards(PyObject *hand, uint8_t cards[7]) {
         long card = PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow) : -1;
         if (card < 0 || card > UINT8_MAX)
             return 0;
-        cards[i] = (uint8_t)card;
+        *cards |= (uint64_t)card << 8 * i;
     }
     return (size_t)count;
 }
@@ -59,21 +59,22 @@ static PyObject *call_general(const state *s, PyObject *const *args, Py_ssize_t 
     return result;
 }
 
-static PyObject *borrow_int(state *s, uint16_t value) {
+static PyObject *borrow_int(state *s, int32_t value) {
     return s->ints[value] ? s->ints[value] : (s->ints[value] = PyLong_FromLong(value));
 }
 
 static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t count,
                           PyObject *keywords) {
     state *s = PyModule_GetState(module);
-    uint8_t cards[7];
-    studeval_score score;
+    uint64_t cards = 0;
     if (!s->evaluate)
         return PyErr_Format(PyExc_RuntimeError, "import studeval before calling evaluate");
     int game = read_game(s, args, count, keywords);
-    if (game < 0 || s->evaluate(cards, read_cards(args[0], cards), (studeval_game)game, &score))
+    size_t size = game < 0 ? 0 : read_cards(args[0], &cards);
+    int32_t both = size ? s->evaluate(cards, size, (studeval_game)game) : -1;
+    if (both < 0)
         return call_general(s, args, count, keywords);
-    PyObject *high = borrow_int(s, score.high), *low = borrow_int(s, score.low);
+    PyObject *high = borrow_int(s, both & 0xFFFF), *low = borrow_int(s, both >> 16);
     return high && low ? PyTuple_Pack(2, high, low) : NULL;
 }
 

@@ -64,6 +64,10 @@ static void check_scores(run *r, size_t rows, size_t count, studeval_game game) 
             studeval_score score;
             REQUIRE(!studeval_evaluate(cards + row * count, count, game, &score));
             REQUIRE(score.high == high[row] && score.low == low[row]);
+            uint64_t packed = 0;
+            for (size_t i = 0; i < count; i++)
+                packed |= (uint64_t)cards[row * count + i] << 8 * i;
+            REQUIRE(studeval_evaluate_packed(packed, count, game) == (high[row] | low[row] << 16));
             sign(r, (uint64_t)score.high << 16 | score.low);
         }
         for (int trial = 0; trial < 100; trial++) {
