@@ -1,6 +1,6 @@
 """The C core as plain Python functions. No other module touches `ffi` or `lib`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from .cards import Cards
@@ -55,11 +55,12 @@ def best_five(cards: Cards, game: str) -> tuple[tuple[int, Cards], tuple[int, Ca
     return (score.high, tuple(high)), (score.low, tuple(low))
 
 
-def rank_boards(boards: Sequence[Any], game: str) -> list[int]:
-    code, rank = game_code(game), lib.studeval_rank_board
-    ranks = [rank(bytes(board), len(board), code) for board in boards]
-    if min(ranks) < 0:
-        _check(-min(ranks))
+def rank_boards(boards: Iterable[Any], game: str) -> list[int]:
+    code, ranks = GAMES.index(game), []
+    for board in boards:
+        ranks.append(rank := lib.studeval_rank_board(bytes(board), len(board), code))
+        if rank < 0:
+            _check(-rank)
     return ranks
 
 

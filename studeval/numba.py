@@ -21,7 +21,9 @@ _SYMBOL = "studeval_evaluate_packed"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
 binding.add_symbol(_SYMBOL, evaluate_address())
-_c_evaluate = types.ExternalFunction(_SYMBOL, types.int32(types.uint64, types.uintp, types.intc))
+_c_evaluate: Any = types.ExternalFunction(
+    _SYMBOL, types.int32(types.uint64, types.uintp, types.intc)
+)
 
 
 @register_jitable
@@ -71,7 +73,7 @@ def _compile_evaluate(cards: Any, game: Any = "stud8") -> Callable[..., tuple[in
     if not is_row or not isinstance(getattr(cards, "dtype", None), types.Integer):
         raise TypingError(f"cards must be a row, list or tuple of ints, not {cards}")
     name = getattr(game, "literal_value", getattr(game, "value", game))
-    code = GAMES.index(name) if name in GAMES else None
+    code = GAMES.index(name) if name in GAMES else -1
 
     def with_known_game(cards: Any, game: Any = "stud8") -> Any:
         return _score(_packed(cards), len(cards), code)
@@ -79,4 +81,4 @@ def _compile_evaluate(cards: Any, game: Any = "stud8") -> Callable[..., tuple[in
     def with_any_game(cards: Any, game: Any = "stud8") -> Any:
         return _score(_packed(cards), len(cards), _code(game))
 
-    return with_any_game if code is None else with_known_game
+    return with_any_game if code < 0 else with_known_game

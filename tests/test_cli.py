@@ -35,7 +35,7 @@ def test_eval_says_who_takes_what(run):
     assert "6c 4s 3h 2d Ac  6-4-3-2-A" in text
     assert "takes 3/4 of the pot: the high and a share of the low" in text
     rows = json_lines(run("eval", "--json", *QUARTERED))
-    assert [(row["high"], row["low"], row["share"]) for row in rows][0] == (3871, 6174, "3/4")
+    assert [(row["low"], row["share"]) for row in rows] == [(6174, "3/4"), (6174, "1/4")]
     assert "not one deal: duplicate card Ac" in run("eval", QUARTERED[0], QUARTERED[0])
     assert "royal flush" in run("eval", "As", "Ks", "Qs", "Js", "10s")
     assert "royal flush" in run("eval", "AsKsQsJs2c2d", "--community", "Ts")

@@ -19,6 +19,7 @@ from studeval import (
     EquityError,
     RangeError,
     Rules,
+    TableError,
     equity,
     evaluate,
     format_cards,
@@ -252,8 +253,8 @@ def test_progress_is_reported_to_the_end():
 @pytest.mark.parametrize(
     ("hands", "options", "error", "words"),
     [
-        (["As2s3d"], {}, EquityError, "not 1"),
-        (["x"] * 9, {}, EquityError, "not 9"),
+        (["As2s3d"], {}, TableError, "not 1"),
+        (["x"] * 9, {}, TableError, "not 9"),
         ("As2s3d", {}, TypeError, "list"),
         (["As2s3d", "As4d5d"], {}, CardError, "As: in seat 0 .* seat 1"),
         (["As2s3d", "x"], {"dead": "3d"}, CardError, "3d: in seat 0 .* dead"),

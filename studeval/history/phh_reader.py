@@ -16,6 +16,7 @@ from .record import UNLIMITED, Entry, Record
 from .text import Block, Lines, equal_ante, read_cards, revealed
 
 MOST_DIGITS = 30  # of an amount, on each side of the point
+_TOO_MUCH = 10**MOST_DIGITS
 
 _GAMES = {variant: game for game, variant in VARIANTS.items()}
 _OTHER_GAMES = re.compile(r"[FNP][A-Z0-9/]{1,6}")
@@ -35,7 +36,7 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
     """A block for each top-level table, or one for a file of bare fields. A title is left out."""
     block, is_bare, quote = None, False, ""
     for number, line in lines:
-        table = None if quote or is_bare else _TABLE.match(line)
+        table = "[" in line and not quote and not is_bare and _TABLE.match(line)
         if (table and not table[2]) or (block is None and _FIELD.match(line)):
             if block:
                 yield block
@@ -67,7 +68,7 @@ def _open_quote(line: str, quote: str) -> str:
 def parse(block: Block) -> Record | None:
     """None for a hand of another game."""
     fields = _load(block)
-    variant = _field(fields, "variant", str)
+    variant = _field(fields, "variant", (str,))
     if variant not in _GAMES:
         if _OTHER_GAMES.fullmatch(variant):
             return None
@@ -75,7 +76,7 @@ def parse(block: Block) -> Record | None:
     if fields.get(VERSION_FIELD, VERSION) != VERSION:
         raise HistoryError(f"{VERSION_FIELD} is not {VERSION}: a later studeval wrote this hand")
 
-    actions = [action.partition("#")[0].split() for action in _list(fields, "actions", str)]
+    actions = [action.partition("#")[0].split() for action in _list(fields, "actions", (str,))]
     money = _Money(fields, [words[2] for words in actions if words[1:2] == ["cbr"] and words[2:]])
     stacks = money.each("starting_stacks")
     seats = len(stacks)
@@ -87,7 +88,7 @@ def parse(block: Block) -> Record | None:
     play.read(fields["actions"], actions)
     stakes: dict[str, Any] = {name: money.one(name) for name in STAKES}
     house = _house_rules(fields, money, has_community=play.community is not None)
-    names = _list(fields, "players", str, seats) if "players" in fields else [""] * seats
+    names = _list(fields, "players", (str,), seats) if "players" in fields else [""] * seats
     finish = money.each("finishing_stacks", seats) if "finishing_stacks" in fields else None
     nets = None
     if finish and UNLIMITED not in (*stacks, *finish):
@@ -126,16 +127,21 @@ def _load(block: Block) -> dict[str, Any]:
     return fields
 
 
-def _field(fields: dict[str, Any], name: str, kind: Any) -> Any:
+def _field(fields: dict[str, Any], name: str, kinds: tuple[type, ...]) -> Any:
     if name not in fields:
         raise HistoryError(f"the field {name} is missing")
-    if not isinstance(fields[name], kind) or isinstance(fields[name], bool):
+    if type(fields[name]) not in kinds:
         raise HistoryError(f"the field {name} cannot be {shortened(str(fields[name]))}")
     return fields[name]
 
 
-def _list(fields: dict[str, Any], name: str, kind: Any, size: int | None = None) -> list[Any]:
-    items = [_field({name: item}, name, kind) for item in _field(fields, name, list)]
+def _list(
+    fields: dict[str, Any], name: str, kinds: tuple[type, ...], size: int | None = None
+) -> list[Any]:
+    items: list[Any] = _field(fields, name, (list,))
+    for item in items:
+        if type(item) not in kinds:
+            raise HistoryError(f"the field {name} cannot hold {shortened(str(item))}")
     if size not in (None, len(items)):
         raise HistoryError(f"the field {name} has {len(items)} values for {size} players")
     return items
@@ -170,10 +176,10 @@ class _Money:
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
 
     def one(self, name: str) -> int:
-        return self._chips(_field(self._fields, name, int | Decimal), name)
+        return self._chips(_field(self._fields, name, (int, Decimal)), name)
 
     def each(self, name: str, size: int | None = None) -> tuple[int, ...]:
-        return tuple(self._chips(a, name) for a in _list(self._fields, name, int | Decimal, size))
+        return tuple(self._chips(a, name) for a in _list(self._fields, name, (int, Decimal), size))
 
     def wager(self, text: str) -> int:
         return self._chips(self._number(text), "the amount")
@@ -187,12 +193,12 @@ class _Money:
 
     def _chips(self, amount: int | Decimal, name: str) -> int:
         is_number = isinstance(amount, int) or not amount.is_nan()
-        if is_number and name.endswith("stacks") and amount == Decimal("inf"):
+        if is_number and 0 <= amount < _TOO_MUCH:
+            numerator, denominator = amount.as_integer_ratio()
+            return int(numerator * 10**self.places // denominator)
+        if is_number and amount == Decimal("inf") and name.endswith("stacks"):
             return UNLIMITED
-        if not is_number or not 0 <= amount < 10**MOST_DIGITS:
-            raise HistoryError(f"{name} must be a number from 0 to 1e{MOST_DIGITS}")
-        numerator, denominator = amount.as_integer_ratio()
-        return int(numerator * 10**self.places // denominator)
+        raise HistoryError(f"{name} must be a number from 0 to 1e{MOST_DIGITS}")
 
 
 class _Play:
@@ -226,6 +232,10 @@ class _Play:
 
     def _action(self, words: list[str], line: int) -> None:
         match words:
+            case [player, "cbr", amount]:
+                self._enter(player, Action.BET_RAISE, self._money.wager(amount), line)
+            case [player, verb] if verb in _SIMPLE_ACTIONS:
+                self._enter(player, _SIMPLE_ACTIONS[verb], None, line)
             case ["d", "dh", player, *cards] if cards:
                 seat = self._seat(player)
                 self.cards[seat] += tuple(read_cards(" ".join(cards)))
@@ -238,10 +248,6 @@ class _Play:
                 if cards not in ([], ["-"]):
                     self.cards[seat] = revealed(self.cards[seat], read_cards(" ".join(cards)))
                 self.showdown[seat] = self.showdown.pop(seat, False) or bool(cards)
-            case [player, "cbr", amount]:
-                self._enter(player, Action.BET_RAISE, self._money.wager(amount), line)
-            case [player, verb] if verb in _SIMPLE_ACTIONS:
-                self._enter(player, _SIMPLE_ACTIONS[verb], None, line)
             case _:
                 raise HistoryError("it is not an action of stud")
 

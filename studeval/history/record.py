@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..cards import Card, KnownCards, check_distinct
 from ..errors import HistoryError
 from ..table import Action, Hand, Rules
-from ..table.pots import chips_by_seat, uncalled_chips
+from ..table.pots import called_chips, chips_by_seat
 
 UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
 
@@ -67,10 +67,10 @@ class Record:
         """The record's own result for its replayed hand, in chips. None if it gives none."""
         put_in, nets = hand.put_in, self.nets
         if nets is None and self.winnings:
-            back = uncalled_chips(put_in)
-            if sum(self.winnings) + sum(back) > sum(put_in):  # they count an uncalled bet as won
-                back = (0,) * len(put_in)
-            nets = tuple(w + b - p for w, b, p in zip(self.winnings, back, put_in, strict=True))
+            paid = called_chips(put_in)
+            if sum(self.winnings) > sum(paid):  # they count an uncalled bet as won
+                paid = list(put_in)
+            nets = tuple(won - chips for won, chips in zip(self.winnings, paid, strict=True))
             return nets if any(self.winnings) else None
         is_unpaid = not hand.is_over and nets == tuple(-chips for chips in put_in)
         return None if is_unpaid else nets

@@ -90,9 +90,6 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     if (hand.actor, hand.street) != (entry.seat, entry.street):
         reason = "the hand is over" if hand.is_over else _what_is_missing(record, hand)
         raise record.error(f"{name!r} acts on street {entry.street}, but {reason}", entry.line)
-    meanings = [entry.action]
-    if entry.action is Action.BET_RAISE:
-        meanings.append(Action.DOUBLE_BET)
     legal = hand.legal_actions()
     if entry.action not in legal:
         options = " or ".join(action.name for action in legal)
@@ -100,6 +97,9 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     if entry.total is None:
         return entry.action
 
+    meanings = [entry.action]
+    if entry.action is Action.BET_RAISE:
+        meanings.append(Action.DOUBLE_BET)
     call = hand.bets[entry.seat] + hand.to_call
     totals = {action: hand.total_after(action) or call for action in meanings if action in legal}
     for action, total in totals.items():

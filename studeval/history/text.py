@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ..cards import UNKNOWN, Card, KnownCards, format_cards, parse_cards
+from ..cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, parse_cards
 from ..errors import HistoryError
 
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
+
+_BY_NAME = {UNKNOWN: None} | {name: card for card, name in enumerate(NAMES)}
 
 
 @dataclass(slots=True)
@@ -31,12 +33,12 @@ class Block:
     def check(self) -> None:
         if self.characters > MOST_CHARACTERS:
             raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
-        for number, line in enumerate(self.lines, self.start):
-            try:
-                line.encode()
-            except UnicodeEncodeError:
-                self.at = number
-                raise HistoryError("the text is not UTF-8: save the file as UTF-8") from None
+        text = "\n".join(self.lines)
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            self.at = self.start + text.count("\n", 0, error.start)
+            raise HistoryError("the text is not UTF-8: save the file as UTF-8") from None
 
     def error(self, cause: Exception) -> HistoryError:
         about = "" if self.id is None else f"hand {self.id}: "
@@ -45,6 +47,9 @@ class Block:
 
 def read_cards(text: str) -> list[Card | None]:
     """Cards in which `??` is one that is not known."""
+    names = [text[at : at + 2] for at in range(0, len(text), 2)]
+    if _BY_NAME.keys() >= set(names):  # as programs write them
+        return [_BY_NAME[name] for name in names]
     cards: list[Card | None] = []
     for known in text.split(UNKNOWN):
         cards += [*parse_cards(known), None]
@@ -53,6 +58,8 @@ def read_cards(text: str) -> list[Card | None]:
 
 def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
     """A seat's cards once it has shown some or all of them."""
+    if dealt == tuple(shown):
+        return dealt
     pairs = list(zip(dealt, shown, strict=False))
     if len(shown) == len(dealt) and all(None in pair or pair[0] == pair[1] for pair in pairs):
         return tuple(old if new is None else new for old, new in pairs)

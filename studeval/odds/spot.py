@@ -11,6 +11,7 @@ from typing import NamedTuple
 from .. import _native
 from ..cards import DECK, CardsLike, check_distinct, format_cards, parse_card, shortened
 from ..errors import CardError, EquityError, RangeError
+from ..table.pots import by_seat
 from ..table.rules import needs_community_card
 from .notation import ANY, Term, cards_in, is_named, parse_dead, parse_range, spell_card
 
@@ -115,11 +116,8 @@ def _read_hands(hands: Iterable[CardsLike]) -> tuple[list[str], list[tuple[Term,
     """Each seat's name in messages, its terms, and how many cards every seat has written."""
     if isinstance(hands, str):
         raise TypeError("hands must be a list with a hand or range for each seat, not one string")
-    hands = list(hands)
-    if not 2 <= len(hands) <= _native.MOST_SEATS:
-        raise EquityError(f"equity takes 2 to {_native.MOST_SEATS} seats, not {len(hands)}")
     labels, ranges = [], []
-    for seat, hand in enumerate(hands):
+    for seat, hand in enumerate(by_seat(hands)):
         with _about(f"seat {seat}"):
             text = hand if isinstance(hand, str) else format_cards(hand)
             ranges.append(parse_range(text))

@@ -13,7 +13,7 @@ from .. import parallel
 from ..errors import BotError, IllegalActionError, whole_number
 from ..table import Hand, Rules
 from ..table.dealer import Seed, seed_key, seed_number
-from ..table.pots import chips_by_seat
+from ..table.pots import by_seat, chips_by_seat
 from ..table.rules import rules_or_default
 from .bots import Bot, load_bot
 
@@ -52,7 +52,7 @@ def match(
     progress: parallel.Progress | None = None,
 ) -> MatchResult:
     """Plays two to eight bots against each other. Every hand starts from equal stacks."""
-    entrants, rules = tuple(bots), rules_or_default(rules)
+    entrants, rules = tuple(by_seat(bots)), rules_or_default(rules)
     seats = len(entrants)
     stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "the stack", 1)
     for bot in entrants:

@@ -52,12 +52,12 @@ class Round:
         order: list[int],
         open_pairs: tuple[int, ...] = (),
     ) -> None:
-        """`order` is the seats in the hand, clockwise from the one whose board opens."""
+        """Takes over `order`: the seats in the hand, clockwise from the one whose board opens."""
         self.rules = rules
         self.stacks = stacks
         self.bets = [0] * len(stacks)
         self.acted_at = [-1] * len(stacks)
-        self.turns = [seat for seat in order if stacks[seat]]
+        self.turns = [seat for seat in order if stacks[seat]] if 0 in stacks else order
         self.to_act = len(self.turns)
         self.top = self.level = self.wagers = 0
         self.step = rules.small_bet if street < 5 else rules.big_bet
@@ -76,43 +76,43 @@ class Round:
         seat = self.actor
         return 0 if seat is None else min(self.top - self.bets[seat], self.stacks[seat])
 
-    def total_after(self, action: Action) -> int:
-        """What the actor has in on this street after bringing it in, betting or raising."""
-        seat = self.turns[0]
+    def total_after(self, seat: int, action: Action) -> int:
+        """What a seat has in on this street after bringing it in, betting or raising."""
         if action is BRING_IN:
             full = self.rules.bring_in
         else:
             full = self.level + (self.rules.big_bet if action is DOUBLE_BET else self.step)
-        return min(full, self.bets[seat] + self.stacks[seat])
+        all_in = self.bets[seat] + self.stacks[seat]
+        return full if full < all_in else all_in
 
     def act(self, action: Action) -> int:
         """Plays a legal action and returns the chips that it puts in."""
-        turns, stacks = self.turns, self.stacks
-        seat = turns[0]
+        turns, stacks, bets = self.turns, self.stacks, self.bets
+        seat = turns.pop(0)
+        self.to_act -= 1
         if action is FOLD:
             chips = 0
             if self.open_pairs:
                 self.open_pairs = tuple(other for other in self.open_pairs if other != seat)
-        elif action is CHECK_CALL:
-            chips = self.top - self.bets[seat]
-            if chips > stacks[seat]:
-                chips = stacks[seat]
         else:
-            chips = self._wager(seat, action) - self.bets[seat]
-            self.to_act = len(turns)
-        stacks[seat] -= chips
-        self.bets[seat] += chips
-        self.acted_at[seat] = self.wagers
-        self.to_act -= 1
-        del turns[0]
-        if stacks[seat] and action is not FOLD:
-            turns.append(seat)
+            if action is CHECK_CALL:
+                chips = self.top - bets[seat]
+            else:
+                chips = self._wager(seat, action) - bets[seat]
+                self.to_act = len(turns)
+            if chips < stacks[seat]:
+                turns.append(seat)
+            else:
+                chips = stacks[seat]
+            stacks[seat] -= chips
+            bets[seat] += chips
+            self.acted_at[seat] = self.wagers
         self._offer()
         return chips
 
     def _wager(self, seat: int, action: Action) -> int:
         rules = self.rules
-        total = self.total_after(action)
+        total = self.total_after(seat, action)
         self.bring_in_due = False
         if action is BRING_IN:
             self.top = rules.bring_in  # even if posted short
@@ -164,7 +164,7 @@ class Round:
 
     def _may_double(self, seat: int) -> bool:
         entitled = self.rules.may_double == "anyone" or seat in self.open_pairs
-        return entitled and self.total_after(DOUBLE_BET) > self.total_after(BET_RAISE)
+        return entitled and self.total_after(seat, DOUBLE_BET) > self.total_after(seat, BET_RAISE)
 
     def copy(self, stacks: list[int]) -> "Round":
         twin = Round.__new__(Round)

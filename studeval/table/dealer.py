@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from ..cards import DECK, Card, KnownCards
 from . import boards
-from .pots import house_rake, uncalled_chips
+from .pots import called_chips, house_rake
 from .showdown import Score, show_or_muck
 
 if TYPE_CHECKING:
@@ -49,8 +49,7 @@ class Dealer(ABC):
         order = boards.clockwise(list(hand.live), self.opener(hand) if first is None else first)
         if first is None:  # an all-in ended the betting early
             return [(seat, True) for seat in order]
-        put_in = hand.put_in
-        return show_or_muck(order, scores, [*map(operator.sub, put_in, uncalled_chips(put_in))])
+        return show_or_muck(order, scores, called_chips(hand.put_in))
 
     def rake(self, hand: Hand, pots: list[int]) -> Sequence[int]:
         return house_rake(hand.rules, pots)

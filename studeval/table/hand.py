@@ -160,9 +160,10 @@ class Hand:
 
     def total_after(self, action: Action) -> int | None:
         """The actor's street total after a bring-in, bet or raise. None if it is illegal."""
-        betting = self._round
-        is_wager = betting and action in betting.legal and action >= BET_RAISE
-        return betting.total_after(Action(action)) if betting and is_wager else None
+        seat, betting = self.actor, self._round
+        if seat is None or betting is None or action < BET_RAISE or action not in betting.legal:
+            return None
+        return betting.total_after(seat, action if type(action) is Action else Action(action))
 
     @property
     def live(self) -> tuple[int, ...]:

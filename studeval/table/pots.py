@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from itertools import islice
+from operator import sub
+from typing import NamedTuple, TypeVar
 
 from .._native import MOST_SEATS
 from ..cards import Card, CardsLike, KnownCards, ace_low, check_distinct, parse_card, parse_cards
@@ -11,6 +13,8 @@ from ..errors import CardError, TableError, whole_number
 from ..evaluator import Five, best_five, parse_hand
 from .rules import Rules, rules_or_default
 from .showdown import Score, score
+
+Item = TypeVar("Item")
 
 
 class Award(NamedTuple):
@@ -82,10 +86,16 @@ def settle(
     return pay(rules, totals, Showdown(live, scores, cards, shared), partial(house_rake, rules))
 
 
+def by_seat(items: Iterable[Item]) -> list[Item]:
+    seats = list(islice(items, 100))  # enough to tell how many there are, unless it is endless
+    if not 2 <= len(seats) <= MOST_SEATS:
+        count = len(seats) if len(seats) < 100 else "100 or more"
+        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {count}")
+    return seats
+
+
 def chips_by_seat(amounts: Iterable[int], name: str, least: int) -> list[int]:
-    chips = list(amounts)
-    if not 2 <= len(chips) <= MOST_SEATS:
-        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {len(chips)}")
+    chips = by_seat(amounts)
     for seat, amount in enumerate(chips):
         if type(amount) is not int or amount < least:
             chips[seat] = whole_number(amount, f"{name} of seat {seat}", least, error=TableError)
@@ -114,8 +124,9 @@ def pay(
     showdown: Showdown,
     take_rake: Callable[[list[int]], Sequence[int]],
 ) -> Settlement:
-    uncalled = uncalled_chips(put_in)
-    amounts, players = _cut_pots(put_in, max(put_in) - max(uncalled), sorted(showdown.seats))
+    called = called_chips(put_in)
+    uncalled = tuple(map(sub, put_in, called))
+    amounts, players = _cut_pots(called, sorted(showdown.seats))
     rakes = take_rake(amounts)
     payouts = list(uncalled)
     pots = []
@@ -127,25 +138,23 @@ def pay(
     return Settlement(tuple(payouts), tuple(pots), sum(rakes), uncalled)
 
 
-def uncalled_chips(put_in: Sequence[int]) -> tuple[int, ...]:
-    second = sorted(put_in)[-2]
-    return tuple([total - second if total > second else 0 for total in put_in])
+def called_chips(put_in: Sequence[int]) -> list[int]:
+    """Each seat's chips in the pots: the largest total comes down to the second largest."""
+    called = list(put_in)
+    called[called.index(max(called))] = sorted(called)[-2]
+    return called
 
 
-def _cut_pots(
-    put_in: Sequence[int], called: int, live: list[int]
-) -> tuple[list[int], list[tuple[int, ...]]]:
+def _cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
     """The main pot and side pots: one for each distinct total of the players still in."""
-    levels = sorted({put_in[seat] if put_in[seat] < called else called for seat in live})
-    amounts, players = [], []
-    below = 0
-    for level in levels:
-        ceiling = called if level == levels[-1] else level  # folded chips above join the last pot
-        through = sum([total if total < ceiling else ceiling for total in put_in])
-        if through > below or not called:  # with nothing called, the main pot is empty
-            amounts.append(through - below)
-            players.append(tuple([seat for seat in live if put_in[seat] >= level]))
-        below = through
+    *side_levels, top = sorted({called[seat] for seat in live})
+    amounts: list[int] = []
+    players = []
+    for level in filter(None, side_levels):
+        amounts.append(sum([min(total, level) for total in called]) - sum(amounts))
+        players.append(tuple([seat for seat in live if called[seat] >= level]))
+    amounts.append(sum(called) - sum(amounts))  # with any folded chips above the top level
+    players.append(tuple([seat for seat in live if called[seat] == top]))
     return amounts, players
 
 

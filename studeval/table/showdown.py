@@ -25,13 +25,13 @@ def show_or_muck(
     shown: list[int] = []
     for seat in order:
         high, low = scores[seat]
-        best_high = best_low = 0
         # A seat's last pot has the fewest rivals, and they are in all its other pots too.
         for rival in shown:
             if in_pots[rival] >= in_pots[seat]:
-                best_high = max(best_high, scores[rival][0])
-                best_low = max(best_low, scores[rival][1])
-        shows = bool((high and high >= best_high) or (low and low >= best_low))
+                rival_high, rival_low = scores[rival]
+                high = high if high >= rival_high else 0
+                low = low if low >= rival_low else 0
+        shows = bool(high or low)
         turns.append((seat, shows))
         if shows:
             shown.append(seat)

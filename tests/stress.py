@@ -1,0 +1,121 @@
+"""Long runs, outside `make test` and CI: `make stress`, on Linux."""
+
+import os
+import random
+import resource
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+import pytest
+import reference
+from referee import Referee
+from support import GAMES, ROOT, choose, random_hand, random_rows
+
+from studeval import evaluate, evaluate_many
+
+
+def referee_hands(seed):
+    rng = random.Random(seed)
+    for _ in range(10_000):
+        policy = partial(choose, rng=rng, folding=rng.choice([0.01, 0.1, 0.6]))
+        Referee(random_hand(rng), policy).run()
+    reference._score.cache_clear()
+    return 10_000
+
+
+def test_a_million_hands_follow_the_rule_book():
+    with ProcessPoolExecutor() as pool:
+        assert sum(pool.map(referee_hands, range(100))) == 1_000_000
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_hundred_million_rows_in_one_call(game):
+    base = random_rows(1_000_000)
+    rng = np.random.default_rng(1)
+    rows = np.concatenate([rng.permutation(52).astype(np.uint8)[base] for _ in range(100)])
+    high, low = evaluate_many(rows, game, threads=None)
+    for fast, plain in zip((high, low), evaluate_many(rows, game, kernel="portable"), strict=True):
+        assert np.array_equal(fast, plain)
+    for row in rng.integers(len(rows), size=20_000):
+        assert (high[row], low[row]) == reference.score(rows[row].tolist(), game)
+
+
+def test_ten_million_calls_leak_nothing():
+    big, game = 2**70, "".join("razz")
+    hands = [[0, 5, 10, 15, 20, 25, 30]] * 6 + [
+        [0, 0, 1, 2, 3],
+        [big, 1, 2, 3, 4],
+        [1.5],
+        "AsKsQsJsTs",
+    ]
+
+    def state(rounds):
+        for _ in range(rounds):
+            for hand in hands:
+                try:  # noqa: SIM105 (suppress would triple the time)
+                    evaluate(hand, game=game)
+                except (ValueError, TypeError):
+                    pass
+        return [sys.getrefcount(item) for item in (*hands, big, game)], sys.getallocatedblocks()
+
+    references, blocks = state(1000)
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    later_references, later_blocks = state(1_000_000)
+    assert later_references == references
+    assert later_blocks - blocks < 100
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory < 1000
+
+
+def test_threaded_calls_under_thread_sanitizer(tmp_path):
+    """Builds the wheel with ThreadSanitizer, and runs the library's own threads in it."""
+    flags = {"CFLAGS": "-fsanitize=thread", "LDFLAGS": "-fsanitize=thread"}
+    subprocess.check_call(["git", "clone", "--quiet", ROOT, tmp_path / "source"])
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path]
+    subprocess.check_call([*install, tmp_path / "source"], env=os.environ | flags)
+    script = f"""
+import numpy, studeval
+assert studeval.__file__.startswith({str(tmp_path)!r})
+studeval.evaluate_many(numpy.tile(numpy.arange(7, dtype="u1"), (3_000_000, 1)), threads=2)
+studeval.equity(["(LL)8h", "KK9@2, QQ9"], samples=2_000_000, threads=2)
+studeval.equity(["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"], threads=2)"""
+    runtime = subprocess.check_output(["cc", "-print-file-name=libtsan.so"], text=True).strip()
+    command = ["setarch", "-R", "env", f"LD_PRELOAD={runtime}", sys.executable, "-c", script]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("evaluate(range(10**12))", "outside the deck"),
+        ("evaluate('As' * 10**7)", "duplicate"),
+        ("Hand(Rules(), itertools.repeat(9))", "2 to 8 seats"),
+        ("equity(itertools.repeat('x'))", "2 to 8 seats"),
+        ("equity(['(xx)xxxxx:pair', 'x'])", "too large"),
+        ("equity(['(LL)LLLLL'] * 4)", "too large"),
+        ("equity([','.join(['LLL'] * 200_000), 'x'])", "too large"),
+        ("equity(['LLLL' + '!AAAA' * 100_000, 'x'])", "too large"),
+        ("equity(['[' * 900_000, 'x'])", "cannot read"),
+        ("equity(['(' * 900_000, 'x'])", "parentheses"),
+        ("equity(['AA8,' * 10**7, 'x'])", "characters"),
+        ("equity(['x', 'x'], 'K' * 10**7)", "characters"),
+        ("equity(['(LL)LL'] * 7)", "almost never"),
+        ("equity(['(LL)LL'] * 4, method='exact')", "too large"),
+        ("equity(['x', 'x'], samples=10**13)", "samples"),
+        ("sim.match(['call'] * 2, hands=10**13)", "hands"),
+        ("list(history.read('/dev/zero'))", "longer than"),
+    ],
+)
+def test_input_past_a_limit_is_refused_within_a_gigabyte_and_five_seconds_of_cpu(call, words):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+
+    command = [sys.executable, "-I", "-c", f"import itertools; from studeval import *; {call}"]
+    result = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("studeval.errors.")
+    assert words in result.stderr.splitlines()[-1]
