@@ -99,7 +99,7 @@ studeval.equity(["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"], threads=2)"""
         ("equity([','.join(['LLL'] * 200_000), 'x'])", "too large"),
         ("equity(['LLLL' + '!AAAA' * 100_000, 'x'])", "too large"),
         ("equity(['[' * 900_000, 'x'])", "cannot read"),
-        ("equity(['(' * 900_000, 'x'])", "parentheses"),
+        ("equity(['(' * 900_000, 'x'])", "cannot read"),
         ("equity(['AA8,' * 10**7, 'x'])", "characters"),
         ("equity(['x', 'x'], 'K' * 10**7)", "characters"),
         ("equity(['(LL)LL'] * 7)", "almost never"),
