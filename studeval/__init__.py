@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from . import history, sim
     from .batch import evaluate_many, kernels
     from .odds import Equity, SeatEquity, equity
-    from .table import Action, Award, Hand, Pot, Rules, Settlement, Table, View, events, settle
+    from .table import Action, Award, Hand, Pot, Rules, Settlement, Table, View, settle
 
 __version__ = "0.1.0"
 
@@ -51,7 +51,6 @@ __all__ = [
     "equity",
     "evaluate",
     "evaluate_many",
-    "events",
     "format_cards",
     "get_include",
     "history",
@@ -65,10 +64,7 @@ __all__ = [
 _LAZY = {
     ".batch": ("evaluate_many", "kernels"),
     ".odds": ("Equity", "SeatEquity", "equity"),
-    ".table": (
-        *("Action", "Award", "Hand", "Pot", "Rules", "Settlement", "Table", "View"),
-        *("events", "settle"),
-    ),
+    ".table": ("Action", "Award", "Hand", "Pot", "Rules", "Settlement", "Table", "View", "settle"),
 }
 
 

@@ -20,10 +20,10 @@ from studeval import (
     Rules,
     RulesError,
     TableError,
-    events,
     format_cards,
     parse_cards,
 )
+from studeval.table import events
 
 CALL = "CHECK_CALL"
 

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 from support import choose, play, play_out, random_hand
 
-from studeval import Hand, Rules, TableError, events
+from studeval import Hand, Rules, TableError
+from studeval.table import events
 
 
 def positions(seed, hands):
