@@ -26,6 +26,14 @@ def run(capsys):
     return run
 
 
+def interruptible(*arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-I", "-m", "studeval", *arguments],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | options,
+    )
+
+
 def test_version_names_the_kernel():
     assert kernels()[0] in studeval("--version").stdout
 
@@ -81,13 +89,24 @@ def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
     assert all("(?? ??)" in line for line in boards)
 
 
+def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
+    assert "999 chips (-1)" in studeval("play", "--seed", 3, "--players", 3, stdin="q\n").stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_ends_a_match_whose_bot_never_answers(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import time\ndef bot(*_): print(flush=True); time.sleep(999)"
+    )
+    with interruptible("match", "slow:bot", "call", "--processes", "2", cwd=tmp_path) as match:
+        match.stderr.read(1)
+        match.send_signal(signal.SIGINT)
+        assert (match.communicate(timeout=100)[1].strip(), match.returncode) == (b"", 130)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_the_table_cleanly():
-    with subprocess.Popen(
-        [sys.executable, "-I", "-m", "studeval", "play"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
-    ) as game:
+    with interruptible("play") as game:
         game.stdout.read(1)
         game.send_signal(signal.SIGINT)
         assert b"You leave with" in game.stdout.read()
@@ -118,7 +137,7 @@ def test_replay_tells_checks_sums_and_converts(run, tmp_path):
         ]
     rows = json_lines(run("replay", tmp_path, FIXTURES / "razz.phh", "--summary", "--json"))
     assert [list(row.values()) for row in rows if row["player"] == "Ann"] == [
-        ["Ann", "$", 2, "2.15"],
+        ["Ann", "USD", 2, "2.15"],
         ["Ann", "chips", 1, "-3"],
     ]
     run("replay", tmp_path, "--to-phh", tmp_path / "out.phhs", status=2)

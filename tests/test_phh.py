@@ -44,6 +44,7 @@ def test_unknown_up_cards_a_trimmed_raise_and_an_early_show(tmp_path, change):
         (("p2 9h", "p2 4h"), ["-3", "19", "-16"], False),
         (("finishing_stacks", "_was"), ["-3", "-16", "19"], None),
         (("84, 35]", "84, 33]"), ["-3", "-16", "17"], True),  # what is missing is rake
+        (("84, 35]", "84, 25]"), ["-3", "-16", "19"], False),  # but not that much
         (("finishing_stacks = [97, 84, 35]", "winnings = [0, 0, 34]"), ["-3", "-16", "18"], True),
         (("[100, 100,", "[inf, inf,", "[97, 84,", "[inf, inf,"), ["-3", "-16", "19"], None),
         (
@@ -66,8 +67,28 @@ def test_results_and_amounts(tmp_path, changes, expected, agrees):
     write_phh(hand, tmp_path / "again.phh")
     ((again, hand),), _ = replay_all(tmp_path / "again.phh")
     assert (nets(again, hand), again.stacks) == (expected, record.stacks)
-    assert (again.agrees_with(hand) is False) == (agrees is False)
+    assert again.agrees_with(hand) is agrees
     assert format_cards(hand.cards[0]) == "??????"
+
+
+@pytest.mark.parametrize("heads", [("", "[2]", "[3]"), ("[s.1]", "[s.2]", '["s" . 3] # last')])
+def test_no_way_of_heading_hands_loses_one(tmp_path, heads):
+    good, errors = replay_text(tmp_path, "".join(f"{head}\n{RAZZ}" for head in heads), "a.phhs")
+    assert (len(good), errors) == (3, [])
+
+
+def test_other_writers_fields_survive_conversion(tmp_path):
+    record, hand = replay_one(tmp_path, RAZZ + "event = 'Tuesday'\n[_notes]\nmood = 'good'\n")
+    write_phh([hand, hand], tmp_path / "a.phhs")
+    details = [again.details for again, _ in replay_all(tmp_path / "a.phhs")[0]]
+    assert details == [record.details] * 2 == [{"event": "Tuesday", "_notes": {"mood": "good"}}] * 2
+
+
+def test_a_short_bring_in_written_as_a_bet_and_a_check_with_nobody_to_bet_into(tmp_path):
+    changes = "[100, 100, 16]", "[2, 100, 16]", "p1 pb", "p1 cbr 1", "  'p1 f',\n", ""
+    text = edited(RAZZ, *changes, "finishing_stacks", "_was")
+    _, hand = replay_one(tmp_path, text[: text.index("  'p2 sm")] + "'p2 cc']")
+    assert hand.put_in == (2, 21, 16)
 
 
 def test_an_unknown_card_never_decides_a_pot(tmp_path):
@@ -87,6 +108,7 @@ def test_an_unknown_card_never_decides_a_pot(tmp_path):
         (("bring_in = 2", "bring_in = 1e999999999"), 1, "bring_in must be a number"),
         (("bring_in = 2", "bring_in = 1e-999999999"), 1, "decimal places"),
         (("big_bet = 20", "big_bet == 20"), 5, "not valid TOML"),
+        (("hand = 7", 'author = """x'), 1, "not valid TOML"),
         (("hand = 7", "x = " + "[" * 5000), 1, "not valid TOML"),
         (("'FR'", "'razz'"), 1, "unknown variant"),
         (("p1 f", "p4 f"), 15, "p1 to p3"),

@@ -50,7 +50,14 @@ def test_files_as_people_have_them(tmp_path, change):
 @pytest.mark.parametrize(
     "name",
     [
-        *("Ann: folds", "Ann collected", "Dealt to Ann", "Seat 1: Ann", "Ann [Kc]", "Table 'x'"),
+        *(
+            "Ann: folds",
+            "Ann collected",
+            "Dealt to Ann",
+            "Seat 1: Ann",
+            "Ann [Kc]",
+            "Table 'x' 8-max",
+        ),
         *('x said, "', "*** RIVER ***", "PokerStars Hand #1", "(5 in chips)", "山田 太郎", "a\\b"),
     ],
 )
@@ -99,7 +106,7 @@ def test_a_mucked_hand_loses_and_a_winner_may_show_part(tmp_path, changes):
 def test_a_hand_cut_off_at_any_line_loads_as_far_as_it_goes(tmp_path):
     lines = CASH.splitlines()
     pots = []
-    for end in range(9, 51):
+    for end in range(9, 49):
         ((record, hand),), errors = replay_text(tmp_path, "\n".join(lines[:end]))
         assert (errors, record.agrees_with(hand)) == ([], None)
         assert hand.is_over == (end >= 47)  # once the last hand is shown
@@ -121,7 +128,7 @@ def test_a_hand_cut_off_at_any_line_loads_as_far_as_it_goes(tmp_path):
         (("Ann: bets $0.50", ""), 25, "it is the turn of 'Ann'"),
         (("*** 5th STREET ***", "*** 6th STREET ***"), 26, "out of order"),
         (("Bo [b]: posts the ante $0.05", "Bo [b]: posts the ante $0.04"), 1, "unequal antes"),
-        (("PokerStars Hand #501", "PokerStbrs Hand #501"), 2, "no header"),
+        (("PokerStars Hand #501", "PokerStbrs Hand #501"), 10, "no header"),
         (("Stud Hi/Lo", "Stxd Hi/Lo"), 1, "no header"),
         (("Юра: calls $1\n", "\n"), 1, "it has a result, but"),
         (("Watcher", ("x" * 900 + "\n") * 2000), 1, "at most 1,000,000 characters"),
@@ -132,6 +139,24 @@ def test_damage_is_placed_and_the_other_hands_are_read(tmp_path, changes, line, 
     assert [nets(*pair) for pair in good] == NETS[1:]
     assert str(error).startswith(f"{tmp_path / 'hands.txt'}, line {line}: ")
     assert words in str(error)
+
+
+def test_a_hand_cut_off_at_its_summary_keeps_the_result_that_it_has(tmp_path):
+    ((record, hand),), _ = replay_text(tmp_path, CASH[: CASH.index("Bo [b] collected")])
+    assert record.agrees_with(hand) is None
+    ((record, hand),), _ = replay_text(tmp_path, RAZZ_HAND[: RAZZ_HAND.index("*** SUMMARY")])
+    assert record.agrees_with(hand)
+    ((_, hand),), _ = replay_text(tmp_path, CASH[: CASH.index("*** SUMMARY")])
+    assert hand.settlement.rake == 26
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [RAZZ_HAND[30:], RAZZ_HAND[RAZZ_HAND.index("Seat 1") :], RAZZ_HAND[:30], RAZZ_HAND[:120]],
+)
+def test_a_hand_with_no_head_or_no_body_is_reported_and_spares_the_one_before(tmp_path, rest):
+    good, (error,) = replay_text(tmp_path, CASH.replace(RAZZ_HAND, rest))
+    assert ([nets(*pair) for pair in good], error.line > 70) == (NETS[:1], True)
 
 
 def test_without_a_handler_damage_is_raised_after_the_good_hands(tmp_path):

@@ -12,7 +12,7 @@ from typing import Any
 from rich.text import Text
 
 from .._native import MOST_SEATS, WHOLE_POT
-from ..cards import Cards, format_cards, parse_cards
+from ..cards import Cards, format_cards, parse_card, parse_cards
 from ..errors import CardError
 from ..evaluator import best_five, parse_hand
 from ..table import Rules, settle
@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    shared = parse_cards(args.community or "")
+    shared = (parse_card(args.community, "--community"),) if args.community else ()
     hands = _hands(args.hands or ["-"], shared)
     first = list(islice(hands, MOST_SEATS + 1))
     if not first:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from pathlib import Path
 
 from ..errors import StudevalError, whole_number
@@ -64,11 +64,15 @@ def _pool(processes: int) -> Iterator[Executor | None]:
     if processes < 2:
         yield None
         return
-    try:
-        with ProcessPoolExecutor(processes, get_context("spawn"), _start_worker) as pool:
+    with ProcessPoolExecutor(processes, get_context("spawn"), _start_worker) as pool:
+        try:
             yield pool
-    except BrokenExecutor:
-        raise StudevalError("a process playing the match died; try --processes 1") from None
+        except BrokenExecutor:
+            raise StudevalError("a process playing the match died; try --processes 1") from None
+        except BaseException:
+            for worker in active_children():  # or a slow bot would hold up Ctrl-C
+                worker.terminate()
+            raise
 
 
 def _start_worker() -> None:

@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
             raise
         session.show("")
     if not args.auto:
-        chips = table.stacks[HERO]
+        chips = session.hand.stacks[0] if session.hand else stack  # what is in a pot stays there
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
     return 0
 
@@ -61,6 +61,7 @@ class _Session:
         self._table = table
         self._is_auto, self._is_json = args.auto, args.json
         self._random = Random(args.seed)
+        self.hand: Hand | None = None
 
     def _for_people(self) -> Any:
         """With --json, what a person needs in order to play goes to standard error."""
@@ -74,7 +75,8 @@ class _Session:
     def play(self, hands: int | None) -> None:
         for number in count(1):
             self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
-            self._play_hand(self._table.deal(), number)
+            self.hand = self._table.deal()
+            self._play_hand(self.hand, number)
             stacks = self._table.stacks
             self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:

@@ -27,8 +27,9 @@ _VERDICTS = {True: "agree", False: "disagree", None: "with no recorded result"}
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="FILE|FOLDER")
-    parser.add_argument("--equity", action="store_true", help="add each street's equities")
-    parser.add_argument("--summary", action="store_true", help="only each player's hands and net")
+    detail = parser.add_mutually_exclusive_group()
+    detail.add_argument("--equity", action="store_true", help="add each street's equities")
+    detail.add_argument("--summary", action="store_true", help="only each player's hands and net")
     parser.add_argument("--to-phh", type=Path, metavar="FILE", help="convert to .phh or .phhs")
 
 
@@ -89,7 +90,8 @@ class _Review:
         self.verdicts[record.agrees_with(hand)] += 1
         if self._args.summary and hand.payoffs:
             details = record.details
-            currency = str(details.get("currency_symbol") or details.get("currency") or "chips")
+            chips = "play money" if details.get("_play_money") else "chips"
+            currency = str(details.get("currency") or details.get("currency_symbol") or chips)
             for name, net in zip(record.players, hand.payoffs, strict=True):
                 key = name, currency
                 self._hands[key] += 1
@@ -169,6 +171,9 @@ def _verdict(record: Record, hand: Hand) -> str:
     ]
     if differences:
         return f"the engine's payout disagrees with the record: {'; '.join(differences)}"
+    missing = -sum(recorded)
+    if missing and record.rake is None:
+        return f"the engine's payout agrees, if the missing {_amount(record, missing)} is rake"
     return "the engine's payout agrees with the record"
 
 

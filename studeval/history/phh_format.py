@@ -12,9 +12,17 @@ VERSION_FIELD, VERSION = "_studeval_format", 1
 HOUSE_RULES = tuple(f.name for f in fields(Rules) if f.name not in ("game", "ante", *STAKES))
 NONE = "none"  # TOML has no null
 
-# Optional fields that pass from a record to the file written from it.
-DETAILS = (
+_OURS = {VERSION_FIELD, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
+
+_DESCRIPTIVE = (
     *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
     *("time", "time_zone", "time_zone_abbreviation", "day", "month", "year", "level"),
     *("seats", "seat_count", "table", "currency", "currency_symbol", "time_limit", "time_banks"),
 )
+
+
+def is_detail(name: str, value: object) -> bool:
+    """Whether a field passes as it is from a record to the file written from it."""
+    if name.startswith("_"):
+        return name not in _OURS
+    return name in _DESCRIPTIVE and not isinstance(value, dict)

@@ -5,13 +5,14 @@ import tomllib
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 from ..cards import Card, KnownCards, parse_card, shortened
 from ..errors import HistoryError, StudevalError
 from ..table import Action, Rules
-from .phh_format import DETAILS, HOUSE_RULES, NONE, STAKES, VARIANTS, VERSION, VERSION_FIELD
+from .phh_format import HOUSE_RULES, NONE, STAKES, VARIANTS, VERSION, VERSION_FIELD, is_detail
 from .record import UNLIMITED, Entry, Record
 from .text import Block, Lines, equal_ante, read_cards, revealed
 
@@ -27,42 +28,30 @@ _PERMISSIVE = {"max_raises": None, "free_fold": True, "open_pair": "anyone"}
 
 _KEY = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _FIELD = re.compile(rf"\s*{_KEY}\s*=")
-_TABLE = re.compile(rf"\s*\[\s*({_KEY})\s*(\.[^\]]*)?\]\s*(?:#.*)?$")
-_STRING_OR_COMMENT = re.compile(r"""\"{3}|'{3}|"(?:\\.|[^"\\])*+"?|'[^']*+'?|#.*""")
+_TABLE = re.compile(rf"\s*\[\s*{_KEY}(?:\s*\.\s*{_KEY})*\s*\]\s*(?:#.*)?$")
+_OWN_TABLE = re.compile(r"""[\[.]\s*["']?_""")  # a field of its writer's, not a hand
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
 def split(lines: Lines, file: str) -> Iterator[Block]:
-    """A block for each top-level table, or one for a file of bare fields. A title is left out."""
-    block, is_bare, quote = None, False, ""
-    for number, line in lines:
-        table = "[" in line and not quote and not is_bare and _TABLE.match(line)
-        if (table and not table[2]) or (block is None and _FIELD.match(line)):
+    """A block for each table, and one for any fields before them. A title is left out.
+
+    Lines are told apart by their looks, not parsed, so that one hand's damage cannot hide the next.
+    """
+    block, has_long_text = None, False
+    for (number, line), (_, following) in pairwise(chain(lines, [(0, "")])):
+        starts_hand = "[" in line and _TABLE.match(line) and not _OWN_TABLE.search(line)
+        if starts_hand and has_long_text and following.strip() and not _FIELD.match(following):
+            starts_hand = False  # it is inside a multi-line string
+        if starts_hand or (block is None and _FIELD.match(line)):
             if block:
                 yield block
-            block = Block(file, number)
+            block, has_long_text = Block(file, number), False
         if block:
             block.add(line)
-            # In a file of bare fields, a table is one of the writer's own fields.
-            is_bare = is_bare or (line.startswith("variant") and not _TABLE.match(block.lines[0]))
-            if quote or "'''" in line or '"""' in line:
-                quote = _open_quote(line, quote)
+            has_long_text = has_long_text or "'''" in line or '"""' in line
     if block:
         yield block
-
-
-def _open_quote(line: str, quote: str) -> str:
-    """The delimiter of the multi-line string that is open after this line, if one is."""
-    position = 0
-    while True:
-        if quote:
-            position = line.find(quote, position) + len(quote)
-            if position < len(quote):
-                return quote
-        token = _STRING_OR_COMMENT.search(line, position)
-        if not token:
-            return ""
-        quote, position = token[0] if token[0] in ("'''", '"""') else "", token.end()
 
 
 def parse(block: Block) -> Record | None:
@@ -109,7 +98,7 @@ def parse(block: Block) -> Record | None:
         winnings=money.each("winnings", seats) if "winnings" in fields else None,
         rake=money.one("_rake") if VERSION_FIELD in fields and "_rake" in fields else None,
         pots=money.each("_pots") if VERSION_FIELD in fields and "_pots" in fields else (),
-        details={name: fields[name] for name in DETAILS if name in fields},
+        details={name: value for name, value in fields.items() if is_detail(name, value)},
     )
 
 
@@ -121,8 +110,8 @@ def _load(block: Block) -> dict[str, Any]:
         block.at = block.start + int(place[1]) - 1 if place and place[1] else None
         raise HistoryError(f"not valid TOML: {_TOML_PLACE.sub('', str(error))}") from None
     name = Path(block.file).stem
-    if _TABLE.match(block.lines[0]):
-        name, fields = next(iter(fields.items()))
+    while len(fields) == 1 and isinstance(inner := next(iter(fields.values())), dict):
+        name, fields = next(iter(fields)), inner
     block.id = str(fields["hand"] if isinstance(fields.get("hand"), int | str) else name)
     return fields
 

@@ -86,10 +86,12 @@ def _fields(hand: Hand) -> dict[str, Any]:
     if hand.players:
         fields["players"] = hand.players
     if hand.settlement:
-        # A record keeps its own result, so that converting never hides a disagreement.
-        nets = (record and record.recorded_payoffs(hand)) or hand.payoffs or ()
-        finish = zip(hand.starting_stacks, nets, strict=True)
-        fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
+        # A record keeps its own result, or its lack of one: converting never changes a verdict.
+        if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
+            finish = zip(hand.starting_stacks, nets, strict=True)
+            fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
+        if record and record.winnings:
+            fields["winnings"] = [*map(money, record.winnings)]
         fields["_rake"] = money(hand.settlement.rake)
         if hand.settlement.rake:
             fields["_pots"] = [money(pot.amount - pot.rake) for pot in hand.settlement.pots]

@@ -11,11 +11,12 @@ from typing import Any
 from ..cards import Card, KnownCards, parse_card, shortened
 from ..errors import HistoryError
 from ..table import Action, Rules
-from .record import Entry, Record
+from .record import Entry, Record, could_be_rake
 from .text import Block, Lines, equal_ante, read_cards, revealed
 
 _LONGEST_LINE = 1000  # only chat is longer
 _GAMES = {"7 card stud hi/lo": "stud8", "7 card stud": "stud", "razz": "razz"}
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 _THIRD_STREET = "*** 3rd STREET ***"
 _STREETS = {"3rd STREET": 3, "4th STREET": 4, "5th STREET": 5, "6th STREET": 6, "RIVER": 7}
 
@@ -23,8 +24,10 @@ _MONEY = r"[$€£]?(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})(?:\.[0-9]{1,2})
 _AMOUNT = rf"(?P<amount>{_MONEY})(?: and is all-in)?"
 _CARDS = r"\[(?P<cards>[^\[\]]*)\]"
 
+_VERBS = "posts|brings|folds|checks|calls|bets|raises|shows|mucks"
 _HEADER = re.compile(
-    r"PokerStars [\w ]{1,30}#(\d{1,20}):(?: *\{.*\})?(.*\d/\D?\d.*)", re.IGNORECASE
+    rf"PokerStars [\w ]{{1,30}}#(\d{{1,20}}):(?! (?:{_VERBS}|doesn't))(?: *\{{.*\}})?(.*)",
+    re.IGNORECASE,
 )
 _GAME = re.compile(rf"({'|'.join(_GAMES)}) limit", re.IGNORECASE)
 _STAKES = re.compile(rf"[(,] ?({_MONEY})/({_MONEY})(?: ([A-Z]{{3}}))?\)")
@@ -36,7 +39,7 @@ _TOTAL = re.compile(rf"Total pot {_MONEY}(?P<pots>.*?) ?\| Rake (?P<rake>{_MONEY
 _POT = re.compile(rf"pot(?:-\d)? ({_MONEY})")
 _SUMMARY_SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*)")
 _SUMMARY_CARDS = re.compile(rf" (?:mucked|showed) {_CARDS}")
-_VERB = re.compile(r"(.+): (?:posts|brings|folds|checks|calls|bets|raises|shows|mucks)\b")
+_VERB = re.compile(rf"(.+): (?:{_VERBS})\b")
 
 
 def _is_noise(line: str) -> bool:
@@ -45,20 +48,18 @@ def _is_noise(line: str) -> bool:
 
 def split(lines: Lines, file: str) -> Iterator[Block]:
     """A block for each hand. One whose header is damaged still gets a block, to be reported."""
-    block, has_table = None, False
+    block, is_dealt = None, True
     for number, raw in lines:
         line = raw.strip()
         if _is_noise(line):
             line = ""
-        is_table = bool(_TABLE.fullmatch(line))
-        is_stray = (is_table or line == _THIRD_STREET) if block is None else is_table and has_table
-        if is_stray or _HEADER.match(line):
+        if _HEADER.match(line) or (is_dealt and line == _THIRD_STREET):
             if block:
                 yield block
-            block, has_table = Block(file, number), False
+            block, is_dealt = Block(file, number), False
         if block:
             block.add(line)
-            has_table = has_table or is_table
+            is_dealt = is_dealt or line in (_THIRD_STREET, "*** SUMMARY ***")
     if block:
         yield block
 
@@ -67,9 +68,9 @@ def parse(block: Block) -> Record | None:
     """None for a hand of another game."""
     header = _HEADER.match(block.lines[0])
     block.id = header[1] if header else None
-    if _THIRD_STREET not in block.lines and header and not _GAME.search(header[2]):
-        return None
     game = header and _GAME.search(header[2])
+    if header and not game and _THIRD_STREET not in block.lines and any(block.lines[1:]):
+        return None
     stakes = header and game and _STAKES.search(header[2], game.end())
     if not (header and game and stakes):
         raise HistoryError("the hand has no header that gives a limit game and its stakes")
@@ -81,7 +82,10 @@ def parse(block: Block) -> Record | None:
     block.at = None
     date = _DATE.search(header[2])
     hand.details |= {part: int(value) for part, value in date.groupdict().items()} if date else {}
-    hand.details |= {"currency": stakes[3]} if stakes[3] else {}
+    if currency := stakes[3] or _CURRENCIES.get(stakes[1][0]):
+        hand.details["currency"] = currency
+    elif "tournament #" not in header[2].lower():
+        hand.details["_play_money"] = True
     return hand.record(_GAMES[game[1].casefold()], stakes[1], stakes[2])
 
 
@@ -99,7 +103,7 @@ class _Hand:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.seats: dict[str, _Seat] = {}
-        self.street = 0
+        self.street = self.collected = 0
         self.in_summary = self.has_cents = False
         self.community: Card | None = None
         self.entries: list[tuple[int, _Seat, Action, int | None, int]] = []
@@ -210,8 +214,12 @@ class _Hand:
     def _muck(self, seat: _Seat, match: re.Match[str]) -> None:
         self.showdown.setdefault(seat, False)
 
-    def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
+    def _take_back(self, seat: _Seat, match: re.Match[str]) -> None:
         seat.net += self._hundredths(match["amount"])
+
+    def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._take_back(seat, match)
+        self.collected += self._hundredths(match["amount"])
 
     def _summary(self, line: str) -> None:
         if line.startswith("Total pot"):
@@ -240,6 +248,13 @@ class _Hand:
         chip = 1 if self.has_cents else 100
         playing = {name: seat for name, seat in self.seats.items() if seat.ante or seat.cards}
         seats = list(playing.values())
+        if not seats:
+            raise HistoryError("it stops before anybody is dealt in")
+        # Cut off before its summary, a hand still has a result if every pot has been collected.
+        missing = -sum(seat.net for seat in seats)
+        is_paid = self.rake is not None or (
+            self.collected and could_be_rake(missing, missing + self.collected)
+        )
         stacks = tuple(seat.stack // chip for seat in seats)
         rules = Rules.preset(
             "pokerstars",
@@ -268,7 +283,7 @@ class _Hand:
                 (seats.index(s), shows) for s, shows in self.showdown.items() if s.cards
             ),
             places=2 if self.has_cents else 0,
-            nets=None if self.rake is None else tuple(seat.net // chip for seat in seats),
+            nets=tuple(seat.net // chip for seat in seats) if is_paid else None,
             rake=self.rake and self.rake // chip,
             pots=tuple(pot // chip for pot in self.pots),
             details=self.details | {"seats": [seat.number for seat in seats]},
@@ -292,7 +307,7 @@ _ANY_STREET_LINES = _compiled(
     (rf"NAME: shows {_CARDS}(?: \(.*\))?", _Hand._show),
     ("NAME: mucks hand", _Hand._muck),
     (rf"NAME collected {_AMOUNT} from (?:main |side )?pot(?:-\d)?", _Hand._collect),
-    (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", _Hand._collect),
+    (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", _Hand._take_back),
 )
 _THIRD_STREET_LINES = _compiled((f"Dealt to NAME {_CARDS}", _Hand._dealt)) + _ANY_STREET_LINES
 _LATER_LINES = (

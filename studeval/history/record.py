@@ -13,6 +13,11 @@ from ..table.pots import called_chips, chips_by_seat
 UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
 
 
+def could_be_rake(missing: int, pot: int) -> bool:
+    """Where a record gives no rake, up to a tenth of the pot that nobody won is taken for it."""
+    return 0 <= missing <= -(-pot // 10)
+
+
 class Entry(NamedTuple):
     """A recorded action. Any bet or raise is BET_RAISE: the engine works out if it is double."""
 

@@ -8,7 +8,10 @@ from ..table import Action, Dealer, Hand
 from ..table.dealer import OutOfCards
 from ..table.pots import rake_in_turn
 from ..table.showdown import Score
-from .record import Entry, Record
+from .record import Entry, Record, could_be_rake
+
+# A recorded bet may be a double one, or an all-in for no more than the bring-in.
+_MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRING_IN)}
 
 
 class RecordedDealer(Dealer):
@@ -60,7 +63,7 @@ class RecordedDealer(Dealer):
             payoffs = record.recorded_payoffs(hand)
             if payoffs is None:
                 return super().rake(hand, pots)
-            rake = -sum(payoffs) if 0 < -sum(payoffs) < sum(pots) else 0
+            rake = -sum(payoffs) if could_be_rake(-sum(payoffs), sum(pots)) else 0
         if rake > sum(pots):
             raise record.error(f"the rake of {record.money(rake):f} is more than the pot")
         rakes = [pot - left for pot, left in zip(pots, record.pots, strict=False)]
@@ -72,7 +75,8 @@ class RecordedDealer(Dealer):
 def replay(record: Record) -> Hand:
     hand = Hand(record.rules, record.stacks, players=record.players, dealer=RecordedDealer(record))
     for entry in record.entries:
-        hand.act(_action(record, hand, entry))
+        if hand.actor == entry.seat or not _is_idle_check(hand, entry):
+            hand.act(_action(record, hand, entry))
     if not hand.is_over and record.recorded_payoffs(hand) is not None:
         raise record.error(f"it has a result, but {_what_is_missing(record, hand)}")
     if hand.is_over or hand.actor is not None:
@@ -84,6 +88,13 @@ def replay(record: Record) -> Hand:
     return hand
 
 
+def _is_idle_check(hand: Hand, entry: Entry) -> bool:
+    """Some records have a check by the only player with chips, whom the engine does not ask."""
+    put_in = hand.put_in
+    with_chips = [seat for seat in hand.live if put_in[seat] < hand.starting_stacks[seat]]
+    return entry.action is Action.CHECK_CALL and not entry.total and with_chips == [entry.seat]
+
+
 def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     """The legal action that an entry stands for."""
     name = record.players[entry.seat]
@@ -91,17 +102,15 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
         reason = "the hand is over" if hand.is_over else _what_is_missing(record, hand)
         raise record.error(f"{name!r} acts on street {entry.street}, but {reason}", entry.line)
     legal = hand.legal_actions()
-    if entry.action not in legal:
+    if entry.total is None and entry.action in legal:
+        return entry.action
+    meanings = [action for action in _MEANINGS.get(entry.action, [entry.action]) if action in legal]
+    if entry.total is None or not meanings:
         options = " or ".join(action.name for action in legal)
         raise record.error(f"{name!r} may not {entry.action.name}, only {options}", entry.line)
-    if entry.total is None:
-        return entry.action
 
-    meanings = [entry.action]
-    if entry.action is Action.BET_RAISE:
-        meanings.append(Action.DOUBLE_BET)
     call = hand.bets[entry.seat] + hand.to_call
-    totals = {action: hand.total_after(action) or call for action in meanings if action in legal}
+    totals = {action: hand.total_after(action) or call for action in meanings}
     for action, total in totals.items():
         if total == entry.total:
             return action

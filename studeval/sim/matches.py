@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from numbers import Integral
@@ -61,11 +61,9 @@ def match(
     number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
     contest = _Contest(entrants, rules, tuple(stacks), number)
 
-    step = max(2, min(deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // seats))
-    tasks = (range(first, min(first + step, deals)) for first in range(0, deals, step))
     totals, squares, played = [0] * seats, [0] * seats, 0
     checkpoints: list[MatchResult] = []
-    for results in parallel.run(contest.play, tasks, executor=executor):
+    for results in parallel.run(contest.play, _tasks(deals, seats), executor=executor):
         played += len(results)
         for index, winnings in enumerate(zip(*results, strict=True)):
             totals[index] += sum(winnings)
@@ -76,6 +74,16 @@ def match(
             progress(played * seats, deals * seats)
     players = checkpoints[-1].players
     return MatchResult(players, deals * seats, deals, number, tuple(checkpoints))
+
+
+def _tasks(deals: int, seats: int) -> Iterator[range]:
+    """Small at first, so that even a slow bot soon shows progress."""
+    largest = min(deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // seats)
+    first = 0
+    while first < deals:
+        end = min(first + max(2, min(first // 4, largest)), deals)
+        yield range(first, end)
+        first = end
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +112,7 @@ class _Contest:
                 index = (seat + turn) % seats
                 try:
                     action = bots[index](hand.view(seat), randoms[index])
-                except Exception as error:
+                except (Exception, SystemExit) as error:
                     raise self._failure(index, f"raised {error!r}", deal, key) from error
                 try:
                     hand.act(action)
