@@ -57,8 +57,8 @@ def evaluate_many(
                 _parse_row(start + scored, hands[start + scored])
                 raise CardError(f"row {start + scored} changed while it was being scored")
 
-    for _ in parallel.run(score, range(0, rows, task_rows), workers):
-        pass
+    with parallel.run(score, range(0, rows, task_rows), workers) as done:
+        list(done)
     return high, low
 
 

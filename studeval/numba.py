@@ -7,15 +7,16 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding
-from numba import types
+from numba import literal_unroll, types
 from numba.core.errors import TypingError
 from numba.extending import overload, register_jitable
 
 from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, evaluate_address
-from .errors import CardError, RulesError
+from .cards import CardsLike
+from .errors import CardError, RulesError, StudevalError
 from .evaluator import evaluate
 
-__all__ = ["evaluate"]
+__all__ = ["evaluate", "evaluate_or_zero"]
 
 _SYMBOL = "studeval_evaluate_packed"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
@@ -44,6 +45,16 @@ def _packed(cards: Any) -> Any:
 
 
 @register_jitable
+def _packed_tuple(cards: Any) -> Any:
+    """The same for a tuple, whose ints need not be of one type."""
+    packed = seen = 0
+    for card in literal_unroll(cards):
+        packed = packed << 8 | types.int64(card)
+        seen |= types.int64(card)
+    return types.uint64(packed if 0 <= seen <= 255 else -1)
+
+
+@register_jitable
 def _code(game: Any) -> int:
     for code, name in enumerate(GAMES):
         if game == name:
@@ -52,8 +63,7 @@ def _code(game: Any) -> int:
 
 
 @register_jitable
-def _score(packed: Any, count: int, game: int) -> tuple[int, int]:
-    both = _c_evaluate(packed, count, game)
+def _score_or_raise(both: int) -> tuple[int, int]:
     if both >= 0:
         return both & 0xFFFF, both >> 16
     if both == -BAD_COUNT:
@@ -65,20 +75,40 @@ def _score(packed: Any, count: int, game: int) -> tuple[int, int]:
     raise RulesError(_NO_SUCH_GAME)
 
 
-# Inlined, and done with the row before anything can raise: only then does numba drop the row's
-# reference counting, which would double the time.
-@overload(evaluate, prefer_literal=True, inline="always")
-def _compile_evaluate(cards: Any, game: Any = "stud8") -> Callable[..., tuple[int, int]]:
-    is_row = getattr(cards, "ndim", 1) == 1
-    if not is_row or not isinstance(getattr(cards, "dtype", None), types.Integer):
-        raise TypingError(f"cards must be a row, list or tuple of ints, not {cards}")
-    name = getattr(game, "literal_value", getattr(game, "value", game))
-    code = GAMES.index(name) if name in GAMES else -1
+@register_jitable
+def _score_or_zero(both: int) -> tuple[int, int]:
+    return _score_or_raise(max(both, 0))
 
-    def with_known_game(cards: Any, game: Any = "stud8") -> Any:
-        return _score(_packed(cards), len(cards), code)
 
-    def with_any_game(cards: Any, game: Any = "stud8") -> Any:
-        return _score(_packed(cards), len(cards), _code(game))
+def evaluate_or_zero(cards: CardsLike, game: str = "stud8") -> tuple[int, int]:
+    """Gives (0, 0) where `evaluate` would raise. numba loses what is raised inside `prange`."""
+    try:
+        return evaluate(cards, game)
+    except StudevalError:
+        return 0, 0
 
-    return with_any_game if code < 0 else with_known_game
+
+def _compile(function: Callable[..., tuple[int, int]], finish: Any) -> None:
+    # Inlined, and done with the row before anything can raise: only then does numba drop the row's
+    # reference counting, which would double the time.
+    @overload(function, prefer_literal=True, inline="always")
+    def implementation(cards: Any, game: Any = "stud8") -> Any:
+        is_tuple = isinstance(cards, types.BaseTuple)
+        items = cards.types if is_tuple else [getattr(cards, "dtype", None)]
+        if getattr(cards, "ndim", 1) != 1 or not all(isinstance(t, types.Integer) for t in items):
+            raise TypingError(f"cards must be a row, list or tuple of ints, not {cards}")
+        pack = _packed_tuple if is_tuple else _packed
+        name = getattr(game, "literal_value", getattr(game, "value", game))
+        code = GAMES.index(name) if name in GAMES else -1
+
+        def with_known_game(cards: Any, game: Any = "stud8") -> Any:
+            return finish(_c_evaluate(pack(cards), len(cards), code))
+
+        def with_any_game(cards: Any, game: Any = "stud8") -> Any:
+            return finish(_c_evaluate(pack(cards), len(cards), _code(game)))
+
+        return with_any_game if code < 0 else with_known_game
+
+
+_compile(evaluate, _score_or_raise)
+_compile(evaluate_or_zero, _score_or_zero)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from .errors import whole_number
@@ -27,28 +28,38 @@ def thread_count(threads: int | None) -> int:
     return min(cores or 1, threads or cores or 1)
 
 
+@contextmanager
 def run(
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     threads: int = 1,
     executor: Executor | None = None,
-) -> Iterator[Result]:
-    """Tasks must be short: Python notices Ctrl-C only between them."""
+) -> Iterator[Iterator[Result]]:
+    """Gives the results. However the block is left, tasks that have not begun are cancelled.
+
+    Tasks must be short: Python notices Ctrl-C only between them.
+    """
     if executor is not None:
-        yield from _submit(executor, work, tasks, EXECUTOR_BACKLOG)
+        if not hasattr(executor, "submit"):
+            raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+        with closing(_submit(executor, work, tasks, EXECUTOR_BACKLOG)) as results:
+            yield results
     elif threads == 1:
-        yield from map(work, tasks)
+        yield map(work, tasks)
     else:
         from concurrent.futures import ThreadPoolExecutor
 
         # A pool for each job leaves no thread behind for a fork to lose.
-        with ThreadPoolExecutor(threads, "studeval") as pool:
-            yield from _submit(pool, work, tasks, 4 * threads)
+        with (
+            ThreadPoolExecutor(threads, "studeval") as pool,
+            closing(_submit(pool, work, tasks, 4 * threads)) as results,
+        ):
+            yield results
 
 
 def _submit(
     executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], backlog: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:

@@ -1,6 +1,8 @@
 import multiprocessing
 import random
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -38,6 +40,25 @@ def test_after_fork_even_while_other_threads_are_at_work():
         with multiprocessing.get_context("fork").Pool(2) as pool:
             assert pool.map_async(everything, [0, 1]).get(120) == expected
         assert busy.result().deals == 30_000_000
+
+
+def test_a_run_that_is_stopped_leaves_no_thread_and_no_queued_work():
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        equity(["x", "x"], samples=10**12, threads=2, progress=stop)
+    assert threading.active_count() <= before
+
+    futures = []
+    with ThreadPoolExecutor(1) as pool:
+        spy = SimpleNamespace(
+            submit=lambda *task: futures.append(pool.submit(*task)) or futures[-1]
+        )
+        with pytest.raises(KeyboardInterrupt):
+            equity(["x", "x"], samples=10**12, executor=spy, progress=stop)
+        assert futures[-1].cancelled()
 
 
 @pytest.fixture(scope="module", params=["processes", "dask"])

@@ -272,7 +272,10 @@ def test_progress_is_reported_to_the_end():
         (["x", "x"], {"method": "guess"}, EquityError, "guess"),
         (["x", "x"], {"samples": 0}, EquityError, "samples"),
         (["x", "x"], {"samples": 10**13}, EquityError, "samples"),
-        (["x", "x"], {"community": "As"}, EquityError, "6 cards"),
+        (["KK9", "x"], {"community": "As"}, EquityError, "6 cards"),
+        (["x", "x"], {"dead": "[K, Q]"}, RangeError, "one card or several"),
+        (["x", "x"], {"executor": 2}, TypeError, "Executor"),
+        (["x", None], {}, TypeError, "seat 1"),
         (["xxxxxxx", "x"], {"by_next_card": True}, EquityError, "no next card"),
     ],
 )

@@ -23,6 +23,7 @@ from studeval import (
     format_cards,
     parse_cards,
 )
+from studeval.sim import call_bot
 from studeval.table import events
 
 CALL = "CHECK_CALL"
@@ -184,6 +185,15 @@ def test_eight_to_the_end_share_the_fixed_community_card():
     assert (hand.community, set(map(len, hand.cards))) == (51, {6})
 
 
+def test_a_folded_seat_s_fixed_card_is_not_taken_for_the_community_card():
+    for seed in range(20):
+        hand = Hand(Rules(free_fold=True), [500] * 8, seed, {0: "KsKdKh2c3c4cAs"})
+        while not hand.is_over:
+            is_due = (hand.actor, hand.street) == (0, 6)
+            hand.act(Action.FOLD if is_due else call_bot(hand.view(hand.actor), None))
+        assert hand.community not in (None, 51)
+
+
 def test_fixed_cards_are_dealt_where_due_and_fill_in_when_not():
     rng = random.Random(6)
     for _ in range(1500):
@@ -198,9 +208,7 @@ def test_fixed_cards_are_dealt_where_due_and_fill_in_when_not():
     # Seven seats take the whole deck, the folded seat's four unused cards included.
     hand = Hand(Rules(), [500] * 8, 1, {0: "AcAdAhAsKcKdKh"})
     while not hand.is_over:
-        hand.act(
-            Action.FOLD if hand.actor == 0 else call_down(hand.copy()).moves[len(hand.moves)][2]
-        )
+        hand.act(Action.FOLD if hand.actor == 0 else call_bot(hand.view(hand.actor), None))
     assert sorted(card for cards in hand.cards for card in cards) == list(range(52))
 
 

@@ -7,7 +7,7 @@ import pytest
 from support import GAMES, random_rows
 
 from studeval import CardError, RulesError, evaluate_many
-from studeval.numba import evaluate
+from studeval.numba import evaluate, evaluate_or_zero
 
 
 @numba.njit(nogil=True)
@@ -46,6 +46,27 @@ def test_tuples_lists_and_constant_games():
 def test_bad_cards_raise(row):
     with pytest.raises(CardError):
         score_rows(np.array([row]), "stud8")
+
+
+def test_a_tuple_of_mixed_ints():
+    last_card = numba.njit(lambda row, card: evaluate((row[0], row[1], row[2], row[3], card)))
+    assert last_card(np.uint8([48, 1, 6, 11]), 12) == (5854, 6175)
+    with pytest.raises(CardError):
+        last_card(np.uint8([48, 1, 6, 11]), 256 + 12)
+
+
+def test_in_a_parallel_loop_a_bad_row_is_zero_and_spares_the_rest():
+    @numba.njit(parallel=True)
+    def highs(rows):
+        scores = np.full(len(rows), -1)
+        for index in numba.prange(len(rows)):
+            scores[index] = evaluate_or_zero(rows[index])[0]
+        return scores
+
+    rows = random_rows(64)
+    expected = evaluate_many(rows)[0]
+    rows[5, 0], expected[5] = 99, 0
+    assert highs(rows).tolist() == [evaluate_or_zero(row)[0] for row in rows] == expected.tolist()
 
 
 def test_a_bad_game_or_floats_are_refused():

@@ -80,15 +80,15 @@ def _count(spot: Spot, count: Count, workers: _Workers) -> tuple[int, list[Tally
         )
     pieces = list(count.pieces())
     work = partial(_native.count, count.cards)
-    results = parallel.run(work, pieces, workers.threads, workers.executor)
     tallies: dict[int, Tally] = {}
     counted = 0
-    for done, (piece, (deals, tally)) in enumerate(zip(pieces, results, strict=True), 1):
-        hero = piece.order[0]
-        tallies[hero] = added(tallies.get(hero), tally)
-        counted += deals if hero == 0 else 0
-        if workers.progress:
-            workers.progress(done, len(pieces))
+    with parallel.run(work, pieces, workers.threads, workers.executor) as results:
+        for done, (piece, (deals, tally)) in enumerate(zip(pieces, results, strict=True), 1):
+            hero = piece.order[0]
+            tallies[hero] = added(tallies.get(hero), tally)
+            counted += deals if hero == 0 else 0
+            if workers.progress:
+                workers.progress(done, len(pieces))
     if not counted:
         raise clash_error(spot)
     return count.deals(counted), list(tallies.values())
@@ -97,13 +97,13 @@ def _count(spot: Spot, count: Count, workers: _Workers) -> tuple[int, list[Tally
 def _sample(sample: Sample, seed: int, deals: int, workers: _Workers) -> list[Tally]:
     tasks = sample.tasks(deals, _STREAMS_AN_EXECUTOR_TASK if workers.executor else 1)
     work = partial(_native.sample, sample.cards, seed)
-    results = parallel.run(work, tasks, workers.threads, workers.executor)
     tallies: dict[int, Tally] = {}
-    for result in results:
-        for seat, tally in enumerate(result):
-            tallies[seat] = added(tallies.get(seat), tally)
-        if workers.progress:
-            workers.progress(int(sum(tallies[0].outcomes)), deals)
+    with parallel.run(work, tasks, workers.threads, workers.executor) as results:
+        for result in results:
+            for seat, tally in enumerate(result):
+                tallies[seat] = added(tallies.get(seat), tally)
+            if workers.progress:
+                workers.progress(int(sum(tallies[0].outcomes)), deals)
     return list(tallies.values())
 
 

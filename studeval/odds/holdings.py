@@ -61,7 +61,7 @@ def _matches(term: Term, places: Sequence[int], deck: int, budget: _Budget) -> t
         grown = [(codes[:0], cards[:0])]
         for card in cards_in(pattern[place]):
             fits = cards & _barred_by(card, term) == 0
-            budget.spend(max(int(np.count_nonzero(fits)), 50))  # even an empty step takes time
+            budget.spend(max(int(np.count_nonzero(fits)), 25))  # even an empty step takes time
             grown.append((codes[fits] | card << 6 * place, cards[fits] | 1 << card))
         codes, cards = (np.concatenate(column) for column in zip(*grown, strict=True))
     kept = _has_pair(cards) if "pair" in term.conditions else np.ones(len(codes), bool)

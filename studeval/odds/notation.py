@@ -14,7 +14,6 @@ from ..cards import (
     Card,
     CardsLike,
     format_cards,
-    parse_cards,
     plain_spelling,
     shortened,
 )
@@ -37,7 +36,8 @@ _CARD = re.compile(
 _SPAN = re.compile(rf"\s*({_RANK})\s*(?:-\s*({_RANK})\s*)?")
 _CLASSES = {"l": "a-8", "w": "a-5", "n": "9-k"}
 _TERM = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,])+")
-_DEAD_BRACKETS = re.compile(rf"\[(?!\s*{_RANK}\s*[-,][^\[\]cdhs]*\])")
+_BRACKET_OF_CARDS = re.compile(rf"\[(?!\s*{_RANK}\s*-)")
+_LIST_OF_RANKS = re.compile(rf"\[\s*{_RANK}\s*(?:,\s*{_RANK}\s*)+\]")
 _NOT_PARTED = "in a range, commas and square brackets do not part cards"
 
 
@@ -64,9 +64,8 @@ def is_named(cards: int) -> bool:
     return cards.bit_count() == 1
 
 
-def parse_range(hand: CardsLike) -> tuple[Term, ...]:
+def parse_range(text: str) -> tuple[Term, ...]:
     """The terms of one seat's hand. A wholly unknown hand has none."""
-    text = hand if isinstance(hand, str) else format_cards(parse_cards(hand))
     if len(text) > MOST_CHARACTERS:
         raise RangeError(f"a range may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
     if text.strip().lower() in ("x", "*", "??"):
@@ -92,7 +91,10 @@ def parse_dead(dead: CardsLike) -> Pattern:
     text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)
     if len(text) > 1000:
         raise RangeError(f"dead cards may have 1,000 characters, not {len(text):,}")
-    return _cards(_DEAD_BRACKETS.sub(" ", plain_spelling(text)), SEPARATORS)
+    text = plain_spelling(text)
+    if ranks := _LIST_OF_RANKS.search(text):
+        raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
+    return _cards(_BRACKET_OF_CARDS.sub(" ", text), SEPARATORS)
 
 
 def _term(text: str, among_others: bool) -> Term:

@@ -9,7 +9,15 @@ from operator import and_
 from typing import NamedTuple
 
 from .. import _native
-from ..cards import DECK, CardsLike, check_distinct, format_cards, parse_card, shortened
+from ..cards import (
+    DECK,
+    CardsLike,
+    check_distinct,
+    format_cards,
+    parse_card,
+    parse_cards,
+    shortened,
+)
 from ..errors import CardError, EquityError, RangeError
 from ..table.pots import by_seat
 from ..table.rules import needs_community_card
@@ -38,6 +46,7 @@ def build(
 ) -> Spot:
     _native.game_code(game)
     labels, ranges, written = _read_hands(hands)
+    written = written or (3 if community is None else 6)
     with _about("dead cards"):
         gone = parse_dead("" if dead is None else dead)
     shared = 0 if community is None else 1 << parse_card(community, "community")
@@ -113,20 +122,20 @@ def _about(subject: str) -> Iterator[None]:
 
 
 def _read_hands(hands: Iterable[CardsLike]) -> tuple[list[str], list[tuple[Term, ...]], int]:
-    """Each seat's name in messages, its terms, and how many cards every seat has written."""
+    """Each seat's name in messages, its terms, and how many cards each has written, if any."""
     if isinstance(hands, str):
         raise TypeError("hands must be a list with a hand or range for each seat, not one string")
     labels, ranges = [], []
     for seat, hand in enumerate(by_seat(hands)):
         with _about(f"seat {seat}"):
-            text = hand if isinstance(hand, str) else format_cards(hand)
+            text = hand if isinstance(hand, str) else format_cards(parse_cards(hand))
             ranges.append(parse_range(text))
         labels.append(f"seat {seat} {shortened(text)}")
     written = {len(terms[0].pattern): at for at, terms in zip(labels, ranges, strict=True) if terms}
     if len(written) > 1:
         counts = " but ".join(f"{label} has {count}" for count, label in written.items())
         raise RangeError(f"every seat must have as many cards written, x for an unknown: {counts}")
-    return labels, ranges, min(written, default=3)
+    return labels, ranges, min(written, default=0)
 
 
 def _is_deck_short(seats: int, written: int, dead: int, has_community: bool) -> bool:

@@ -63,15 +63,16 @@ def match(
 
     totals, squares, played = [0] * seats, [0] * seats, 0
     checkpoints: list[MatchResult] = []
-    for results in parallel.run(contest.play, _tasks(deals, seats), executor=executor):
-        played += len(results)
-        for index, winnings in enumerate(zip(*results, strict=True)):
-            totals[index] += sum(winnings)
-            squares[index] += sum(won * won for won in winnings)
-        if played * _CHECKPOINTS >= deals * (len(checkpoints) + 1):
-            checkpoints.append(contest.standing(played, totals, squares))
-        if progress:
-            progress(played * seats, deals * seats)
+    with parallel.run(contest.play, _tasks(deals, seats), executor=executor) as batches:
+        for results in batches:
+            played += len(results)
+            for index, winnings in enumerate(zip(*results, strict=True)):
+                totals[index] += sum(winnings)
+                squares[index] += sum(won * won for won in winnings)
+            if played * _CHECKPOINTS >= deals * (len(checkpoints) + 1):
+                checkpoints.append(contest.standing(played, totals, squares))
+            if progress:
+                progress(played * seats, deals * seats)
     players = checkpoints[-1].players
     return MatchResult(players, deals * seats, deals, number, tuple(checkpoints))
 

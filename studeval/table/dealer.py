@@ -115,17 +115,20 @@ class ShuffledDealer(Dealer):
             return self._plan[seat][:street]
         held = hand.cards[seat]
         for card in self._plan[seat][len(held) : street]:
-            held += (self._undealt(hand, street, card, held),)
+            undealt = [spare for spare in self._undealt(hand) if spare not in held]
+            held += (card if card in undealt else self._least_missed(hand, street, undealt),)
         return held
 
     def community(self, hand: Hand) -> Card:
-        return self._undealt(hand, 7, self._community)
+        undealt = self._undealt(hand)
+        return next((card for card in undealt if card == self._community), undealt[0])
 
-    def _undealt(self, hand: Hand, street: int, card: Card | None, held: KnownCards = ()) -> Card:
-        """That card if it is still in the deck, or else the one least likely to be missed."""
-        dealt = set(held).union(*hand.cards)
-        if card is not None and card not in dealt:
-            return card
+    def _undealt(self, hand: Hand) -> list[Card]:
+        dealt = {card for cards in hand.cards for card in cards}
+        return [card for card in self._deck if card not in dealt]
+
+    def _least_missed(self, hand: Hand, street: int, undealt: list[Card]) -> Card:
+        """One that nobody in the hand is due, or else the one that is due last."""
         need = {due: 7 - at for seat in hand.live for at, due in enumerate(self._plan[seat])}
         need[self._community] = 2 if street < 7 else 0
-        return min((c for c in self._deck if c not in dealt), key=lambda c: need.get(c, 0))
+        return min(undealt, key=lambda card: need.get(card, 0))
