@@ -1,6 +1,7 @@
 """Scores arrays of hands."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -44,7 +45,8 @@ def evaluate_many(
     high, low = out
 
     in_place = hands.dtype == np.uint8 and hands.flags.c_contiguous
-    task_rows = min(_TASK_ROWS, -(-rows // workers) or 1)
+    tasks = workers * ceil(rows / (workers * _TASK_ROWS))  # as many for each worker
+    task_rows = ceil(rows / tasks) if rows else 1
     step = task_rows if in_place else _BUFFER_ROWS
 
     def score(first: int) -> None:

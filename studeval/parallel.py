@@ -6,6 +6,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import cycle, repeat
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from .errors import whole_number
@@ -42,32 +43,44 @@ def run(
     if executor is not None:
         if not hasattr(executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        with closing(_submit(executor, work, tasks, EXECUTOR_BACKLOG)) as results:
+        with closing(_share(executor, work, tasks, EXECUTOR_BACKLOG, repeat(False))) as results:
             yield results
     elif threads == 1:
         yield map(work, tasks)
     else:
         from concurrent.futures import ThreadPoolExecutor
 
-        # A pool for each job leaves no thread behind for a fork to lose.
+        # A pool for each job leaves no thread behind for a fork to lose. The caller is one of the
+        # threads: if it slept instead, the system would often start the others on a single core.
+        turns_here = cycle([True] + [False] * (threads - 1))
         with (
-            ThreadPoolExecutor(threads, "studeval") as pool,
-            closing(_submit(pool, work, tasks, 4 * threads)) as results,
+            ThreadPoolExecutor(threads - 1, "studeval") as pool,
+            closing(_share(pool, work, tasks, 4 * threads, turns_here)) as results,
         ):
             yield results
 
 
-def _submit(
-    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], backlog: int
+def _share(
+    executor: Executor,
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    backlog: int,
+    turns_here: Iterator[bool],
 ) -> Generator[Result, None, None]:
-    pending: deque[Future[Result]] = deque()
+    pending: deque[tuple[Task, Future[Result] | None]] = deque()
+
+    def next_result() -> Result:
+        task, future = pending.popleft()
+        return future.result() if future else work(task)
+
     try:
         for task in tasks:
-            pending.append(executor.submit(work, task))
+            pending.append((task, None if next(turns_here) else executor.submit(work, task)))
             if len(pending) >= backlog:
-                yield pending.popleft().result()
+                yield next_result()
         while pending:
-            yield pending.popleft().result()
+            yield next_result()
     finally:
-        for future in pending:
-            future.cancel()
+        for _, future in pending:
+            if future:
+                future.cancel()
