@@ -129,6 +129,7 @@ def test_a_hand_cut_off_at_any_line_loads_as_far_as_it_goes(tmp_path):
         (("*** 5th STREET ***", "*** 6th STREET ***"), 26, "out of order"),
         (("Bo [b]: posts the ante $0.05", "Bo [b]: posts the ante $0.04"), 1, "unequal antes"),
         (("PokerStars Hand #501", "PokerStbrs Hand #501"), 10, "no header"),
+        (("Stud Hi/Lo", "Stud Hı/Lo"), 1, "no header"),
         (("Stud Hi/Lo", "Stxd Hi/Lo"), 1, "no header"),
         (("Юра: calls $1\n", "\n"), 1, "it has a result, but"),
         (("Watcher", ("x" * 900 + "\n") * 2000), 1, "at most 1,000,000 characters"),

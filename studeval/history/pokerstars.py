@@ -29,7 +29,7 @@ _HEADER = re.compile(
     rf"PokerStars [\w ]{{1,30}}#(\d{{1,20}}):(?! (?:{_VERBS}|doesn't))(?: *\{{.*\}})?(.*)",
     re.IGNORECASE,
 )
-_GAME = re.compile(rf"({'|'.join(_GAMES)}) limit", re.IGNORECASE)
+_GAME = re.compile(rf"({'|'.join(_GAMES)}) limit", re.IGNORECASE | re.ASCII)
 _STAKES = re.compile(rf"[(,] ?({_MONEY})/({_MONEY})(?: ([A-Z]{{3}}))?\)")
 _DATE = re.compile(r"(?P<year>[0-9]{4})/(?P<month>[0-9]{1,2})/(?P<day>[0-9]{1,2})")
 _TABLE = re.compile(r"Table '(.*)' .*-max.*")
@@ -86,7 +86,7 @@ def parse(block: Block) -> Record | None:
         hand.details["currency"] = currency
     elif "tournament #" not in header[2].lower():
         hand.details["_play_money"] = True
-    return hand.record(_GAMES[game[1].casefold()], stakes[1], stakes[2])
+    return hand.record(_GAMES[game[1].lower()], stakes[1], stakes[2])
 
 
 class _Seat:
