@@ -14,7 +14,7 @@ from ..table import Action, View
 
 Bot: TypeAlias = Callable[[View, Random], Action]
 
-_WEAK, _FAIR, _STRONG = range(3)
+_WEAK, _FAIR, _STRONG, _HUGE = range(4)
 _TEN = RANKS.index("T")
 
 
@@ -29,14 +29,15 @@ def call_bot(view: View, rng: Random) -> Action:
 
 
 def tight_bot(view: View, rng: Random) -> Action:
-    """Bets made hands and good starts, calls with draws and fair pairs, and folds the rest."""
+    """Bets made hands and good starts, calls with draws, and folds the rest. Seldom re-raises."""
     cards = _known([*view.cards, view.community])
     game = view.rules.game
     strength = max(
         _WEAK if game == "razz" else _high_strength(view, cards),
         _WEAK if game == "stud" else _low_strength(cards, game),
     )
-    if strength == _STRONG and Action.BET_RAISE in view.legal:
+    is_raised = max(view.bets) > view.rules.step(view.street)
+    if strength >= (_HUGE if is_raised else _STRONG) and Action.BET_RAISE in view.legal:
         return Action.DOUBLE_BET if Action.DOUBLE_BET in view.legal else Action.BET_RAISE
     if strength == _WEAK and view.to_call:
         return Action.FOLD
@@ -55,7 +56,7 @@ def _matches(cards: list[Card]) -> list[tuple[int, int]]:
 
 def _high_strength(view: View, cards: list[Card]) -> int:
     if len(cards) >= 5 and _native.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
-        return _STRONG
+        return _HUGE
     mine = _matches(cards)
     showing = max(_matches(_known(view.up_cards[seat])) for seat in view.live if seat != view.seat)
     if len(mine) > 1 or (mine and mine[0][0] > 2):
@@ -69,6 +70,8 @@ def _high_strength(view: View, cards: list[Card]) -> int:
 def _low_strength(cards: list[Card], game: str) -> int:
     ranks = {1 + (ace_low(card) >> 2) for card in cards}
     low_ranks = sum(rank <= 8 for rank in ranks)
+    if sum(rank <= 6 for rank in ranks) >= 5:
+        return _HUGE
     if low_ranks >= min(len(cards), 5):
         return _STRONG
     is_drawing = len(cards) < 7 and low_ranks >= (3 if len(cards) <= 4 else 4)

@@ -60,7 +60,7 @@ class Round:
         self.turns = [seat for seat in order if stacks[seat]] if 0 in stacks else order
         self.to_act = len(self.turns)
         self.top = self.level = self.wagers = 0
-        self.step = rules.small_bet if street < 5 else rules.big_bet
+        self.step = rules.step(street)
         if rules.max_raises is None or (rules.uncapped_heads_up and len(order) == 2):
             self.cap = inf
         else:

@@ -86,6 +86,10 @@ class Rules:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
         return cls(**PRESETS[name] | changes)
 
+    def step(self, street: int) -> int:
+        """The size of a bet or raise, unless it is doubled."""
+        return self.small_bet if street < 5 else self.big_bet
+
     @property
     def deep_stack(self) -> int:
         """The stack given where nobody asks for another: more than a capped hand can cost."""
