@@ -65,6 +65,12 @@ def test_holdings_are_counted_after_the_named_and_dead_cards():
     assert players[2].reading == "([A-8] [A-8]) 8h"
 
 
+def test_large_terms_that_overlap_count_once_at_the_last_weight():
+    _, weights = expand(parse_range("(LL)LL8@2, (LL)LL8c@3, (LL)LL8d@0"), range(5), ANY)
+    each_eight = 31 * 30 // 2 * 29 * 28
+    assert Counter(weights.tolist()) == {2: 2 * each_eight, 3: each_eight}
+
+
 def test_dead_cards_are_a_list_however_it_is_typed():
     for dead in ("4c, 5d, K", "[4c 5d] k", "[4c, 5d, K]", "4♣5♦K", [8, "5d", "K"]):
         assert parse_dead(dead) == parse_dead("4c 5d K")

@@ -10,32 +10,40 @@ from ..errors import RangeError
 from .notation import ANY, OF_RANK, OF_SUIT, Pattern, Term, cards_in
 
 Ints: TypeAlias = NDArray[np.int64]
+Weights: TypeAlias = NDArray[np.float64]
 
 MOST_HOLDINGS = 2_000_000
 MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and `:pair` are taken out
 
 
-def expand(
-    terms: Sequence[Term], places: Sequence[int], deck: int
-) -> tuple[Ints, NDArray[np.float64]]:
+def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> tuple[Ints, Weights]:
     """Each holding's set of cards, and its weight, counting only the cards written at `places`.
 
     Here a holding is known by a code with six bits for the card at each place, the down cards in
     ascending order. The same cards dealt in another order are another holding.
     """
     budget = _Budget()
-    matches = []
-    for term in terms:
-        codes, cards = _matches(term, places, deck, budget)
-        matches.append((codes, cards, np.full(len(codes), term.weight)))
-    codes, cards, weights = (np.concatenate(column) for column in zip(*matches[::-1], strict=True))
-    if len(terms) > 1:
-        _, kept = np.unique(codes, return_index=True)  # the first found, from the last term
-        cards, weights = cards[kept], weights[kept]
-    cards, weights = cards[weights > 0], weights[weights > 0]
-    if len(cards) > MOST_HOLDINGS:
-        raise RangeError(f"it has {len(cards):,} holdings, and the limit is {MOST_HOLDINGS:,}")
-    return cards, weights
+    found: list[tuple[Ints, Ints, Weights]] = []
+    unmerged = 0
+    for left in reversed(range(len(terms))):  # the last term's weight is the one that stands
+        codes, cards = _matches(terms[left], places, deck, budget)
+        found.append((codes, cards, np.full(len(codes), terms[left].weight)))
+        unmerged += len(codes)
+        # Merging as they come stops a range that is too large early, and keeps each step short.
+        if not left or unmerged > MOST_HOLDINGS // 4:
+            found, unmerged = [_first_of_each(found)], 0
+            if np.count_nonzero(found[0][2]) > MOST_HOLDINGS:
+                raise RangeError(f"it is too large: the limit is {MOST_HOLDINGS:,} holdings")
+    _, cards, weights = found[0]
+    return cards[weights > 0], weights[weights > 0]
+
+
+def _first_of_each(found: list[tuple[Ints, Ints, Weights]]) -> tuple[Ints, Ints, Weights]:
+    if len(found) == 1:
+        return found[0]
+    codes, cards, weights = (np.concatenate(column) for column in zip(*found, strict=True))
+    codes, first = np.unique(codes, return_index=True)
+    return codes, cards[first], weights[first]
 
 
 class _Budget:
