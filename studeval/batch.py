@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, parallel
 from .cards import CardsLike
-from .errors import CardError, StudevalError
+from .errors import CardError, StudevalError, about
 from .evaluator import parse_hand
 
 Scores: TypeAlias = NDArray[np.uint16]
@@ -94,10 +94,8 @@ def _parse_rows(rows: Iterable[CardsLike]) -> NDArray[np.uint8]:
 
 
 def _parse_row(index: int, row: CardsLike) -> tuple[int, ...]:
-    try:
+    with about(f"row {index}"):
         return parse_hand(row)
-    except (CardError, TypeError) as error:
-        raise type(error)(f"row {index}: {error}") from None
 
 
 def _as_bytes(hands: NDArray[np.integer[Any]]) -> NDArray[np.uint8]:

@@ -34,6 +34,10 @@ def ace_low(card: Card) -> int:
     return (card + 4) % DECK
 
 
+def known(cards: Iterable[Card | None]) -> list[Card]:
+    return [card for card in cards if card is not None]
+
+
 def parse_cards(cards: CardsLike) -> Cards:
     """Reads text, ints or card names as a tuple of different cards."""
     if isinstance(cards, str) or not isinstance(cards, Iterable):

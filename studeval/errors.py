@@ -1,6 +1,8 @@
 """Everything that studeval raises for bad input, besides TypeError."""
 
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -53,6 +55,15 @@ class BotError(StudevalError):
 
     def __str__(self) -> str:
         return f"{self.args[0]}; seed {self.seed} reproduces it"
+
+
+@contextmanager
+def about(place: str) -> Iterator[None]:
+    """Starts any complaint about cards in the block with where they are, such as `seat 2`."""
+    try:
+        yield
+    except (CardError, RangeError, TypeError) as error:
+        raise type(error)(f"{place}: {error}") from None
 
 
 def whole_number(

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import MAX_PREC, Context, Decimal
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -137,12 +136,8 @@ def _equities(hand: Hand) -> Iterator[tuple[int, dict[int, float]]]:
         yield street, {seat: p.equity for seat, p in zip(live, result.players, strict=True)}
 
 
-def _amount(record: Record, chips: int) -> str:
-    return f"{record.money(chips):f}"
-
-
 def _tell(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | None) -> None:
-    money = partial(_amount, record)
+    money = record.money_text
     narrator = Narrator(record.players, money)
     title = f"Hand {printable(record.id)}: {stakes_line(record.rules, money)}"
     lines = [Text(title, "bold underline")]
@@ -165,7 +160,7 @@ def _verdict(record: Record, hand: Hand) -> str:
     if recorded is None:
         return "the record gives no result to check"
     differences = [
-        f"{name} nets {_amount(record, paid)}, recorded as {_amount(record, given)}"
+        f"{name} nets {record.money_text(paid)}, recorded as {record.money_text(given)}"
         for name, paid, given in zip(record.players, hand.payoffs, recorded, strict=True)
         if paid != given
     ]
@@ -173,7 +168,7 @@ def _verdict(record: Record, hand: Hand) -> str:
         return f"the engine's payout disagrees with the record: {'; '.join(differences)}"
     missing = -sum(recorded)
     if missing and record.rake is None:
-        return f"the engine's payout agrees, if the missing {_amount(record, missing)} is rake"
+        return f"the engine's payout agrees, if the missing {record.money_text(missing)} is rake"
     return "the engine's payout agrees with the record"
 
 
@@ -182,7 +177,7 @@ def _print_json(record: Record, hand: Hand, equities: dict[int, dict[int, float]
         "id": record.id,
         "game": record.game,
         "players": record.players,
-        "net": hand.payoffs and [_amount(record, net) for net in hand.payoffs],
+        "net": hand.payoffs and [record.money_text(net) for net in hand.payoffs],
         "agrees": record.agrees_with(hand),
         "file": record.file,
         "line": record.line,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from ..cards import KnownCards
+from ..cards import KnownCards, known
 from ..evaluator import best_five
 from ..table import Hand, Rules, View, events
 from .output import cards_text, printable
@@ -116,7 +116,7 @@ def _pot_name(hand: Hand | View, index: int) -> str:
 
 
 def _reading(hand: Hand | View, cards: KnownCards) -> str:
-    known = [card for card in (*cards, hand.community) if card is not None]
-    if len(known) < 5:
+    playing = known([*cards, hand.community])
+    if len(playing) < 5:
         return ""
-    return ": " + "; ".join(five.name for five in best_five(known, hand.rules.game) if five)
+    return ": " + "; ".join(five.name for five in best_five(playing, hand.rules.game) if five)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from ..cards import Card, KnownCards, check_distinct
 from ..errors import HistoryError
 from ..table import Action, Hand, Rules
-from ..table.pots import called_chips, chips_by_seat
+from ..table.pots import called_chips
+from ..table.seats import chips_by_seat
 
 UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
 
@@ -61,6 +62,10 @@ class Record:
     def money(self, chips: int) -> Decimal:
         """Chips in the file's own unit, exactly."""
         return Decimal(f"{chips}e-{self.places}")
+
+    def money_text(self, chips: int) -> str:
+        """The same as it would be written, never with an exponent."""
+        return f"{self.money(chips):f}"
 
     def replay(self) -> Hand:
         """Plays the record on the engine, as far as it goes. Raises HistoryError if it cannot."""

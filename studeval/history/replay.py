@@ -65,7 +65,7 @@ class RecordedDealer(Dealer):
                 return super().rake(hand, pots)
             rake = -sum(payoffs) if could_be_rake(-sum(payoffs), sum(pots)) else 0
         if rake > sum(pots):
-            raise record.error(f"the rake of {record.money(rake):f} is more than the pot")
+            raise record.error(f"the rake of {record.money_text(rake)} is more than the pot")
         rakes = [pot - left for pot, left in zip(pots, record.pots, strict=False)]
         if len(rakes) == len(pots) and sum(rakes) == rake and min(rakes) >= 0:
             return rakes
@@ -119,8 +119,8 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     for action, total in totals.items():
         if reach <= entry.total < total:
             return action
-    due = " or ".join(f"{record.money(total):f}" for total in totals.values())
-    cause = f"{name!r} goes to {record.money(entry.total):f}, where the rules give {due}"
+    due = " or ".join(record.money_text(total) for total in totals.values())
+    cause = f"{name!r} goes to {record.money_text(entry.total)}, where the rules give {due}"
     raise record.error(cause, entry.line)
 
 

@@ -1,7 +1,6 @@
 """Sorts a question's cards into those that are named, those in ranges and those left to chance."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
 from math import comb, perm
@@ -18,9 +17,9 @@ from ..cards import (
     parse_cards,
     shortened,
 )
-from ..errors import CardError, EquityError, RangeError
-from ..table.pots import by_seat
+from ..errors import EquityError, RangeError, about
 from ..table.rules import needs_community_card
+from ..table.seats import by_seat
 from .notation import ANY, Term, cards_in, is_named, parse_dead, parse_range, spell_card
 
 
@@ -47,7 +46,7 @@ def build(
     _native.game_code(game)
     labels, ranges, written = _read_hands(hands)
     written = written or (3 if community is None else 6)
-    with _about("dead cards"):
+    with about("dead cards"):
         gone = parse_dead("" if dead is None else dead)
     shared = 0 if community is None else 1 << parse_card(community, "community")
     short_deck = _is_deck_short(len(ranges), written, len(gone), bool(shared))
@@ -113,21 +112,13 @@ def any_of(cards: int, count: int, seats: int) -> _native.Range:
     return _native.Range(seats, np.fromiter(sets, np.int64, size), np.ones(size))
 
 
-@contextmanager
-def _about(subject: str) -> Iterator[None]:
-    try:
-        yield
-    except (RangeError, CardError, TypeError) as error:
-        raise type(error)(f"{subject}: {error}") from None
-
-
 def _read_hands(hands: Iterable[CardsLike]) -> tuple[list[str], list[tuple[Term, ...]], int]:
     """Each seat's name in messages, its terms, and how many cards each has written, if any."""
     if isinstance(hands, str):
         raise TypeError("hands must be a list with a hand or range for each seat, not one string")
     labels, ranges = [], []
     for seat, hand in enumerate(by_seat(hands)):
-        with _about(f"seat {seat}"):
+        with about(f"seat {seat}"):
             text = hand if isinstance(hand, str) else format_cards(parse_cards(hand))
             ranges.append(parse_range(text))
         labels.append(f"seat {seat} {shortened(text)}")
@@ -183,7 +174,7 @@ def _seat_range(
 ) -> _native.Range:
     from .holdings import expand
 
-    with _about(label):
+    with about(label):
         cards, weights = expand(terms, places, deck | named)
         if not len(cards):
             raise RangeError("the range is empty: no holding fits it with the cards that are left")

@@ -1,13 +1,13 @@
 """Three bots. A bot is a function of what its seat may know, and a source of randomness."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pkgutil import resolve_name
 from random import Random
 from typing import TypeAlias
 
 from .. import _native
-from ..cards import RANKS, Card, ace_low
+from ..cards import RANKS, Card, ace_low, known
 from ..errors import StudevalError
 from ..evaluator import CATEGORIES, evaluate
 from ..table import Action, View
@@ -30,7 +30,7 @@ def call_bot(view: View, rng: Random) -> Action:
 
 def tight_bot(view: View, rng: Random) -> Action:
     """Bets made hands and good starts, calls with draws, and folds the rest. Seldom re-raises."""
-    cards = _known([*view.cards, view.community])
+    cards = known([*view.cards, view.community])
     game = view.rules.game
     strength = max(
         _WEAK if game == "razz" else _high_strength(view, cards),
@@ -44,10 +44,6 @@ def tight_bot(view: View, rng: Random) -> Action:
     return call_bot(view, rng)
 
 
-def _known(cards: Iterable[Card | None]) -> list[Card]:
-    return [card for card in cards if card is not None]
-
-
 def _matches(cards: list[Card]) -> list[tuple[int, int]]:
     """(how many, rank) for each pair or better, the best first."""
     counts = Counter(card >> 2 for card in cards)
@@ -58,7 +54,7 @@ def _high_strength(view: View, cards: list[Card]) -> int:
     if len(cards) >= 5 and _native.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
         return _HUGE
     mine = _matches(cards)
-    showing = max(_matches(_known(view.up_cards[seat])) for seat in view.live if seat != view.seat)
+    showing = max(_matches(known(view.up_cards[seat])) for seat in view.live if seat != view.seat)
     if len(mine) > 1 or (mine and mine[0][0] > 2):
         return _STRONG if mine > showing else _FAIR
     if mine > showing:

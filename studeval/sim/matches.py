@@ -13,8 +13,8 @@ from .. import parallel
 from ..errors import BotError, IllegalActionError, whole_number
 from ..table import Hand, Rules
 from ..table.dealer import Seed, seed_key, seed_number
-from ..table.pots import by_seat, chips_by_seat
 from ..table.rules import rules_or_default
+from ..table.seats import by_seat, chips_by_seat
 from .bots import Bot, load_bot
 
 if TYPE_CHECKING:

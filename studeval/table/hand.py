@@ -10,8 +10,9 @@ from .betting import BET_RAISE, FOLD, Action, Round
 from .boards import UP, clockwise, may_show_pair
 from .dealer import Dealer, OutOfCards, Seed, ShuffledDealer, seed_key
 from .events import Event, Move, retell
-from .pots import Settlement, Showdown, chips_by_seat, parse_deal, pay
+from .pots import Settlement, Showdown, pay
 from .rules import Rules, needs_community_card, rules_or_default
+from .seats import chips_by_seat, parse_deal
 from .showdown import score
 from .view import View
 

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import islice
 from operator import sub
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from .._native import MOST_SEATS
-from ..cards import Card, CardsLike, KnownCards, ace_low, check_distinct, parse_card, parse_cards
-from ..errors import CardError, TableError, whole_number
+from ..cards import (
+    Card,
+    CardsLike,
+    KnownCards,
+    ace_low,
+    known,
+)
+from ..errors import TableError, about
 from ..evaluator import Five, best_five, parse_hand
 from .rules import Rules, rules_or_default
+from .seats import chips_by_seat, parse_deal
 from .showdown import Score, score
-
-Item = TypeVar("Item")
 
 
 class Award(NamedTuple):
@@ -29,10 +32,10 @@ class Award(NamedTuple):
     @property
     def hands(self) -> tuple[Five, ...]:
         """The five cards that won each half, the high first."""
-        known = [card for card in self.cards if card is not None]
-        if len(known) < 5:
+        playing = known(self.cards)
+        if len(playing) < 5:
             return ()
-        halves = best_five(known, self.game)._asdict().items()
+        halves = best_five(playing, self.game)._asdict().items()
         return tuple(five for half, five in halves if five and self.half in (half, "both"))
 
 
@@ -78,44 +81,10 @@ def settle(
     cards, shared = parse_deal(hands, community)
     scores = {}
     for seat in live if len(live) > 1 else ():
-        try:
-            parse_hand(cards[seat] if shared is None else (*cards[seat], shared))
-        except CardError as error:
-            raise CardError(f"seat {seat}: {error}") from None
+        with about(f"seat {seat}"):
+            parse_hand(known([*cards[seat], shared]))
         scores[seat] = score(cards[seat], shared, rules.game)
     return pay(rules, totals, Showdown(live, scores, cards, shared), partial(house_rake, rules))
-
-
-def by_seat(items: Iterable[Item]) -> list[Item]:
-    seats = list(islice(items, 100))  # enough to tell how many there are, unless it is endless
-    if not 2 <= len(seats) <= MOST_SEATS:
-        count = len(seats) if len(seats) < 100 else "100 or more"
-        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {count}")
-    return seats
-
-
-def chips_by_seat(amounts: Iterable[int], name: str, least: int) -> list[int]:
-    chips = by_seat(amounts)
-    for seat, amount in enumerate(chips):
-        if type(amount) is not int or amount < least:
-            chips[seat] = whole_number(amount, f"{name} of seat {seat}", least, error=TableError)
-    return chips
-
-
-def parse_deal(
-    hands: Iterable[CardsLike | None], community: CardsLike | None
-) -> tuple[list[tuple[Card, ...]], Card | None]:
-    """Reads each seat's cards and the community card, none of them twice."""
-    cards = []
-    for seat, hand in enumerate(hands):
-        try:
-            cards.append(() if hand is None else parse_cards(hand))
-        except (CardError, TypeError) as error:
-            raise type(error)(f"seat {seat}: {error}") from None
-    shared = None if community is None else parse_card(community, "community")
-    seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
-    check_distinct([*seats, ("the community card", [shared])])
-    return cards, shared
 
 
 def pay(
@@ -228,7 +197,7 @@ def _odd_chip_order(
 ) -> Sequence[int]:
     if rules.odd_chip == "position":
         return winners
-    own = {seat: [card for card in showdown.cards[seat] if card is not None] for seat in winners}
+    own = {seat: known(showdown.cards[seat]) for seat in winners}
     if half == "low":
         return sorted(winners, key=lambda seat: min(map(ace_low, own[seat])))
     return sorted(winners, key=lambda seat: max(own[seat]), reverse=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ..cards import Card, KnownCards
+from ..cards import Card, KnownCards, known
 from ..evaluator import evaluate
 
 Score: TypeAlias = tuple[int, int]  # high, low
@@ -13,7 +13,7 @@ def score(cards: KnownCards, community: Card | None, game: str) -> Score:
     """Only known cards play, and fewer than five are no hand."""
     playing: Any = cards if community is None else (*cards, community)
     if None in playing:
-        playing = [card for card in playing if card is not None]
+        playing = known(playing)
     return evaluate(playing, game) if len(playing) >= 5 else (0, 0)
 
 
