@@ -71,7 +71,10 @@ def test_results_and_amounts(tmp_path, changes, expected, agrees):
     assert format_cards(hand.cards[0]) == "??????"
 
 
-@pytest.mark.parametrize("heads", [("", "[2]", "[3]"), ("[s.1]", "[s.2]", '["s" . 3] # last')])
+@pytest.mark.parametrize(
+    "heads",
+    [("", "[2]", "[3]"), ("[_1]", "[_2]", "[3] # see ._4"), ("[s.1]", "[s.2]", '["s" . 3] # last')],
+)
 def test_no_way_of_heading_hands_loses_one(tmp_path, heads):
     good, errors = replay_text(tmp_path, "".join(f"{head}\n{RAZZ}" for head in heads), "a.phhs")
     assert (len(good), errors) == (3, [])

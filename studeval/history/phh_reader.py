@@ -28,8 +28,7 @@ _PERMISSIVE = {"max_raises": None, "free_fold": True, "open_pair": "anyone"}
 
 _KEY = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _FIELD = re.compile(rf"\s*{_KEY}\s*=")
-_TABLE = re.compile(rf"\s*\[\s*{_KEY}(?:\s*\.\s*{_KEY})*\s*\]\s*(?:#.*)?$")
-_OWN_TABLE = re.compile(r"""[\[.]\s*["']?_""")  # a field of its writer's, not a hand
+_TABLE = re.compile(rf"\s*\[\s*({_KEY}(?:\s*\.\s*{_KEY})*)\s*\]\s*(?:#.*)?$")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
@@ -40,7 +39,7 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
     """
     block, has_long_text = None, False
     for (number, line), (_, following) in pairwise(chain(lines, [(0, "")])):
-        starts_hand = "[" in line and _TABLE.match(line) and not _OWN_TABLE.search(line)
+        starts_hand = "[" in line and _is_hand_table(line, block)
         if starts_hand and has_long_text and following.strip() and not _FIELD.match(following):
             starts_hand = False  # it is inside a multi-line string
         if starts_hand or (block is None and _FIELD.match(line)):
@@ -52,6 +51,16 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
             has_long_text = has_long_text or "'''" in line or '"""' in line
     if block:
         yield block
+
+
+def _is_hand_table(line: str, block: Block | None) -> bool:
+    """Whether a line heads a new hand, and not a `_` field of the hand before it."""
+    table = _TABLE.match(line)
+    if not table or not block:
+        return bool(table)
+    keys = re.findall(_KEY, table[1])
+    within_hand = keys[1:] if _TABLE.match(block.lines[0]) else keys
+    return not any(key.lstrip("\"'").startswith("_") for key in within_hand)
 
 
 def parse(block: Block) -> Record | None:
