@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
@@ -64,15 +65,24 @@ def _pool(processes: int) -> Iterator[Executor | None]:
     if processes < 2:
         yield None
         return
-    with ProcessPoolExecutor(processes, get_context("spawn"), _start_worker) as pool:
-        try:
-            yield pool
-        except BrokenExecutor:
-            raise StudevalError("a process playing the match died; try --processes 1") from None
-        except BaseException:
-            for worker in active_children():  # or a slow bot would hold up Ctrl-C
-                worker.terminate()
-            raise
+    earlier_threads = set(threading.enumerate())
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_worker)
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise StudevalError("a process playing the match died; try --processes 1") from None
+    except BaseException:
+        # Workers are killed, or a slow bot would hold up Ctrl-C. The pool prints a traceback if
+        # it still holds cancelled work then, or if Python exits while its thread is tidying up.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for worker in active_children():
+            worker.terminate()
+        for thread in set(threading.enumerate()) - earlier_threads:
+            if not thread.daemon:
+                thread.join()
+        raise
+    finally:
+        pool.shutdown()
 
 
 def _start_worker() -> None:
