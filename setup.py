@@ -37,13 +37,13 @@ def abi3_extension(name: str, sources: list[str]) -> Extension:
         name,
         sources,
         include_dirs=["csrc"],
-        depends=sorted(path.as_posix() for path in Path("csrc").glob("*.h")),
+        depends=sorted(path.as_posix() for path in Path("csrc").rglob("*.h")),
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
     )
 
 
-EQUITY = ["csrc/equity_count.c", "csrc/equity_sample.c", "csrc/equity_shares.c"]
+EQUITY = sorted(path.as_posix() for path in Path("csrc/equity").glob("*.c"))
 core = abi3_extension("studeval._core", EQUITY)
 fast = abi3_extension("studeval._fast", ["csrc/python/fast.c"])
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 from pokerkit import HandHistory
-from test_playing import STACKS, play
 
 from studeval import Hand, Rules, history
+from test_playing import STACKS, play
 
 HANDS = 200
 CASH = Path(__file__).parent.parent / "tests" / "fixtures" / "cash.txt"

@@ -1,9 +1,8 @@
 """The C core as plain Python functions. No other module touches `ffi` or `lib`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from .cards import Cards
 from .errors import RulesError, StudevalError
 
 try:
@@ -15,8 +14,10 @@ except ModuleNotFoundError as error:
     ) from error
 
 # Each in the order of its C enum.
-GAMES = ("stud8", "stud", "razz")
-KERNELS = (None, "portable", "neon", "avx2")
+Game: TypeAlias = Literal["stud8", "stud", "razz"]
+GAMES: tuple[Game, ...] = get_args(Game)
+Kernel: TypeAlias = Literal["portable", "neon", "avx2"]
+KERNELS: tuple[Any, ...] = (None, *get_args(Kernel))
 NEXT_CARDS = (None, "drawn", "community")
 
 BAD_COUNT: int = lib.STUDEVAL_BAD_COUNT
@@ -25,6 +26,9 @@ DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
+MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
+SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
+WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
 
 
 def game_code(game: str) -> int:
@@ -43,13 +47,13 @@ def evaluate_address() -> int:
     return int(ffi.cast("uintptr_t", ffi.addressof(lib, "studeval_evaluate_packed")))
 
 
-def evaluate(cards: Cards, game: str) -> tuple[int, int]:
+def evaluate(cards: Sequence[int], game: str) -> tuple[int, int]:
     score = ffi.new("studeval_score *")
     _check(lib.studeval_evaluate(bytes(cards), len(cards), game_code(game), score))
     return score.high, score.low
 
 
-def best_five(cards: Cards, game: str) -> tuple[tuple[int, Cards], tuple[int, Cards]]:
+def best_five(cards: Sequence[int], game: str) -> tuple[tuple[int, tuple[int, ...]], ...]:
     score, high, low = ffi.new("studeval_score *"), ffi.new("uint8_t[5]"), ffi.new("uint8_t[5]")
     _check(lib.studeval_best_five(bytes(cards), len(cards), game_code(game), score, high, low))
     return (score.high, tuple(high)), (score.low, tuple(low))
@@ -68,8 +72,9 @@ def category(high: int) -> int:
     return int(lib.studeval_category(high))
 
 
-def fastest_kernel() -> str:
-    return str(KERNELS[lib.studeval_fastest_kernel()])
+def fastest_kernel() -> Kernel:
+    kernel: Kernel = KERNELS[lib.studeval_fastest_kernel()]
+    return kernel
 
 
 def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any) -> int:
@@ -89,7 +94,7 @@ def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any
     return int(scored[0])
 
 
-class Range(NamedTuple):
+class Holdings(NamedTuple):
     """`studeval_range` in equity.h, with NumPy arrays for its pointers."""
 
     seats: int
@@ -100,14 +105,14 @@ class Range(NamedTuple):
     guide: Any = None
 
 
-class Spot(NamedTuple):
+class Layout(NamedTuple):
     """`studeval_spot` in equity.h."""
 
     game: str
     deck: int
     named: tuple[int, ...]
     draws: tuple[int, ...]
-    ranges: tuple[Range, ...]
+    ranges: tuple[Holdings, ...]
     next_card: str | None
 
 
@@ -131,7 +136,7 @@ class Tally(NamedTuple):
     next_shares: list[float]
 
 
-def _c_spot(spot: Spot) -> tuple[Any, Any]:
+def _c_spot(spot: Layout) -> tuple[Any, Any]:
     """The struct, and the array that it points into, which the caller must keep alive."""
     ranges = ffi.new("studeval_range[]", len(spot.ranges))
     for struct, source in zip(ranges, spot.ranges, strict=True):
@@ -163,12 +168,12 @@ def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
     return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
 
 
-def count_fits(spot: Spot, tries: int) -> int:
+def count_fits(spot: Layout, tries: int) -> int:
     struct, _ranges = _c_spot(spot)
     return int(lib.studeval_count_fits(struct, tries))
 
 
-def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> list[Tally]:
+def sample(spot: Layout, seed: int, streams: Sequence[tuple[int, int]]) -> list[Tally]:
     """Tallies each (stream, number of deals), by seat."""
     struct, _ranges = _c_spot(spot)
     tallies = ffi.new("studeval_tally[]", len(spot.named))
@@ -177,7 +182,7 @@ def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> list[Ta
     return [_tally(tally) for tally in tallies]
 
 
-def count(spot: Spot, piece: Piece) -> tuple[int, Tally]:
+def count(spot: Layout, piece: Piece) -> tuple[int, Tally]:
     struct, _ranges = _c_spot(spot)
     tally = ffi.new("studeval_tally *")
     deals = lib.studeval_count(struct, ffi.new("studeval_piece *", piece), tally)

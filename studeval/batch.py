@@ -7,9 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, parallel
+from . import _native, _parallel
+from ._arrays import as_array
+from ._checks import about, is_masked
+from ._native import Game, Kernel
 from .cards import CardsLike
-from .errors import CardError, StudevalError, about
+from .errors import CardError, StudevalError
 from .evaluator import parse_hand
 
 Scores: TypeAlias = NDArray[np.uint16]
@@ -19,17 +22,18 @@ _BUFFER_ROWS = 1 << 14  # converted to bytes at a time, and still in cache when 
 _ROWS_WORTH_A_THREAD = 1 << 16
 
 
-def kernels() -> tuple[str, ...]:
+def kernels() -> tuple[Kernel, ...]:
     """The batch kernels that this processor runs. `evaluate_many` takes the first."""
-    return tuple(dict.fromkeys([_native.fastest_kernel(), "portable"]))
+    fastest = _native.fastest_kernel()
+    return (fastest,) if fastest == "portable" else (fastest, "portable")
 
 
 def evaluate_many(
     array: ArrayLike | Iterable[CardsLike],
-    game: str = "stud8",
+    game: Game = "stud8",
     threads: int | None = 1,
     out: tuple[Scores, Scores] | None = None,
-    kernel: str | None = None,
+    kernel: Kernel | None = None,
 ) -> tuple[Scores, Scores]:
     """Scores N rows of five to seven cards, as two uint16 arrays: the highs and the lows."""
     _native.game_code(game)
@@ -37,7 +41,7 @@ def evaluate_many(
         raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
     hands = _as_rows(array)
     rows = len(hands)
-    workers = min(parallel.thread_count(threads), rows // _ROWS_WORTH_A_THREAD or 1)
+    workers = min(_parallel.thread_count(threads), rows // _ROWS_WORTH_A_THREAD or 1)
     if out is None:
         out = np.empty(rows, np.uint16), np.empty(rows, np.uint16)
     else:
@@ -59,24 +63,21 @@ def evaluate_many(
                 _parse_row(start + scored, hands[start + scored])
                 raise CardError(f"row {start + scored} changed while it was being scored")
 
-    with parallel.run(score, range(0, rows, task_rows), workers) as done:
+    with _parallel.run(score, range(0, rows, task_rows), workers) as done:
         list(done)
     return high, low
 
 
 def _as_rows(array: Any) -> NDArray[np.integer[Any]]:
-    try:
-        hands = np.asarray(array)
-    except ValueError:  # ragged
+    hands = as_array(array, "hands")
+    if hands is None:
         return _parse_rows(array)
     if hands.shape == (0,):
         return np.empty((0, 7), np.uint8)
+    if hands.dtype.kind in "UOT":  # text, or anything
+        return _parse_rows(hands)
     if hands.dtype.kind not in "iu":
-        is_numeric_array = hands is array and hands.dtype.kind not in "UO"
-        if is_numeric_array or isinstance(array, str) or not isinstance(array, Iterable):
-            kind = hands.dtype if hands is array else type(array).__name__
-            raise TypeError(f"hands must be rows of ints or card names, not {kind}")
-        return _parse_rows(hands if hands.ndim == 2 and hasattr(array, "__array__") else array)
+        raise TypeError(f"hands must be rows of ints or card names, not {hands.dtype}")
     if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7:
         raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
     return hands
@@ -112,7 +113,7 @@ def _check_out(out: Any, hands: NDArray[np.integer[Any]]) -> None:
     for scores in out:
         if scores.shape != (len(hands),):
             raise StudevalError(f"out must have shape ({len(hands)},), not {scores.shape}")
-        if not scores.flags.carray:
-            raise StudevalError("out must be contiguous, aligned and writable")
+        if not scores.flags.carray or is_masked(scores):
+            raise StudevalError("out must be contiguous, aligned, writable and unmasked")
     if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
         raise StudevalError("the out arrays must overlap neither each other nor the hands")

@@ -1,10 +1,10 @@
 """Reads and names cards. A card is `rank * 4 + suit`: 0 is 2c and 51 is As."""
 
-import operator
 import re
-from collections.abc import Iterable
-from typing import SupportsIndex, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, SupportsIndex, TypeAlias
 
+from ._checks import as_int, in_any_order, shortened
 from .errors import CardError
 
 Card: TypeAlias = int
@@ -17,6 +17,7 @@ SUITS = "cdhs"
 DECK = 52
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
+UP = slice(2, 6)  # of a seat's cards in the order dealt. The two before and the one after are down.
 SEPARATORS = r"""\s,;|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
@@ -29,26 +30,57 @@ def plain_spelling(text: str) -> str:
     return text.translate(_SYMBOLS).lower().replace("10", "t")
 
 
+def rank_of(card: Card) -> int:
+    """0 for a deuce, up to 12 for an ace."""
+    return card >> 2
+
+
+def suit_of(card: Card) -> int:
+    """0 to 3: clubs, diamonds, hearts, spades."""
+    return card & 3
+
+
 def ace_low(card: Card) -> int:
     """A card's place in the deck when aces come first."""
-    return (card + 4) % DECK
+    return (card + len(SUITS)) % DECK
+
+
+def is_up(place: int) -> bool:
+    """Whether a seat's card at that place, from 0, is dealt face up."""
+    return UP.start <= place < UP.stop
+
+
+def down_cards(cards: KnownCards) -> KnownCards:
+    return cards[: UP.start] + cards[UP.stop :]
 
 
 def known(cards: Iterable[Card | None]) -> list[Card]:
     return [card for card in cards if card is not None]
 
 
+def card_items(cards: Any) -> Iterable[Any]:
+    """The texts and ints that some cards were given as."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable) or getattr(cards, "ndim", 1) == 0:
+        return [cards]
+    return in_any_order(cards, "cards")
+
+
 def parse_cards(cards: CardsLike) -> Cards:
     """Reads text, ints or card names as a tuple of different cards."""
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        cards = [cards]
     parsed: list[Card] = []
-    for item in cards:
+    for item in card_items(cards):
         for card in _read_text(item) if isinstance(item, str) else [_read_int(item)]:
             if card in parsed:
                 raise CardError(f"duplicate card {NAMES[card]}")
             parsed.append(card)
     return tuple(parsed)
+
+
+def parse_dealt(cards: CardsLike) -> Cards:
+    """The same where their order says which are down, so that a set will not do."""
+    if isinstance(cards, set | frozenset) and len(cards) > 1:
+        raise TypeError("cards in the order dealt cannot be a set, which has no order")
+    return parse_cards(cards)
 
 
 def parse_card(card: CardsLike, role: str = "a card") -> Card:
@@ -60,17 +92,10 @@ def parse_card(card: CardsLike, role: str = "a card") -> Card:
 
 def format_cards(cards: CardsLike | Iterable[Card | None], separator: str = "") -> str:
     """Names cards, as in `As2d`. An unseen card, None, is `??`."""
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        cards = [cards]
     names: list[str] = []
-    for item in cards:
+    for item in card_items(cards):
         names += [UNKNOWN] if item is None else [NAMES[card] for card in parse_cards([item])]
     return separator.join(names)
-
-
-def shortened(text: str) -> str:
-    """Somebody's text, quoted for a one-line message."""
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
 def check_distinct(holders: Iterable[tuple[str, Iterable[Card | None]]]) -> None:
@@ -84,7 +109,7 @@ def check_distinct(holders: Iterable[tuple[str, Iterable[Card | None]]]) -> None
                 seen[card] = holder
 
 
-def _read_text(text: str) -> Iterable[Card]:
+def _read_text(text: str) -> Iterator[Card]:
     for word in _WORD.finditer(plain_spelling(text)):
         if word[0] not in _BY_NAME:
             where = f" in {shortened(text)}" if len(text) > 2 else ""
@@ -95,9 +120,9 @@ def _read_text(text: str) -> Iterable[Card]:
 
 
 def _read_int(item: SupportsIndex) -> Card:
-    if isinstance(item, bool) or not hasattr(item, "__index__"):
+    card = as_int(item)
+    if card is None:
         raise TypeError(f"a card is an int or a name, not the {type(item).__name__} {item!r}")
-    card = operator.index(item)
     if not 0 <= card < DECK:
         raise CardError(f"card {card} is outside the deck, 0 to 51")
     return card

@@ -1,10 +1,5 @@
 """Everything that studeval raises for bad input, besides TypeError."""
 
-import operator
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 
 class StudevalError(ValueError):
     """The base of studeval's errors."""
@@ -55,32 +50,3 @@ class BotError(StudevalError):
 
     def __str__(self) -> str:
         return f"{self.args[0]}; seed {self.seed} reproduces it"
-
-
-@contextmanager
-def about(place: str) -> Iterator[None]:
-    """Starts any complaint about cards in the block with where they are, such as `seat 2`."""
-    try:
-        yield
-    except (CardError, RangeError, TypeError) as error:
-        raise type(error)(f"{place}: {error}") from None
-
-
-def whole_number(
-    value: Any,
-    name: str,
-    least: int,
-    most: int | None = None,
-    error: type[StudevalError] = StudevalError,
-) -> int:
-    """Returns `value` as a plain int, or raises `error` naming it. NumPy's integers will do."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        number = None
-    if number is None or isinstance(value, bool):
-        raise error(f"{name} must be a whole number, not {value!r}")
-    if number < least or (most is not None and number > most):
-        bounds = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-        raise error(f"{name} must be {bounds}, not {number:,}")
-    return number

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from . import _native
 from ._fast import bind
 from ._fast import evaluate as evaluate
-from .cards import RANKS, Cards, CardsLike, ace_low, format_cards, parse_cards
+from ._native import Game
+from .cards import RANKS, Cards, CardsLike, ace_low, format_cards, parse_cards, rank_of
 from .errors import CardError
 
 CATEGORIES = (
@@ -24,14 +25,50 @@ _FIVE, _ACE = RANKS.index("5"), RANKS.index("A")
 
 
 class Five(NamedTuple):
-    """The five cards that play for one half, the most telling first."""
+    """The five cards that play for one half, the most telling first.
+
+    Fives compare and hash by strength alone: the greater wins, and suits break no tie. A high is
+    never equal to a low, and the two cannot be put in order.
+    """
 
     rank: int
     cards: Cards
     name: str
 
+    def _is_low(self) -> bool:
+        return self.name[0] in RANKS  # a low is named by its ranks, and a high in words
+
+    def _lead(self, other: object) -> int:
+        if not isinstance(other, Five) or self._is_low() != other._is_low():
+            raise TypeError(f"{self.name} can be set only against a Five of the same half")
+        return self.rank - other.rank
+
+    def __eq__(self, other: object) -> bool:
+        is_rival = isinstance(other, Five) and self._is_low() == other._is_low()
+        return is_rival and self._lead(other) == 0
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __lt__(self, other: object) -> bool:
+        return self._lead(other) < 0
+
+    def __le__(self, other: object) -> bool:
+        return self._lead(other) <= 0
+
+    def __gt__(self, other: object) -> bool:
+        return self._lead(other) > 0
+
+    def __ge__(self, other: object) -> bool:
+        return self._lead(other) >= 0
+
+    def __hash__(self) -> int:
+        return self.rank
+
 
 class BestFive(NamedTuple):
+    """The best five for each half, or None for a half that scores 0."""
+
     high: Five | None
     low: Five | None
 
@@ -43,7 +80,7 @@ def parse_hand(cards: CardsLike) -> Cards:
     return hand
 
 
-def best_five(cards: CardsLike, game: str = "stud8") -> BestFive:
+def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     """The best five of five to seven cards, for each half that scores."""
     (high, high_cards), (low, low_cards) = _native.best_five(parse_hand(cards), game)
     return BestFive(
@@ -53,10 +90,10 @@ def best_five(cards: CardsLike, game: str = "stud8") -> BestFive:
 
 def _high(rank: int, five: Cards) -> Five:
     category = CATEGORIES[_native.category(rank)]
-    ranks = {card >> 2 for card in five}
+    ranks = {rank_of(card) for card in five}
     is_wheel = "straight" in category and {_FIVE, _ACE} <= ranks
     cards = _arranged(five, aces_low=is_wheel)
-    first, third, fourth = (_RANK_WORDS[cards[i] >> 2] for i in (0, 2, 3))
+    first, third, fourth = (_RANK_WORDS[rank_of(cards[i])] for i in (0, 2, 3))
     match category:
         case "high card":
             name = f"high card, {first}"
@@ -77,21 +114,21 @@ def _high(rank: int, five: Cards) -> Five:
 
 def _low(rank: int, five: Cards) -> Five:
     cards = _arranged(five, aces_low=True)
-    return Five(rank, cards, "-".join(RANKS[card >> 2] for card in cards))
+    return Five(rank, cards, "-".join(RANKS[rank_of(card)] for card in cards))
 
 
 def _arranged(five: Cards, aces_low: bool) -> Cards:
     """Matched ranks first, then from the top down."""
-    ranks = [card >> 2 for card in five]
+    ranks = [rank_of(card) for card in five]
     descending = sorted(five, key=ace_low if aces_low else int, reverse=True)
-    return tuple(sorted(descending, key=lambda card: -ranks.count(card >> 2)))
+    return tuple(sorted(descending, key=lambda card: -ranks.count(rank_of(card))))
 
 
 def _plural(rank: str) -> str:
     return "sixes" if rank == "six" else f"{rank}s"
 
 
-def _evaluate_anything(cards: CardsLike, game: str = "stud8") -> tuple[int, int]:
+def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
     return _native.evaluate(parse_hand(cards), game)
 
 

@@ -9,9 +9,10 @@ from typing import Any
 from llvmlite import binding
 from numba import literal_unroll, types
 from numba.core.errors import TypingError
-from numba.extending import overload, register_jitable
+from numba.core.targetconfig import ConfigStack
+from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
-from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, evaluate_address
+from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, Game, evaluate_address
 from .cards import CardsLike
 from .errors import CardError, RulesError, StudevalError
 from .evaluator import evaluate
@@ -80,15 +81,40 @@ def _score_or_zero(both: int) -> tuple[int, int]:
     return _score_or_raise(max(both, 0))
 
 
-def evaluate_or_zero(cards: CardsLike, game: str = "stud8") -> tuple[int, int]:
-    """Gives (0, 0) where `evaluate` would raise. numba loses what is raised inside `prange`."""
+def refuse_parallel(instead: str) -> Callable[[], None]:
+    """A call that does nothing, but will not compile where numba could lose an exception.
+
+    It must be inlined into the user's function. Unlike an overload, it is typed afresh each time.
+    """
+
+    def guard() -> None: ...
+
+    def typer() -> Any:
+        callers = ConfigStack()._stk._stack  # the flags of every function being compiled
+        if any(flags.auto_parallel.enabled for flags in callers):
+            raise TypingError(
+                f"under parallel=True numba loses exceptions and skips rows: use {instead} there"
+            )
+        return types.none
+
+    type_callable(guard)(lambda context: typer)
+    lower_builtin(guard)(lambda context, *_: context.get_dummy_value())
+    return guard
+
+
+@register_jitable
+def _anywhere() -> None: ...
+
+
+def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
+    """Gives (0, 0) where `evaluate` would raise. It is the one for `parallel=True` code."""
     try:
         return evaluate(cards, game)
     except StudevalError:
         return 0, 0
 
 
-def _compile(function: Callable[..., tuple[int, int]], finish: Any) -> None:
+def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) -> None:
     # Inlined, and done with the row before anything can raise: only then does numba drop the row's
     # reference counting, which would double the time.
     @overload(function, prefer_literal=True, inline="always")
@@ -102,13 +128,15 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any) -> None:
         code = GAMES.index(name) if name in GAMES else -1
 
         def with_known_game(cards: Any, game: Any = "stud8") -> Any:
+            guard()
             return finish(_c_evaluate(pack(cards), len(cards), code))
 
         def with_any_game(cards: Any, game: Any = "stud8") -> Any:
+            guard()
             return finish(_c_evaluate(pack(cards), len(cards), _code(game)))
 
         return with_any_game if code < 0 else with_known_game
 
 
-_compile(evaluate, _score_or_raise)
-_compile(evaluate_or_zero, _score_or_zero)
+_compile(evaluate, _score_or_raise, refuse_parallel("evaluate_or_zero"))
+_compile(evaluate_or_zero, _score_or_zero, _anywhere)

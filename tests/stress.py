@@ -10,11 +10,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-import reference
-from referee import Referee
-from support import GAMES, ROOT, choose, random_hand, random_rows
 
 from studeval import evaluate, evaluate_many
+from support import GAMES, ROOT, choose, random_hand, random_rows, reference
+from support.referee import Referee
 
 
 def referee_hands(seed):

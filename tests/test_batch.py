@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support import GAMES, REAL_HANDS, needs_real_hands, random_rows
 
 from studeval import CardError, StudevalError, evaluate, evaluate_many, kernels, parse_cards
+from support import GAMES, REAL_HANDS, needs_real_hands, random_rows
 
 ROWS = random_rows(40_000)
 SCORES = np.transpose([evaluate(row) for row in ROWS.tolist()])

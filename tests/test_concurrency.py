@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
-from support import play_out, random_hand, random_rows
 
 from studeval import BotError, equity, evaluate, evaluate_many
 from studeval.sim import match
+from support import play_out, random_hand, random_rows
 
 ROWS = random_rows(300_000)
 

@@ -8,9 +8,9 @@ from math import comb
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
 from studeval import get_include
+from support import ROOT
 
 EXAMPLES = ROOT / "examples"
 INCLUDE = Path(get_include())

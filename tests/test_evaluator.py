@@ -1,16 +1,15 @@
 import inspect
 import pickle
 import random
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
+from operator import eq, ge, gt, le, lt, ne
 
 import numpy as np
 import pytest
-import reference
-from referee import board_order
-from support import GAMES, cases, random_rows
 
 from studeval import (
     CardError,
+    Five,
     Rules,
     RulesError,
     best_five,
@@ -20,6 +19,8 @@ from studeval import (
     parse_cards,
 )
 from studeval._native import rank_boards
+from support import GAMES, cases, random_rows, reference
+from support.referee import board_order
 
 
 def unsuited(size):
@@ -129,6 +130,26 @@ def test_the_best_five_are_held_and_score_the_same(game, size):
 )
 def test_names_of_highs(cards, order, name):
     assert best_five(cards).high[1:] == (parse_cards(order), name)
+
+
+def test_fives_compare_by_strength_alone():
+    hands = [*random_rows(150, seed=2).tolist(), "6c4c3d2hAs9s9d", "6s4h3c2dAc9h9c"]
+    fives = [(best_five(h, game), evaluate(h, game)) for h in hands for game in ("stud8", "razz")]
+    for half in (0, 1):
+        scored = [(best[half], score[half]) for best, score in fives if best[half]]
+        for (one, score), (other, other_score) in product(scored, repeat=2):
+            for compare in (eq, ne, lt, le, gt, ge):
+                assert compare(one, other) == compare(score, other_score)
+        assert len({five for five, _ in scored}) == len({score for _, score in scored})
+    assert best_five(hands[-1]) == best_five(hands[-2])
+
+
+def test_a_high_is_not_a_low():
+    high = best_five("Ac2d3h4s5c").high
+    low = Five(high.rank, high.cards, "5-4-3-2-A")
+    assert high != low
+    with pytest.raises(TypeError, match="same half"):
+        sorted([high, low])
 
 
 def test_names_of_lows():

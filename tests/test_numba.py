@@ -4,10 +4,10 @@ import sys
 import numba
 import numpy as np
 import pytest
-from support import GAMES, random_rows
 
 from studeval import CardError, RulesError, evaluate_many
 from studeval.numba import evaluate, evaluate_or_zero
+from support import GAMES, random_rows
 
 
 @numba.njit(nogil=True)
@@ -67,6 +67,23 @@ def test_in_a_parallel_loop_a_bad_row_is_zero_and_spares_the_rest():
     expected = evaluate_many(rows)[0]
     rows[5, 0], expected[5] = 99, 0
     assert highs(rows).tolist() == [evaluate_or_zero(row)[0] for row in rows] == expected.tolist()
+
+
+@pytest.mark.parametrize("through_a_helper", [False, True])
+def test_evaluate_does_not_compile_where_its_error_would_be_lost(through_a_helper):
+    rows = random_rows(4)
+    numba.njit(lambda rows: evaluate(rows[0]))(rows)  # nor because it has compiled elsewhere
+    score = numba.njit(lambda row: evaluate(row)) if through_a_helper else evaluate
+
+    @numba.njit(parallel=True)
+    def total(rows):
+        highs = 0
+        for index in numba.prange(len(rows)):
+            highs += score(rows[index])[0]
+        return highs
+
+    with pytest.raises(numba.TypingError, match="use evaluate_or_zero"):
+        total(rows)
 
 
 def test_a_bad_game_or_floats_are_refused():

@@ -7,11 +7,11 @@ from pathlib import Path
 from . import tables
 
 CSRC = Path(__file__).parent.parent
-SOURCES = ("evaluate.c", "batch.c", "batch_portable.c", "batch_neon.c", "batch_avx2.c")
+SOURCES = sorted(CSRC.glob("scoring/*.c"))
 PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
 
 
-def inlined(name: str) -> str:
+def inlined(name: str | Path) -> str:
     """A source file with its private headers in place. Their guards take care of repeats."""
     text = (CSRC / name).read_text(encoding="utf-8")
     return PRIVATE_INCLUDE.sub(lambda include: inlined(include[1]), text)

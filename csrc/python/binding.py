@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from cffi import FFI
+import cffi
 
 CSRC = Path(__file__).parent.parent
-HEADERS = ("studeval.h", "equity.h")
+HEADERS = ("studeval.h", "equity/equity.h")
 
 # What cffi cannot read and Python has no use for.
 NOT_FOR_CFFI = re.compile(
@@ -21,7 +21,9 @@ NOT_FOR_CFFI = re.compile(
 
 
 def write(path: Path) -> None:
-    ffi = FFI()
+    if cffi.__version_info__ < (2, 1):  # the module would compile, and then fail to load
+        raise SystemExit(f"building studeval takes cffi 2.1 or later, not {cffi.__version__}")
+    ffi = cffi.FFI()
     for header in HEADERS:
         ffi.cdef(NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8")))
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))

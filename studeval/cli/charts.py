@@ -8,7 +8,8 @@ from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from ..cards import DECK, RANKS
+from .._files import replacing
+from ..cards import DECK, RANKS, rank_of, suit_of
 
 if TYPE_CHECKING:
     from ..odds import Equity
@@ -47,6 +48,11 @@ def _figure(title: str, heights: list[float]) -> tuple[Any, list[Any]]:
     return figure, axes
 
 
+def _save(figure: Any, path: Path) -> None:
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
+
+
 def equity(result: Equity, method: str, path: Path) -> None:
     players = result.players
     labels = [
@@ -75,14 +81,14 @@ def equity(result: Equity, method: str, path: Path) -> None:
     bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     for panel, (label, by_card) in zip(panels, grids, strict=True):
         _next_cards(panel, label, by_card)
-    figure.savefig(path)
+    _save(figure, path)
 
 
 def _next_cards(panel: Any, label: str, by_card: dict[int, float]) -> None:
     grid = [[by_card.get(card, nan) for card in range(suit, DECK, 4)] for suit in range(4)]
     panel.imshow(grid, cmap="RdYlBu", vmin=0, vmax=1, aspect="auto", alpha=0.8)
     for card, value in by_card.items():
-        panel.text(card >> 2, card & 3, f"{100 * value:.0f}", ha="center", va="center")
+        panel.text(rank_of(card), suit_of(card), f"{100 * value:.0f}", ha="center", va="center")
     panel.set_xticks(range(len(RANKS)), RANKS)
     panel.set_yticks(range(4), "♣♦♥♠")
     panel.set_title(f"{label}: equity % by next card", fontsize=10)
@@ -106,4 +112,4 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
     panel.xaxis.set_major_formatter("{x:,.0f}")
     names = [f"{p.name}: {p.mean:+.2f} ± {p.std_error:.2f} a hand" for p in result.players]
     panel.legend(lines, names, frameon=False)
-    figure.savefig(path)
+    _save(figure, path)

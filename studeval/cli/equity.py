@@ -7,8 +7,9 @@ from ..cards import DECK, NAMES, RANKS, SUITS
 from ..evaluator import CATEGORIES
 from ..odds import Equity, SeatEquity, equity
 from ..odds.calculator import METHODS
+from ..table import Rules
 from . import charts
-from .options import add_game, add_seed
+from .options import add_game, add_preset, add_seed
 from .output import counted, progress_bar, say, say_json, say_table
 
 
@@ -20,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         "--dead", action="append", default=[], metavar="CARDS", help='such as "4c 5d K"'
     )
     add_game(parser)
+    add_preset(parser)
     parser.add_argument("--community", metavar="CARD", help="a community card already dealt")
     parser.add_argument("--by-next-card", action="store_true", help="equity by each next card")
     parser.add_argument("--method", choices=METHODS, default="auto", help="default: auto")
@@ -39,6 +41,7 @@ def run(args: Namespace) -> int:
             args.samples,
             args.seed,
             args.threads,
+            rules=Rules.preset(args.preset, game=args.game),
             community=args.community,
             by_next_card=args.by_next_card,
             progress=progress,

@@ -11,7 +11,7 @@ from typing import Any
 
 from rich.text import Text
 
-from .._native import MOST_SEATS, WHOLE_POT
+from .._native import MOST_SEATS, WHOLE_POT, Game
 from ..cards import Cards, format_cards, parse_card, parse_cards
 from ..errors import CardError
 from ..evaluator import best_five, parse_hand
@@ -85,7 +85,7 @@ def _lines(path: str) -> Iterator[tuple[str, str]]:
                 yield place, text
 
 
-def _takings(hands: list[Cards], game: str, community: str | None) -> list[tuple[Fraction, str]]:
+def _takings(hands: list[Cards], game: Game, community: str | None) -> list[tuple[Fraction, str]]:
     """Each hand's share of a pot that has no odd chip, and the halves that it comes from."""
     pot = settle([WHOLE_POT] * len(hands), hands, Rules(game=game), community).pots[0]
     takings = []
@@ -100,7 +100,7 @@ def _takings(hands: list[Cards], game: str, community: str | None) -> list[tuple
     return takings
 
 
-def _print(seat: int, cards: Cards, game: str, taking: tuple[Fraction, str] | None) -> None:
+def _print(seat: int, cards: Cards, game: Game, taking: tuple[Fraction, str] | None) -> None:
     lines = [Text.assemble((f"Seat {seat}  ", "cyan"), cards_text(cards))]
     for half, five in best_five(cards, game)._asdict().items():
         if five:
@@ -120,7 +120,7 @@ def _print(seat: int, cards: Cards, game: str, taking: tuple[Fraction, str] | No
     say(*lines)
 
 
-def _print_json(cards: Cards, game: str, taking: tuple[Fraction, str] | None) -> None:
+def _print_json(cards: Cards, game: Game, taking: tuple[Fraction, str] | None) -> None:
     fields: dict[str, Any] = {"cards": format_cards(cards), "game": game}
     for half, five in best_five(cards, game)._asdict().items():
         fields[half] = five.rank if five else 0

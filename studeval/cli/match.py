@@ -11,8 +11,9 @@ from dataclasses import asdict
 from multiprocessing import active_children, get_context
 from pathlib import Path
 
-from ..errors import StudevalError, whole_number
-from ..parallel import thread_count
+from .._checks import whole_number
+from .._parallel import thread_count
+from ..errors import StudevalError
 from ..sim import BOTS, match
 from . import charts
 from .options import add_rules, add_seed, rules_from
@@ -28,6 +29,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--hands", type=int, default=10_000, metavar="N", help="default: 10000")
     parser.add_argument("--processes", type=int, metavar="N", help="default: all cores")
+    parser.add_argument(
+        "--no-duplicate", action="store_true", help="a new deal every hand, for bots that learn"
+    )
     add_rules(parser)
     add_seed(parser)
     charts.add_option(parser)
@@ -41,7 +45,14 @@ def run(args: Namespace) -> int:
     # What a bot prints is not part of the result.
     with redirect_stdout(sys.stderr), _pool(processes) as pool, progress_bar("Playing") as progress:
         result = match(
-            args.bots, rules, args.hands, args.seed, pool, stack=args.stack, progress=progress
+            args.bots,
+            rules,
+            args.hands,
+            args.seed,
+            pool,
+            stack=args.stack,
+            duplicate=not args.no_duplicate,
+            progress=progress,
         )
     if args.json:
         players = [asdict(player) for player in result.players]

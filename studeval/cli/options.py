@@ -16,9 +16,13 @@ def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="makes the run repeatable")
 
 
+def add_preset(parser: ArgumentParser) -> None:
+    parser.add_argument("--preset", choices=PRESETS, default="standard", help="the house rules")
+
+
 def add_rules(parser: ArgumentParser) -> None:
     add_game(parser)
-    parser.add_argument("--preset", choices=PRESETS, default="standard", help="the house rules")
+    add_preset(parser)
     parser.add_argument(
         "--stakes", type=_stakes, default="10/20", metavar="SMALL/BIG", help="default: 10/20"
     )

@@ -15,8 +15,8 @@ from rich.progress import Progress as ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from ..cards import Card, format_cards
-from ..parallel import Progress
+from .._parallel import Progress
+from ..cards import Card, format_cards, suit_of
 
 _SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
 _JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
@@ -72,7 +72,7 @@ def complain(message: str) -> None:
 
 def cards_text(cards: Iterable[Card | None]) -> Text:
     return Text(" ").join(
-        Text(format_cards([card]), "dim" if card is None else f"bold {_SUIT_STYLES[card & 3]}")
+        Text(format_cards([card]), "dim" if card is None else f"bold {_SUIT_STYLES[suit_of(card)]}")
         for card in cards
     )
 

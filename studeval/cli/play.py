@@ -10,9 +10,10 @@ from typing import Any
 
 from rich.text import Text
 
+from .._checks import whole_number
 from .._native import MOST_SEATS
 from ..cards import format_cards
-from ..errors import TableError, whole_number
+from ..errors import TableError
 from ..sim import tight_bot
 from ..table import Action, Hand, Table, View, events
 from .options import add_rules, add_seed, rules_from

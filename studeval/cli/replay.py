@@ -2,26 +2,26 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from decimal import MAX_PREC, Context, Decimal
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
-from ..cards import format_cards
+from .._parallel import Progress
+from ..cards import UP, format_cards
 from ..errors import HistoryError
 from ..history import Record, read, write_phh
 from ..odds import equity
-from ..parallel import Progress
 from ..table import Action, Hand, events
-from ..table.boards import UP
-from .output import complain, counted, printable, progress_bar, say, say_json, say_table
+from .output import complain, counted, printable, progress_bar, say, say_json
 from .story import Narrator, stakes_line
+from .totals import Totals
 
-_EXACT = Context(prec=MAX_PREC)
-_VERDICTS = {True: "agree", False: "disagree", None: "with no recorded result"}
+_AGREE, _ASSUMED = "agree", "agree only if missing chips are rake"
+_DISAGREE, _NO_RESULT = "disagree", "with no recorded result"
+_VERDICTS = {True: _AGREE, False: _DISAGREE, None: _NO_RESULT}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     detail.add_argument("--equity", action="store_true", help="add each street's equities")
     detail.add_argument("--summary", action="store_true", help="only each player's hands and net")
     parser.add_argument("--to-phh", type=Path, metavar="FILE", help="convert to .phh or .phhs")
+    parser.add_argument("--force", action="store_true", help="let --to-phh replace a file")
 
 
 def run(args: Namespace) -> int:
@@ -38,28 +39,22 @@ def run(args: Namespace) -> int:
     with progress_bar("Replaying", is_quiet or not sys.stdout.isatty()) as progress:
         hands = review.hands(progress, is_quiet)
         if args.to_phh:
-            write_phh(hands, args.to_phh)
+            write_phh(review.guarding(args.to_phh, hands), args.to_phh)
         for _ in hands:
             pass
     if args.summary:
-        review.print_summary()
+        review.totals.print(args.json)
     review.print_counts()
-    return 2 if review.bad_files else 1 if review.damaged or review.verdicts[False] else 0
+    return 2 if review.bad_files else 1 if review.damaged or review.verdicts[_DISAGREE] else 0
 
 
 class _Review:
     def __init__(self, args: Namespace) -> None:
         self._args = args
-        self._readers = [read(path, self._report) for path in args.paths]
-        if args.to_phh and args.to_phh.exists():
-            sources = (file for reader in self._readers for file in reader.files)
-            if any(map(args.to_phh.samefile, sources)):
-                raise HistoryError("--to-phh would overwrite a file being read", str(args.to_phh))
+        self._reader = read(args.paths, self._report)
         self.bad_files = self.damaged = 0
-        self.verdicts: Counter[bool | None] = Counter()
-        # By player and currency, since dollars and tournament chips do not add up.
-        self._hands: Counter[tuple[str, str]] = Counter()
-        self._nets: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+        self.verdicts: Counter[str] = Counter()
+        self.totals = Totals()
 
     def _report(self, error: HistoryError) -> None:
         complain(str(error))
@@ -67,56 +62,55 @@ class _Review:
         self.bad_files += error.line is None
 
     def hands(self, progress: Progress, is_quiet: bool) -> Iterator[Hand]:
-        size, done = sum(reader.size for reader in self._readers), 0
-        for reader in self._readers:
-            for record in reader:
-                progress(done + reader.position, size)
-                try:
-                    hand = record.replay()
-                except HistoryError as error:
-                    self._report(error)
-                    continue
-                self._count(record, hand)
-                if not is_quiet:
-                    equities = dict(_equities(hand)) if self._args.equity else None
-                    (_print_json if self._args.json else _tell)(record, hand, equities)
-                elif record.agrees_with(hand) is False:
-                    complain(str(record.error(_verdict(record, hand))))
-                yield hand
-            done += reader.size
+        for record in self._reader:
+            progress(self._reader.position, self._reader.size)
+            try:
+                hand = record.replay()
+            except HistoryError as error:
+                self._report(error)
+                continue
+            verdict = _VERDICTS[record.agrees_with(hand)]
+            verdict = _ASSUMED if verdict == _AGREE and record.assumed_rake(hand) else verdict
+            self.verdicts[verdict] += 1
+            if self._args.summary:
+                self.totals.add(record, hand)
+            if not is_quiet:
+                equities = dict(_equities(hand)) if self._args.equity else None
+                (_print_json if self._args.json else _tell)(record, hand, equities)
+            elif verdict == _DISAGREE:
+                complain(str(record.error(_verdict(record, hand))))
+            yield hand
 
-    def _count(self, record: Record, hand: Hand) -> None:
-        self.verdicts[record.agrees_with(hand)] += 1
-        if self._args.summary and hand.payoffs:
-            details = record.details
-            chips = "play money" if details.get("_play_money") else "chips"
-            currency = str(details.get("currency") or details.get("currency_symbol") or chips)
-            for name, net in zip(record.players, hand.payoffs, strict=True):
-                key = name, currency
-                self._hands[key] += 1
-                self._nets[key] = _EXACT.add(self._nets[key], record.money(net))
-
-    def print_summary(self) -> None:
-        keys = sorted(self._nets, key=lambda key: (key[1], -self._nets[key], key[0]))
-        if self._args.json:
-            for key in keys:
-                net = f"{self._nets[key]:f}"
-                say_json(player=key[0], currency=key[1], hands=self._hands[key], net=net)
-        else:
-            rows = (
-                [*map(printable, key), f"{self._hands[key]:,}", f"{self._nets[key]:+,f}"]
-                for key in keys
-            )
-            say_table(["player", "in", "hands", "net"], rows, left=2)
+    def guarding(self, target: Path, hands: Iterator[Hand]) -> Iterator[Hand]:
+        """The hands, or an error wherever writing them could lose what `target` holds."""
+        exists = target.exists()
+        if exists and any(map(target.samefile, self._reader.files)):
+            raise HistoryError("--to-phh would overwrite a file being read", str(target))
+        if exists and not self._args.force:
+            raise HistoryError("the file exists: name another, or add --force", str(target))
+        yield from hands
+        if exists and (self.bad_files or self.damaged):
+            raise HistoryError("not replaced, since some input could not be read", str(target))
 
     def print_counts(self) -> None:
-        skipped = sum(reader.skipped for reader in self._readers)
-        counts = [(self.verdicts[verdict], words) for verdict, words in _VERDICTS.items()]
-        counts += [(self.damaged, "damaged"), (skipped, "of other games skipped")]
-        total = counted(sum(count for count, _ in counts), "hand")
-        parts = ", ".join(f"{count:,} {words}" for count, words in counts if count)
-        if parts and (skipped or not self._args.json):
-            print(f"{total}: {parts}.", file=sys.stderr if self._args.json else sys.stdout)
+        counts = {
+            verdict: self.verdicts[verdict] for verdict in (_AGREE, _ASSUMED, _DISAGREE, _NO_RESULT)
+        }
+        unseen = {
+            "of other games skipped": self._reader.skipped,
+            "repeated and read once": self._reader.repeats,
+        }
+        counts |= {"damaged": self.damaged, **unseen}
+        file = sys.stderr if self._args.json else sys.stdout
+        # JSON says all the rest, hand by hand.
+        if any(unseen.values()) or (any(counts.values()) and not self._args.json):
+            print(f"{counted(sum(counts.values()), 'hand')}: {_listed(counts)}.", file=file)
+        if self.totals.left_out:
+            print(f"Left out of the totals: {_listed(self.totals.left_out)}.", file=file)
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
 
 
 def _equities(hand: Hand) -> Iterator[tuple[int, dict[int, float]]]:
@@ -128,7 +122,7 @@ def _equities(hand: Hand) -> Iterator[tuple[int, dict[int, float]]]:
         result = equity(
             [format_cards(hand.cards[seat][:street]) for seat in live],
             [format_cards(cards) for cards in dead],
-            hand.rules.game,
+            rules=hand.rules,
             seed=0,
             threads=None,
             community=hand.community if street == 7 else None,
@@ -166,19 +160,20 @@ def _verdict(record: Record, hand: Hand) -> str:
     ]
     if differences:
         return f"the engine's payout disagrees with the record: {'; '.join(differences)}"
-    missing = -sum(recorded)
-    if missing and record.rake is None:
+    if missing := record.assumed_rake(hand):
         return f"the engine's payout agrees, if the missing {record.money_text(missing)} is rake"
     return "the engine's payout agrees with the record"
 
 
 def _print_json(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | None) -> None:
+    assumed = record.assumed_rake(hand)
     fields: dict[str, Any] = {
         "id": record.id,
         "game": record.game,
         "players": record.players,
         "net": hand.payoffs and [record.money_text(net) for net in hand.payoffs],
         "agrees": record.agrees_with(hand),
+        "assumed_rake": record.money_text(assumed) if assumed else None,
         "file": record.file,
         "line": record.line,
     }

@@ -1,6 +1,6 @@
 """Hand histories: PHH and PokerStars in, PHH out."""
 
-from .phh_writer import write_phh
+from .formats.phh.writer import write_phh
 from .reader import Reader, read
 from .record import Entry, Record
 

@@ -1,60 +1,71 @@
 """Reads files and folders of histories, a hand at a time."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
+from .._checks import in_order
+from .._files import PathLike
 from ..errors import HistoryError, StudevalError
-from . import phh_reader, pokerstars
+from .folders import find_files
+from .formats import pokerstars
+from .formats.phh import reader as phh_reader
+from .formats.phh.fields import SUFFIXES as PHH_SUFFIXES
+from .formats.text import MOST_CHARACTERS, Lines
 from .record import Record
-from .text import MOST_CHARACTERS, Lines
+from .repeats import Repeats
 
-PathLike: TypeAlias = str | os.PathLike[str]
 OnDamage: TypeAlias = Callable[[HistoryError], object]
 
-PHH_SUFFIXES = (".phh", ".phhs")
-SUFFIXES = (*PHH_SUFFIXES, ".txt")  # of the files read from a folder
 
-
-def read(path: PathLike, on_damage: OnDamage | None = None) -> "Reader":
-    """The stud hands in a file or folder.
+def read(path: PathLike | Iterable[PathLike], on_damage: OnDamage | None = None) -> "Reader":
+    """The stud hands in a file or folder, or in several. A hand that comes twice is read once.
 
     A damaged hand never stops the others. It goes to `on_damage`; without that, the first is
     raised once all the rest have been yielded.
     """
-    return Reader(Path(path), on_damage)
+    paths = [path] if isinstance(path, str | os.PathLike) else in_order(path, "path")
+    return Reader(map(Path, paths), on_damage)
 
 
 class Reader(Iterator[Record]):
-    def __init__(self, path: Path, on_damage: OnDamage | None) -> None:
-        self.files = [path]
-        if path.is_dir():
-            found = (file for file in path.rglob("[!.]*") if file.suffix.lower() in SUFFIXES)
-            self.files = sorted(filter(Path.is_file, found))
-        if not self.files:
-            raise HistoryError(f"the folder has no {', '.join(SUFFIXES)} files", str(path))
+    """Yields a Record for each hand, and keeps count of those that it leaves out."""
+
+    def __init__(self, paths: Iterable[Path], on_damage: OnDamage | None) -> None:
+        self.files: list[Path] = []
+        unreachable: list[HistoryError] = []
+        for path in paths:
+            files, faults = find_files(path) if path.is_dir() else ([path], [])
+            self.files += files
+            unreachable += faults
         self.size = sum(file.stat().st_size for file in self.files)
         self.position = 0  # about how many of `size` bytes have been read
         self.skipped = 0  # hands of other games
-        self._records = self._read_all(on_damage)
+        self.repeats = 0  # hands met before
+        self._records = self._sift(chain(unreachable, *map(self._read_file, self.files)), on_damage)
 
     def __next__(self) -> Record:
         return next(self._records)
 
-    def _read_all(self, on_damage: OnDamage | None) -> Iterator[Record]:
-        first, damaged = None, 0
-        for file in self.files:
-            for found in self._read_file(file):
-                if isinstance(found, Record):
-                    yield found
-                elif found is None:
-                    self.skipped += 1
-                elif on_damage:
-                    on_damage(found)
+    def _sift(
+        self, finds: Iterable[Record | HistoryError | None], on_damage: OnDamage | None
+    ) -> Iterator[Record]:
+        first, damaged, met = None, 0, Repeats()
+        for found in finds:
+            if found is None:
+                self.skipped += 1
+            elif isinstance(found, Record):
+                if met.is_repeat(found):
+                    self.repeats += 1
                 else:
-                    first, damaged = first or found, damaged + 1
+                    yield found
+            elif on_damage:
+                on_damage(found)
+            else:
+                first, damaged = first or found, damaged + 1
         if first:
             more = f" (and {damaged - 1:,} more; on_damage gets each)" if damaged > 1 else ""
             raise HistoryError(first.cause + more, first.file, first.line)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from .._native import Game
 from ..cards import Card, KnownCards, check_distinct
 from ..errors import HistoryError
 from ..table import Action, Hand, Rules
@@ -51,12 +52,12 @@ class Record:
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)  # PHH's optional fields
 
     def __post_init__(self) -> None:
-        chips_by_seat(self.stacks, "the stack", 1)
+        chips_by_seat(self.stacks, "stacks", 1)
         hands = [(repr(name), cards) for name, cards in zip(self.players, self.cards, strict=True)]
         check_distinct([*hands, ("the community card", [self.community])])
 
     @property
-    def game(self) -> str:
+    def game(self) -> Game:
         return self.rules.game
 
     def money(self, chips: int) -> Decimal:
@@ -89,6 +90,15 @@ class Record:
         """Whether the engine paid the replayed hand as recorded. None if no result is recorded."""
         recorded = self.recorded_payoffs(hand)
         return None if recorded is None else recorded == hand.payoffs
+
+    def assumed_rake(self, hand: Hand) -> int:
+        """The chips taken for rake only because the record's result leaves them unaccounted for."""
+        is_assumed = self.rake is None and self.recorded_payoffs(hand) is not None
+        return hand.settlement.rake if is_assumed and hand.settlement else 0
+
+    def is_certain(self, hand: Hand) -> bool:
+        """Whether the record and the engine give one result, with nothing assumed."""
+        return bool(self.agrees_with(hand)) and not self.assumed_rake(hand)
 
     def error(self, cause: str, line: int | None = None) -> HistoryError:
         return HistoryError(f"hand {self.id}: {cause}", self.file, line or self.line)

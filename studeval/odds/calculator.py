@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
-from .. import _native, parallel
-from .._native import Tally
+from .. import _native, _parallel
+from .._checks import whole_number
+from .._native import Game, Tally
+from .._seeds import Seed, seed_key, seed_number
 from ..cards import CardsLike
-from ..errors import EquityError, whole_number
-from ..table.dealer import Seed, seed_key, seed_number
-from .exact import AUTO_STEPS, MOST_STEPS, Count
+from ..errors import EquityError
+from ..table.rules import Rules, game_rules
+from .exact import AUTO_STEPS, MOST_STEPS, Count, sampling_steps
 from .results import Equity, added, seat_equity, std_error
 from .sampling import MOST_SAMPLES, Sample, clash_error
 from .spot import Spot, build
@@ -20,7 +22,9 @@ from .spot import Spot, build
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-METHODS = ("auto", "exact", "sample")
+Method: TypeAlias = Literal["auto", "exact", "sample"]
+
+METHODS = get_args(Method)
 TARGET_ERROR = 0.0005
 _PILOT_DEALS = 2048
 _FEWEST_SAMPLES = 100_000
@@ -30,34 +34,36 @@ _STREAMS_AN_EXECUTOR_TASK = 16  # to be worth sending to another process
 class _Workers(NamedTuple):
     threads: int = 1
     executor: Executor | None = None
-    progress: parallel.Progress | None = None
+    progress: _parallel.Progress | None = None
 
 
 def equity(
     hands: Iterable[CardsLike],
     dead: CardsLike | None = "",
-    game: str = "stud8",
-    method: str = "auto",
+    game: Game | None = None,
+    method: Method = "auto",
     samples: int | None = None,
     seed: Seed = None,
     threads: int | None = 1,
     executor: Executor | None = None,
     *,
+    rules: Rules | None = None,
     community: CardsLike | None = None,
     by_next_card: bool = False,
-    progress: parallel.Progress | None = None,
+    progress: _parallel.Progress | None = None,
 ) -> Equity:
     """Each seat's share of the pot if all stay to the showdown. See docs/equity.md."""
     if method not in METHODS:
         raise EquityError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if samples is not None:
         samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
-    workers = _Workers(parallel.thread_count(threads), executor, progress)
+    workers = _Workers(_parallel.thread_count(threads), executor, progress)
     key = seed_key(seed)
-    spot = build(hands, dead, game, community, by_next_card)
+    spot = build(hands, dead, game_rules(game, rules), community, by_next_card)
 
     count = None if method == "sample" else Count(spot)
-    if count and (method == "exact" or count.steps <= AUTO_STEPS):
+    budget = min(sampling_steps(spot, samples), MOST_STEPS) if samples else AUTO_STEPS
+    if count and (method == "exact" or count.steps <= budget):
         exact = True
         deals, tallies = _count(spot, count, workers)
     else:
@@ -66,7 +72,7 @@ def equity(
         deals = samples or _enough_samples(sample)
         tallies = _sample(sample, seed_number(key), deals, workers)
     players = tuple(
-        seat_equity(seat, tally, spot.cards, exact)
+        seat_equity(seat, tally, spot.layout, exact)
         for seat, tally in zip(spot.seats, tallies, strict=True)
     )
     return Equity(players, exact, deals, spot.community)
@@ -79,10 +85,10 @@ def _count(spot: Spot, count: Count, workers: _Workers) -> tuple[int, list[Tally
             f"{ceil(count.steps / MOST_STEPS):,} times the limit on work; sample it instead"
         )
     pieces = list(count.pieces())
-    work = partial(_native.count, count.cards)
+    work = partial(_native.count, count.layout)
     tallies: dict[int, Tally] = {}
     counted = 0
-    with parallel.run(work, pieces, workers.threads, workers.executor) as results:
+    with _parallel.run(work, pieces, workers.threads, workers.executor) as results:
         for done, (piece, (deals, tally)) in enumerate(zip(pieces, results, strict=True), 1):
             hero = piece.order[0]
             tallies[hero] = added(tallies.get(hero), tally)
@@ -96,9 +102,9 @@ def _count(spot: Spot, count: Count, workers: _Workers) -> tuple[int, list[Tally
 
 def _sample(sample: Sample, seed: int, deals: int, workers: _Workers) -> list[Tally]:
     tasks = sample.tasks(deals, _STREAMS_AN_EXECUTOR_TASK if workers.executor else 1)
-    work = partial(_native.sample, sample.cards, seed)
+    work = partial(_native.sample, sample.layout, seed)
     tallies: dict[int, Tally] = {}
-    with parallel.run(work, tasks, workers.threads, workers.executor) as results:
+    with _parallel.run(work, tasks, workers.threads, workers.executor) as results:
         for result in results:
             for seat, tally in enumerate(result):
                 tallies[seat] = added(tallies.get(seat), tally)

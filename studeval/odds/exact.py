@@ -1,83 +1,102 @@
-"""Sizes an exact count and cuts it into short pieces for csrc/equity_count.c.
+"""Sizes an exact count and cuts it into short pieces for csrc/equity/count.c.
 
 Work is measured in steps, counted from the spot alone. A step is about half a nanosecond.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import comb, prod
 
 from .. import _native
+from .._native import MOST_DRAWS, SAMPLE_BLOCK
 from .spot import Spot, any_of
 
-MOST_STEPS = 120 * 10**9
-AUTO_STEPS = 600 * 10**6
-_PIECE_STEPS = 30 * 10**6
-_MOST_DRAWS = 4  # by one seat, in the kernel
-_WORTH_MERGING = 500_000
+MOST_STEPS = 120 * 10**9  # a minute
+AUTO_STEPS = 600 * 10**6  # a third of a second
+_PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
+_WORTH_MERGING = 500_000  # holdings; sorting more would hold up Ctrl-C
+
+# What the kernels' parts take in steps, fitted to their timings.
+_TO_START = 700  # a sweep, which is one holding from each range
+_TO_LIST = 20  # and score a run-out
+_TO_ENTER = 15  # one subset of a run-out in the counted seat's tables
+_TO_WALK = 40  # one run-out of all the other seats
+_TO_LOOK_UP = 10  # one subset of their cards in the tables
+_TO_SAMPLE = 16  # one seat's cards in a random deal
+
+
+def sampling_steps(spot: Spot, deals: int) -> int:
+    return _TO_SAMPLE * len(spot.seats) * max(deals, SAMPLE_BLOCK)
 
 
 class Count:
     def __init__(self, spot: Spot) -> None:
-        cards = spot.cards
-        ranges = [_merged(part) for part in cards.ranges]
+        self._spot = spot
+        deck, draws = spot.layout.deck.bit_count(), spot.layout.draws
+        self._ranges = [_merged(part) for part in spot.layout.ranges]
         # A seat's draws beyond the kernel's most become a range, which counts each deal again
         # for every way of choosing them.
-        for seat, count in enumerate(cards.draws):
-            if count > _MOST_DRAWS:
-                ranges.append(_merged(any_of(cards.deck, count - _MOST_DRAWS, 1 << seat)))
-        self._repeats = prod(comb(draws, _MOST_DRAWS) or 1 for draws in cards.draws)
-        self._orders = prod(seat.orders for seat in spot.seats)
-        self.cards = cards._replace(
-            ranges=tuple(ranges), draws=tuple(min(draws, _MOST_DRAWS) for draws in cards.draws)
+        self._draws = tuple(min(count, MOST_DRAWS) for count in draws)
+        self._excess = [max(count - MOST_DRAWS, 0) for count in draws]
+        self._repeats = prod(comb(count, MOST_DRAWS) or 1 for count in draws)
+        self._sweeps = prod(len(part.holdings) for part in self._ranges)
+        self._sweeps *= prod(comb(deck, count) for count in self._excess)
+        in_ranges = sum(int(part.holdings[0]).bit_count() for part in self._ranges)
+        self._undealt = deck - in_ranges - sum(self._excess)
+        self._plans = [self._plan(hero) for hero in range(len(draws))]
+        self.steps = self._sweeps * sum(steps for _, steps in self._plans)
+
+    @cached_property
+    def layout(self) -> _native.Layout:
+        layout = self._spot.layout
+        excess = (
+            _merged(any_of(layout.deck, count, 1 << seat))
+            for seat, count in enumerate(self._excess)
+            if count
         )
-        self._choices = prod(len(part.holdings) for part in ranges)
-        self._undealt = cards.deck.bit_count() - sum(
-            int(part.holdings[0]).bit_count() for part in ranges
+        return layout._replace(ranges=(*self._ranges, *excess), draws=self._draws)
+
+    def _plan(self, hero: int) -> tuple[tuple[int, ...], int]:
+        """The order of the seats, and a sweep's steps. The rival with most draws is not walked."""
+        draws = self._draws
+        others = sorted(set(range(len(draws))) - {hero}, key=lambda seat: (-draws[seat], seat))
+        order = (hero, *others[1:], others[0])
+        *walked, counted = (draws[seat] for seat in order)
+        subsets = sum(comb(sum(walked), size) for size in range(counted + 1))
+        return order, (
+            _TO_START
+            + _TO_LIST * sum(comb(self._undealt, count) for count in draws)
+            + _TO_ENTER * comb(self._undealt, counted) * 2**counted
+            + (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
         )
-        # Each seat in turn is the hero. The opponent with most run-outs is counted, not walked.
-        draws = self.cards.draws
-        self._plans = []
-        for hero in range(len(draws)):
-            others = sorted(set(range(len(draws))) - {hero}, key=lambda seat: (-draws[seat], seat))
-            order = (hero, *others[1:], others[0])
-            self._plans.append((order, self._steps([draws[seat] for seat in order])))
-        self.steps = self._choices * sum(steps for _, steps in self._plans)
 
     def _run_outs(self, draws: Sequence[int]) -> int:
         return prod(comb(self._undealt - sum(draws[:at]), count) for at, count in enumerate(draws))
 
-    def _steps(self, draws: list[int]) -> int:
-        """For one holding from each range."""
-        *walked, last = draws
-        lists = 20 * sum(comb(self._undealt, count) for count in draws)
-        tables = 15 * comb(self._undealt, last) * (1 << last)
-        subsets = sum(comb(sum(walked), size) for size in range(last + 1))
-        return 700 + lists + tables + self._run_outs(walked) * (40 + 10 * subsets)
-
     @property
     def most_deals(self) -> int:
         """An upper bound: holdings that clash are not taken out."""
-        holdings = prod(int(part.copies.sum()) for part in self.cards.ranges)
-        return self.deals(holdings * self._run_outs(self.cards.draws))
+        holdings = prod(int(part.copies.sum()) for part in self.layout.ranges)
+        return self.deals(holdings * self._run_outs(self._draws))
 
     def deals(self, counted: int) -> int:
-        return counted * self._orders // self._repeats
+        return counted * prod(seat.orders for seat in self._spot.seats) // self._repeats
 
     def pieces(self) -> Iterator[_native.Piece]:
         for order, steps in self._plans:
-            run_outs = comb(self._undealt, self.cards.draws[order[1]]) if len(order) > 2 else 1
+            run_outs = comb(self._undealt, self._draws[order[1]]) if len(order) > 2 else 1
             slices = min(run_outs, -(-steps // _PIECE_STEPS))
             stride = _PIECE_STEPS // steps or 1
-            for first in range(0, self._choices, stride):
-                end = min(first + stride, self._choices)
+            for first in range(0, self._sweeps, stride):
+                end = min(first + stride, self._sweeps)
                 yield from (_native.Piece(order, first, end, at, slices) for at in range(slices))
 
 
-def _merged(part: _native.Range) -> _native.Range:
+def _merged(part: _native.Holdings) -> _native.Holdings:
     """Holdings with the same cards in another order run out alike, so they are counted once."""
     import numpy as np
 
     if len(part.holdings) > _WORTH_MERGING:
         return part._replace(copies=np.ones(len(part.holdings), np.int64))
     holdings, group, copies = np.unique(part.holdings, return_inverse=True, return_counts=True)
-    return _native.Range(part.seats, holdings, np.bincount(group, part.weights), copies)
+    return _native.Holdings(part.seats, holdings, np.bincount(group, part.weights), copies)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..cards import SUITS, rank_of, suit_of
 from ..errors import RangeError
 from .notation import ANY, OF_RANK, OF_SUIT, Pattern, Term, cards_in
 
@@ -14,6 +15,13 @@ Weights: TypeAlias = NDArray[np.float64]
 
 MOST_HOLDINGS = 2_000_000
 MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and `:pair` are taken out
+
+_BITS = 6  # for each card of a holding's code
+_ONE_CARD = (1 << _BITS) - 1
+_MERGE_AFTER = MOST_HOLDINGS // 4  # holdings found since the last merge
+# Other work, in the candidates that take as long:
+_EMPTY_STEP = 25  # trying a card that fits no holding
+_TESTS_A_CANDIDATE = 4  # holdings tested against an exception
 
 
 def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> tuple[Ints, Weights]:
@@ -30,7 +38,7 @@ def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> tuple[Int
         found.append((codes, cards, np.full(len(codes), terms[left].weight)))
         unmerged += len(codes)
         # Merging as they come stops a range that is too large early, and keeps each step short.
-        if not left or unmerged > MOST_HOLDINGS // 4:
+        if not left or unmerged > _MERGE_AFTER:
             found, unmerged = [_first_of_each(found)], 0
             if np.count_nonzero(found[0][2]) > MOST_HOLDINGS:
                 raise RangeError(f"it is too large: the limit is {MOST_HOLDINGS:,} holdings")
@@ -69,12 +77,12 @@ def _matches(term: Term, places: Sequence[int], deck: int, budget: _Budget) -> t
         grown = [(codes[:0], cards[:0])]
         for card in cards_in(pattern[place]):
             fits = cards & _barred_by(card, term) == 0
-            budget.spend(max(int(np.count_nonzero(fits)), 25))  # even an empty step takes time
-            grown.append((codes[fits] | card << 6 * place, cards[fits] | 1 << card))
+            budget.spend(max(int(np.count_nonzero(fits)), _EMPTY_STEP))
+            grown.append((codes[fits] | card << _BITS * place, cards[fits] | 1 << card))
         codes, cards = (np.concatenate(column) for column in zip(*grown, strict=True))
     kept = _has_pair(cards) if "pair" in term.conditions else np.ones(len(codes), bool)
     for exception in term.exceptions:
-        budget.spend(len(codes) // 4)
+        budget.spend(len(codes) // _TESTS_A_CANDIDATE)
         kept &= ~_fit(codes, exception, places)
     return codes[kept], cards[kept]
 
@@ -85,23 +93,23 @@ def _down_cards(term: Term, one: int, other: int) -> list[tuple[int, int]]:
         for a in cards_in(one)
         for b in cards_in(other & ~_barred_by(a, term))
     }
-    return [(a | b << 6, 1 << a | 1 << b) for a, b in sorted(pairs)]
+    return [(a | b << _BITS, 1 << a | 1 << b) for a, b in sorted(pairs)]
 
 
 def _barred_by(card: int, term: Term) -> int:
     """The cards that cannot be in a holding with this one."""
-    barred = OF_RANK[card >> 2] if "nopair" in term.conditions else 1 << card
-    return barred | ANY & ~OF_SUIT[card & 3] if "suited" in term.conditions else barred
+    barred = OF_RANK[rank_of(card)] if "nopair" in term.conditions else 1 << card
+    return barred | ANY & ~OF_SUIT[suit_of(card)] if "suited" in term.conditions else barred
 
 
 def _has_pair(cards: Ints) -> NDArray[np.bool_]:
-    c, d, h, s = (cards >> suit & OF_SUIT[0] for suit in range(4))
+    c, d, h, s = (cards >> suit & OF_SUIT[0] for suit in range(len(SUITS)))
     return (c & d | h & s | (c | d) & (h | s)).astype(bool)
 
 
 def _fit(codes: Ints, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:
     def within(place: int, cards: int) -> NDArray[np.bool_]:
-        return (cards >> (codes >> 6 * place & 63) & 1).astype(bool)
+        return (cards >> (codes >> _BITS * place & _ONE_CARD) & 1).astype(bool)
 
     first, second = pattern[:2]
     fits = within(0, first) & within(1, second) | within(0, second) & within(1, first)

@@ -67,7 +67,7 @@ def std_error(tally: Tally) -> float:
     return sqrt(squares + 1) / deals
 
 
-def seat_equity(seat: Seat, tally: Tally, spot: _native.Spot, exact: bool) -> SeatEquity:
+def seat_equity(seat: Seat, tally: Tally, spot: _native.Layout, exact: bool) -> SeatEquity:
     parts = _parts(tally)
     total = sum(parts.values())
     won = [(_halves(outcome), weight) for outcome, weight in enumerate(tally.outcomes) if weight]

@@ -1,6 +1,6 @@
 """Sorts a question's cards into those that are named, those in ranges and those left to chance."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations
 from math import comb, perm
@@ -8,19 +8,12 @@ from operator import and_
 from typing import NamedTuple
 
 from .. import _native
-from ..cards import (
-    DECK,
-    CardsLike,
-    check_distinct,
-    format_cards,
-    parse_card,
-    parse_cards,
-    shortened,
-)
-from ..errors import EquityError, RangeError, about
-from ..table.rules import needs_community_card
+from .._checks import about, shortened
+from ..cards import DECK, CardsLike, check_distinct, format_cards, parse_card, parse_cards
+from ..errors import EquityError, RangeError
+from ..table.rules import Rules, needs_community_card
 from ..table.seats import by_seat
-from .notation import ANY, Term, cards_in, is_named, parse_dead, parse_range, spell_card
+from .notation import ANY, Pattern, Term, cards_in, is_named, parse_dead, parse_range, spell_card
 
 
 class Seat(NamedTuple):
@@ -30,116 +23,137 @@ class Seat(NamedTuple):
 
 
 class Spot(NamedTuple):
-    cards: _native.Spot
+    layout: _native.Layout  # all that the kernels need
     seats: tuple[Seat, ...]
     range_names: tuple[str, ...]  # for messages
     community: bool
 
 
+class _Hand(NamedTuple):
+    """One seat's text, read."""
+
+    label: str  # its name in messages
+    terms: tuple[Term, ...]
+    named: int  # the cards that it is sure to hold
+    places: list[int]  # where a card is written as anything but wholly unknown
+
+
 def build(
-    hands: Iterable[CardsLike],
+    texts: Iterable[CardsLike],
     dead: CardsLike | None,
-    game: str,
+    rules: Rules,
     community: CardsLike | None,
     by_next_card: bool,
 ) -> Spot:
-    _native.game_code(game)
-    labels, ranges, written = _read_hands(hands)
-    written = written or (3 if community is None else 6)
+    hands = _read_hands(texts, rules.game)
     with about("dead cards"):
-        gone = parse_dead("" if dead is None else dead)
+        gone = parse_dead("" if dead is None else dead, rules.game)
     shared = 0 if community is None else 1 << parse_card(community, "community")
-    short_deck = _is_deck_short(len(ranges), written, len(gone), bool(shared))
-    own_cards = 6 if short_deck or shared else 7
+    written = _cards_written(hands) or (6 if shared else 3)
+    draws_community = _draws_community(rules, len(hands), written, len(gone), bool(shared))
+    own_cards = 6 if draws_community or shared else 7
     if by_next_card and (written == 7 or shared):
         raise EquityError("there is no next card on seventh street")
+    deck = _cards_not_named(hands, gone, shared)
 
-    named = [_named_cards(terms) for terms in ranges]
-    named_dead = [cards for cards in gone if is_named(cards)]
-    holders = [*zip(labels, named, strict=True), *(("the dead cards", c) for c in named_dead)]
-    holders.append(("the community card", shared))
-    check_distinct((holder, cards_in(cards)) for holder, cards in holders)
-    deck = ANY & ~sum(cards for _, cards in holders)
+    held = [_holdings(seat, hand, deck) for seat, hand in enumerate(hands)]
+    ranges = [
+        (hand.label, part)
+        for hand, part in zip(hands, held, strict=True)
+        if part and part.holdings.any()
+    ]
+    ranges += _dead_ranges(gone, deck)
+    if draws_community:
+        ranges.append(("the community card", any_of(deck, 1, seats=(1 << len(hands)) - 1)))
 
-    parts: list[tuple[str, _native.Range]] = []
-    seats, draws = [], []
-    for seat, terms in enumerate(ranges):
-        places = _constrained_places(terms)
-        holdings = 1
-        if not _is_plain(terms, places):
-            part = _seat_range(labels[seat], seat, terms, places, named[seat], deck)
-            holdings = len(part.holdings)
-            if holdings > 1 or len(places) > named[seat].bit_count():
-                parts.append((labels[seat], part))
-        # Wholly unknown cards are drawn like the cards to come.
-        unknown, hole = written - len(places), 1 if 0 in places else 2
-        left = deck.bit_count() + named[seat].bit_count() - len(places)
-        draws.append(own_cards - len(places))
-        seats.append(
-            Seat(
-                ", ".join(map(str, terms)) or "x",
-                holdings * perm(left, unknown) // hole,
-                perm(draws[-1], unknown) // hole,
-            )
-        )
-    for cards in gone:
-        if cards != ANY and not is_named(cards):
-            label = f"the dead {spell_card(cards)}"
-            if not cards & deck:
-                raise RangeError(f"{label} cannot be dealt: every such card is named")
-            parts.append((label, any_of(cards & deck, 1, seats=0)))
-    if short_deck:
-        parts.append(("the community card", any_of(deck, 1, seats=(1 << len(ranges)) - 1)))
-
-    next_card = "community" if short_deck and written == 6 else "drawn"
-    dealt = _native.Spot(
-        game,
+    next_card = "community" if draws_community and written == 6 else "drawn"
+    layout = _native.Layout(
+        rules.game,
         deck,
-        tuple(cards | shared for cards in named),
-        tuple(draws),
-        tuple(part for _, part in parts),
-        next_card if by_next_card else None,
+        named=tuple(hand.named | shared for hand in hands),
+        # Wholly unknown cards are drawn like the cards to come.
+        draws=tuple(own_cards - len(hand.places) for hand in hands),
+        ranges=tuple(part for _, part in ranges),
+        next_card=next_card if by_next_card else None,
     )
-    return Spot(dealt, tuple(seats), tuple(label for label, _ in parts), own_cards == 6)
+    seats = tuple(
+        _seat(hand, len(part.holdings) if part else 1, written, own_cards, deck)
+        for hand, part in zip(hands, held, strict=True)
+    )
+    return Spot(layout, seats, tuple(label for label, _ in ranges), own_cards == 6)
 
 
-def any_of(cards: int, count: int, seats: int) -> _native.Range:
+def any_of(cards: int, count: int, seats: int) -> _native.Holdings:
     """A range of every `count` cards from a set."""
     import numpy as np
 
     sets = map(sum, combinations([1 << card for card in cards_in(cards)], count))
     size = comb(cards.bit_count(), count)
-    return _native.Range(seats, np.fromiter(sets, np.int64, size), np.ones(size))
+    return _native.Holdings(seats, np.fromiter(sets, np.int64, size), np.ones(size))
 
 
-def _read_hands(hands: Iterable[CardsLike]) -> tuple[list[str], list[tuple[Term, ...]], int]:
-    """Each seat's name in messages, its terms, and how many cards each has written, if any."""
-    if isinstance(hands, str):
-        raise TypeError("hands must be a list with a hand or range for each seat, not one string")
-    labels, ranges = [], []
-    for seat, hand in enumerate(by_seat(hands)):
+def _read_hands(texts: Iterable[CardsLike], game: str) -> list[_Hand]:
+    hands = []
+    for seat, given in enumerate(by_seat(texts, "hands")):
         with about(f"seat {seat}"):
-            text = hand if isinstance(hand, str) else format_cards(parse_cards(hand))
-            ranges.append(parse_range(text))
-        labels.append(f"seat {seat} {shortened(text)}")
-    written = {len(terms[0].pattern): at for at, terms in zip(labels, ranges, strict=True) if terms}
+            text = given if isinstance(given, str) else format_cards(parse_cards(given))
+            terms = parse_range(text, game)
+        label = f"seat {seat} {shortened(text)}"
+        hands.append(_Hand(label, terms, _named_cards(terms), _constrained_places(terms)))
+    return hands
+
+
+def _cards_written(hands: list[_Hand]) -> int:
+    """How many each seat has, or 0 if every hand is wholly unknown."""
+    written = {len(hand.terms[0].pattern): hand.label for hand in hands if hand.terms}
     if len(written) > 1:
         counts = " but ".join(f"{label} has {count}" for count, label in written.items())
         raise RangeError(f"every seat must have as many cards written, x for an unknown: {counts}")
-    return labels, ranges, min(written, default=0)
+    return min(written, default=0)
 
 
-def _is_deck_short(seats: int, written: int, dead: int, has_community: bool) -> bool:
+def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt: bool) -> bool:
     """Whether a community card is still to be drawn. Refuses a spot that cannot be dealt."""
-    if has_community and written != 6:
+    if is_dealt and written != 6:
         raise EquityError(f"with a community card each seat has 6 cards, not {written}")
-    short = needs_community_card(DECK - dead - 6 * seats, seats)
     needed = dead + (7 * seats if written == 7 else 6 * seats + 1)
     if needed > DECK:
         raise EquityError(
             f"{seats} seats and {dead} dead cards need {needed} cards, and the deck has {DECK}"
         )
-    return short and not has_community
+    is_short = needs_community_card(DECK - dead - 6 * seats, seats, rules.burns)
+    return is_short and written < 7 and not is_dealt
+
+
+def _cards_not_named(hands: list[_Hand], gone: Pattern, shared: int) -> int:
+    """Refuses a card that is named twice."""
+    holders = [(hand.label, hand.named) for hand in hands]
+    holders += [("the dead cards", cards) for cards in gone if is_named(cards)]
+    holders.append(("the community card", shared))
+    check_distinct((holder, cards_in(cards)) for holder, cards in holders)
+    return ANY & ~sum(cards for _, cards in holders)
+
+
+def _dead_ranges(gone: Pattern, deck: int) -> Iterator[tuple[str, _native.Holdings]]:
+    """A dead card that is partly known, such as a king, is a range that no seat plays."""
+    for cards in gone:
+        if cards != ANY and not is_named(cards):
+            label = f"the dead {spell_card(cards)}"
+            if not cards & deck:
+                raise RangeError(f"{label} cannot be dealt: every such card is named")
+            yield label, any_of(cards & deck, 1, seats=0)
+
+
+def _seat(hand: _Hand, listed: int, written: int, own_cards: int, deck: int) -> Seat:
+    """Each of the `listed` holdings stands for every way to fill its wholly unknown places."""
+    unknown = written - len(hand.places)
+    left = deck.bit_count() + hand.named.bit_count() - len(hand.places)
+    hole_orders = 1 if 0 in hand.places else 2  # unknown hole cards count once for both orders
+    return Seat(
+        reading=", ".join(map(str, hand.terms)) or "x",
+        holdings=listed * perm(left, unknown) // hole_orders,
+        orders=perm(own_cards - len(hand.places), unknown) // hole_orders,
+    )
 
 
 def _named_cards(terms: Sequence[Term]) -> int:
@@ -149,7 +163,7 @@ def _named_cards(terms: Sequence[Term]) -> int:
 
 
 def _constrained_places(terms: Sequence[Term]) -> list[int]:
-    """Where a card is written as anything but wholly unknown. The down cards go together."""
+    """The two hole cards go together."""
     patterns = [pattern for term in terms for pattern in (term.pattern, *term.exceptions)]
     has_condition = any(term.conditions for term in terms)
     places = {
@@ -169,13 +183,14 @@ def _is_plain(terms: Sequence[Term], places: Sequence[int]) -> bool:
     )
 
 
-def _seat_range(
-    label: str, seat: int, terms: Sequence[Term], places: Sequence[int], named: int, deck: int
-) -> _native.Range:
+def _holdings(seat: int, hand: _Hand, deck: int) -> _native.Holdings | None:
+    """What a seat may hold besides its named cards. None if it has only those and unknown ones."""
+    if _is_plain(hand.terms, hand.places):
+        return None
     from .holdings import expand
 
-    with about(label):
-        cards, weights = expand(terms, places, deck | named)
+    with about(hand.label):
+        cards, weights = expand(hand.terms, hand.places, deck | hand.named)
         if not len(cards):
             raise RangeError("the range is empty: no holding fits it with the cards that are left")
-    return _native.Range(1 << seat, cards ^ named, weights / weights.max())
+    return _native.Holdings(1 << seat, cards ^ hand.named, weights / weights.max())

@@ -9,6 +9,8 @@ from .matches import BotResult, MatchResult, match
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
 
+    from ..vector.observation import observe
+
 __all__ = [
     "BOTS",
     "Bot",
@@ -17,6 +19,7 @@ __all__ = [
     "call_bot",
     "env",
     "match",
+    "observe",
     "random_bot",
     "tight_bot",
 ]
@@ -34,3 +37,13 @@ def env(
     except ModuleNotFoundError as error:
         raise ImportError(f"env needs PettingZoo, from studeval's `rl` extra: {error}") from error
     return OrderEnforcingWrapper(StudEnv(players, rules, stack, render_mode))
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name != "observe":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ..vector.observation import observe  # late, since bots and matches need no NumPy
+
+        return globals().setdefault(name, observe)

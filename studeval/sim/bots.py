@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeAlias
 
 from .. import _native
-from ..cards import RANKS, Card, ace_low, known
+from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
 from ..errors import StudevalError
 from ..evaluator import CATEGORIES, evaluate
 from ..table import Action, View
@@ -46,7 +46,7 @@ def tight_bot(view: View, rng: Random) -> Action:
 
 def _matches(cards: list[Card]) -> list[tuple[int, int]]:
     """(how many, rank) for each pair or better, the best first."""
-    counts = Counter(card >> 2 for card in cards)
+    counts = Counter(rank_of(card) for card in cards)
     return sorted(((count, rank) for rank, count in counts.items() if count > 1), reverse=True)
 
 
@@ -59,12 +59,12 @@ def _high_strength(view: View, cards: list[Card]) -> int:
         return _STRONG if mine > showing else _FAIR
     if mine > showing:
         return _STRONG if mine[0][1] >= _TEN and len(cards) < 6 else _FAIR
-    suited = max(Counter(card & 3 for card in cards).values())
+    suited = max(Counter(suit_of(card) for card in cards).values())
     return _FAIR if len(cards) < 7 and suited >= min(len(cards), 4) else _WEAK
 
 
 def _low_strength(cards: list[Card], game: str) -> int:
-    ranks = {1 + (ace_low(card) >> 2) for card in cards}
+    ranks = {1 + rank_of(ace_low(card)) for card in cards}
     low_ranks = sum(rank <= 8 for rank in ranks)
     if sum(rank <= 6 for rank in ranks) >= 5:
         return _HUGE

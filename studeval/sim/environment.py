@@ -8,18 +8,19 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper as OrderEnforcingWrapper
 
+from .._checks import whole_number
 from .._native import MOST_SEATS
+from .._seeds import seed_key
 from ..cards import format_cards
-from ..errors import StudevalError, TableError, whole_number
+from ..errors import StudevalError, TableError
 from ..table import Action, Hand, Rules
-from ..table.dealer import seed_key
 from ..table.rules import rules_or_default
-from . import observation
+from ..vector.observation import Observer, observation_size
 
 
 class StudEnv(AECEnv):  # type: ignore[misc]
     metadata: ClassVar[dict[str, Any]] = {
-        "name": "studeval_v0",
+        "name": "studeval_v1",
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
@@ -44,8 +45,8 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
 
     def _observation_space(self) -> spaces.Dict:
-        most = max(4, sum(self._stacks) // self.rules.small_bet + 1)  # bounds chips and bets made
-        vector = spaces.Box(0, most, (observation.size(len(self._stacks)),), np.float32)
+        most = max(len(Action), sum(self._stacks) // self.rules.small_bet + 1)  # chips, or wagers
+        vector = spaces.Box(0, most, (observation_size(self.rules, len(self._stacks)),), np.float32)
         mask = spaces.Box(0, 1, (len(Action),), np.int8)
         return spaces.Dict({"observation": vector, "action_mask": mask})
 
@@ -59,6 +60,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._random = Random(seed_key(seed))
         self.hand = Hand(self.rules, self._stacks, self._random)
+        self._observer = Observer(self.rules, len(self._stacks))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
@@ -72,7 +74,8 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         mask = np.zeros(len(Action), np.int8)
         for action in view.legal if view.actor == view.seat else ():
             mask[int(action)] = 1
-        return {"observation": observation.observe(view), "action_mask": mask}
+        self._observer.follow(view.moves[self._observer.followed :])
+        return {"observation": self._observer.observe(view), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         if self.hand.is_over:

@@ -1,4 +1,4 @@
-"""Duplicate matches: every bot plays every deal from every seat, which cancels much of the luck."""
+"""Matches between bots. In a duplicate one, each plays every deal from every seat."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from numbers import Integral
 from random import Random
 from typing import TYPE_CHECKING
 
-from .. import parallel
-from ..errors import BotError, IllegalActionError, whole_number
+from .. import _parallel
+from .._checks import whole_number
+from .._seeds import Seed, seed_key, seed_number
+from ..errors import BotError, IllegalActionError
 from ..table import Hand, Rules
-from ..table.dealer import Seed, seed_key, seed_number
 from ..table.rules import rules_or_default
 from ..table.seats import by_seat, chips_by_seat
 from .bots import Bot, load_bot
@@ -49,21 +50,27 @@ def match(
     executor: Executor | None = None,
     *,
     stack: int | None = None,
-    progress: parallel.Progress | None = None,
+    duplicate: bool = True,
+    progress: _parallel.Progress | None = None,
 ) -> MatchResult:
-    """Plays two to eight bots against each other. Every hand starts from equal stacks."""
-    entrants, rules = tuple(by_seat(bots)), rules_or_default(rules)
+    """Plays two to eight bots against each other. Every hand starts from equal stacks.
+
+    Duplicate deals cancel much of the luck, but a bot that remembers anything can see one come
+    round again. For bots that learn, `duplicate=False` shuffles for every hand.
+    """
+    entrants, rules = tuple(by_seat(bots, "bots")), rules_or_default(rules)
     seats = len(entrants)
-    stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "the stack", 1)
+    stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "stack", 1)
     for bot in entrants:
         load_bot(bot)
-    deals = max(2, -(-whole_number(hands, "hands", 1, MOST_HANDS) // seats))
+    plays = seats if duplicate else 1  # of each deal
+    deals = max(2, -(-whole_number(hands, "hands", 1, MOST_HANDS) // plays))
     number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
-    contest = _Contest(entrants, rules, tuple(stacks), number)
+    contest = _Contest(entrants, rules, tuple(stacks), number, plays)
 
     totals, squares, played = [0] * seats, [0] * seats, 0
     checkpoints: list[MatchResult] = []
-    with parallel.run(contest.play, _tasks(deals, seats), executor=executor) as batches:
+    with _parallel.run(contest.play, _tasks(deals, plays), executor=executor) as batches:
         for results in batches:
             played += len(results)
             for index, winnings in enumerate(zip(*results, strict=True)):
@@ -72,14 +79,14 @@ def match(
             if played * _CHECKPOINTS >= deals * (len(checkpoints) + 1):
                 checkpoints.append(contest.standing(played, totals, squares))
             if progress:
-                progress(played * seats, deals * seats)
+                progress(played * plays, deals * plays)
     players = checkpoints[-1].players
-    return MatchResult(players, deals * seats, deals, number, tuple(checkpoints))
+    return MatchResult(players, deals * plays, deals, number, tuple(checkpoints))
 
 
-def _tasks(deals: int, seats: int) -> Iterator[range]:
+def _tasks(deals: int, plays: int) -> Iterator[range]:
     """Small at first, so that even a slow bot soon shows progress."""
-    largest = min(deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // seats)
+    largest = min(deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // plays)
     first = 0
     while first < deals:
         end = min(first + max(2, min(first // 4, largest)), deals)
@@ -95,32 +102,38 @@ class _Contest:
     rules: Rules
     stacks: tuple[int, ...]
     seed: int
+    plays: int  # of each deal
 
     def play(self, deals: range) -> list[list[int]]:
         bots = [load_bot(bot) for bot in self.entrants]
-        return [self._play_deal(bots, deal) for deal in deals]
+        roster = sorted(range(len(bots)), key=self._name)  # so that the list's order is nothing
+        return [self._play_deal(bots, roster, deal) for deal in deals]
 
-    def _play_deal(self, bots: Sequence[Bot], deal: int) -> list[int]:
-        """Each bot's winnings over one deal, played once from each seat."""
-        seats = len(bots)
+    def _play_deal(self, bots: Sequence[Bot], roster: list[int], deal: int) -> list[int]:
+        """Each bot's winnings. Seats are drawn for each deal, so that neighbours change."""
         key = b"%x deal %d" % (self.seed, deal)
         start = Hand(self.rules, self.stacks, seed_number(key))
-        randoms = [Random(seed_number(b"%b bot %d" % (key, index))) for index in range(seats)]
-        winnings = [0] * seats
-        for turn in range(seats):
+        seating = Random(seed_number(key + b" seating")).sample(roster, len(roster))
+        winnings = [0] * len(bots)
+        for play in range(self.plays):
             hand = start.copy()
+            randoms = [
+                Random(seed_number(b"%b play %d seat %d" % (key, play, seat)))
+                for seat in range(len(bots))
+            ]
             while (seat := hand.actor) is not None:
-                index = (seat + turn) % seats
+                index = seating[seat]
                 try:
-                    action = bots[index](hand.view(seat), randoms[index])
+                    action = bots[index](hand.view(seat), randoms[seat])
                 except (Exception, SystemExit) as error:
                     raise self._failure(index, f"raised {error!r}", deal, key) from error
                 try:
                     hand.act(action)
                 except IllegalActionError as error:
                     raise self._failure(index, f"played {action!r} ({error})", deal, key) from None
-            for seat, payoff in enumerate(hand.payoffs or ()):
-                winnings[(seat + turn) % seats] += payoff
+            for index, payoff in zip(seating, hand.payoffs or (), strict=True):
+                winnings[index] += payoff
+            seating.append(seating.pop(0))
         return winnings
 
     def _name(self, index: int) -> str:
@@ -132,7 +145,7 @@ class _Contest:
         return BotError(f"bot {index}, {self._name(index)!r}, {what} in {where}", self.seed)
 
     def standing(self, deals: int, totals: list[int], squares: list[int]) -> MatchResult:
-        hands = deals * len(totals)
+        hands = deals * self.plays
         players = []
         for index, (total, square) in enumerate(zip(totals, squares, strict=True)):
             error = sqrt((deals * square - total * total) / (deals - 1)) / hands

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native import rank_boards
-from ..cards import KnownCards, ace_low
+from ..cards import DECK, UP, KnownCards, ace_low, rank_of, suit_of
 from .rules import Rules
-
-UP = slice(2, 6)  # of a seat's cards in the order dealt
 
 
 def opener(rules: Rules, street: int, cards: Sequence[Any], seats: Sequence[int]) -> int:
@@ -20,7 +18,7 @@ def opener(rules: Rules, street: int, cards: Sequence[Any], seats: Sequence[int]
         ranks = rank_boards(boards, rules.game)
         if rules.opener_tie == "suit":
             order = ace_low if rules.game == "razz" else int
-            suits = [max(board, key=order) & 3 for board in boards]
+            suits = [suit_of(max(board, key=order)) for board in boards]
             ranks = [4 * rank + suit for rank, suit in zip(ranks, suits, strict=True)]
     return seats[ranks.index(max(ranks))]  # a tie that is left goes to the lowest seat
 
@@ -30,14 +28,14 @@ def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
     if rules.game == "razz":
         ranks = [ace_low(door) for door in doors]
     else:
-        ranks = [51 - door for door in doors]
-    return ranks if rules.bring_in_tie == "suit" else [rank >> 2 for rank in ranks]
+        ranks = [DECK - 1 - door for door in doors]
+    return ranks if rules.bring_in_tie == "suit" else [rank_of(rank) for rank in ranks]
 
 
 def may_show_pair(cards: KnownCards) -> bool:
     """On fourth street. A board that a record leaves unknown is given the benefit of the doubt."""
     door, fourth = cards[UP]
-    return door is None or fourth is None or door >> 2 == fourth >> 2
+    return door is None or fourth is None or rank_of(door) == rank_of(fourth)
 
 
 def clockwise(seats: list[int], first: int) -> list[int]:

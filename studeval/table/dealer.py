@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import operator
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from hashlib import shake_128
-from random import Random
 from struct import Struct
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING
 
 from ..cards import DECK, Card, KnownCards
 from . import boards
@@ -18,8 +15,6 @@ from .showdown import Score, show_or_muck
 
 if TYPE_CHECKING:
     from .hand import Hand
-
-Seed: TypeAlias = SupportsIndex | Random | None
 
 _SORT_KEYS = Struct(f"<{DECK}q")
 
@@ -53,23 +48,6 @@ class Dealer(ABC):
 
     def rake(self, hand: Hand, pots: list[int]) -> Sequence[int]:
         return house_rake(hand.rules, pots)
-
-
-def seed_key(seed: Seed) -> bytes:
-    """The bytes that a seed stands for. A `Random` moves on."""
-    if seed is None:
-        return os.urandom(32)
-    if isinstance(seed, Random):
-        return b"%x" % seed.getrandbits(256)
-    try:
-        return b"%x" % operator.index(seed)
-    except TypeError:
-        raise TypeError(f"seed must be an int, a random.Random or None, not {seed!r}") from None
-
-
-def seed_number(key: bytes) -> int:
-    """Sixty-four random bits, from which the key cannot be worked out."""
-    return int.from_bytes(shake_128(b"number " + key).digest(8), "little")
 
 
 def shuffled(key: bytes) -> list[Card]:

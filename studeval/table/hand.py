@@ -1,14 +1,16 @@
 """One hand of stud, from the antes to the payout."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 from operator import sub
 
-from ..cards import DECK, Card, CardsLike, KnownCards
-from ..errors import CardError, IllegalActionError, TableError, whole_number
+from .._checks import in_order, whole_number
+from .._seeds import Seed, seed_key
+from ..cards import DECK, UP, Card, CardsLike, KnownCards, parse_dealt
+from ..errors import CardError, IllegalActionError, TableError
 from .betting import BET_RAISE, FOLD, Action, Round
-from .boards import UP, clockwise, may_show_pair
-from .dealer import Dealer, OutOfCards, Seed, ShuffledDealer, seed_key
+from .boards import clockwise, may_show_pair
+from .dealer import Dealer, OutOfCards, ShuffledDealer
 from .events import Event, Move, retell
 from .pots import Settlement, Showdown, pay
 from .rules import Rules, needs_community_card, rules_or_default
@@ -55,7 +57,7 @@ class Hand:
         dealer: Dealer | None = None,
     ) -> None:
         self.rules = rules = rules_or_default(rules)
-        self.starting_stacks = tuple(chips_by_seat(stacks, "the stack", 1))
+        self.starting_stacks = tuple(chips_by_seat(stacks, "stacks", 1))
         seats = len(self.starting_stacks)
         self.players = None if players is None else _names(players, seats)
         if dealer is None:
@@ -262,7 +264,7 @@ class Hand:
 
 
 def _names(players: Iterable[str], seats: int) -> tuple[str, ...]:
-    names = tuple(players)
+    names = tuple(in_order(players, "players"))
     if len(names) != seats or not all(isinstance(name, str) for name in names):
         raise TableError(f"players must be {seats} names, one for each stack, not {names!r}")
     return names
@@ -276,16 +278,15 @@ def _shuffled_dealer(
 ) -> ShuffledDealer:
     if cards is None and community is None:
         return ShuffledDealer(seed_key(seed), seats)
-    if isinstance(cards, str):
-        raise TypeError("cards must be a list with each seat's cards, not one string")
-    hands: Sequence[CardsLike | None] = () if cards is None else list(cards)
     if isinstance(cards, Mapping):
         for seat in cards:
             whole_number(seat, "a seat in cards", 0, seats - 1, TableError)
         hands = [cards.get(seat) for seat in range(seats)]
+    else:
+        hands = [] if cards is None else list(in_order(cards, "cards"))
     if len(hands) > seats:
         raise TableError(f"cards has {len(hands)} seats, but there are {seats} stacks")
-    fixed, shared = parse_deal(hands, community)
+    fixed, shared = parse_deal(hands, community, parse_dealt)
     for seat, held in enumerate(fixed):
         if len(held) > 7:
             raise CardError(f"seat {seat}: a player gets at most 7 cards, not {len(held)}")

@@ -4,20 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from operator import sub
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from ..cards import (
-    Card,
-    CardsLike,
-    KnownCards,
-    ace_low,
-    known,
-)
-from ..errors import TableError, about
+from .._checks import about
+from .._native import Game
+from ..cards import Card, CardsLike, KnownCards, ace_low, known
+from ..errors import TableError
 from ..evaluator import Five, best_five, parse_hand
 from .rules import Rules, rules_or_default
-from .seats import chips_by_seat, parse_deal
+from .seats import by_seat, chips_by_seat, parse_deal
 from .showdown import Score, score
+
+Half: TypeAlias = Literal["high", "low", "both"]
 
 
 class Award(NamedTuple):
@@ -25,9 +23,9 @@ class Award(NamedTuple):
 
     seat: int
     chips: int
-    half: str | None  # "high", "low" or "both"; None if no hand was shown for it
+    half: Half | None  # None if no hand was shown for it
     cards: KnownCards  # as shown, with any community card
-    game: str
+    game: Game
 
     @property
     def hands(self) -> tuple[Five, ...]:
@@ -72,7 +70,7 @@ def settle(
 ) -> Settlement:
     """Pays a finished hand, from each seat's chips put in and its cards, None if it folded."""
     rules = rules_or_default(rules)
-    totals, hands = chips_by_seat(put_in, "put_in", 0), list(hands)
+    totals, hands = chips_by_seat(put_in, "put_in", 0), by_seat(hands, "hands")
     if len(hands) != len(totals):
         raise TableError(f"there are {len(totals)} seats in put_in but {len(hands)} hands")
     live = [seat for seat, hand in enumerate(hands) if hand is not None]
@@ -181,7 +179,7 @@ def _best(seats: list[int], showdown: Showdown, half: int) -> tuple[int, ...]:
 
 
 def _share(
-    rules: Rules, chips: int, half: str, winners: Sequence[int], showdown: Showdown
+    rules: Rules, chips: int, half: Half, winners: Sequence[int], showdown: Showdown
 ) -> list[Award]:
     each, odd_chips = divmod(chips, len(winners))
     favoured = _odd_chip_order(rules, half, winners, showdown)[:odd_chips] if odd_chips else ()
@@ -193,7 +191,7 @@ def _share(
 
 
 def _odd_chip_order(
-    rules: Rules, half: str, winners: Sequence[int], showdown: Showdown
+    rules: Rules, half: Half, winners: Sequence[int], showdown: Showdown
 ) -> Sequence[int]:
     if rules.odd_chip == "position":
         return winners

@@ -4,26 +4,34 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, TypeAlias, get_args
 
-from .._native import GAMES
-from ..errors import RulesError, whole_number
+from .._checks import whole_number
+from .._native import GAMES, Game, game_code
+from ..errors import RulesError
+
+Tie: TypeAlias = Literal["suit", "position"]
+FirstRaise: TypeAlias = Literal["complete", "on_top"]
+OpenPair: TypeAlias = Literal["nobody", "holder", "anyone"]
+ShortAllIn: TypeAlias = Literal["half_bet", "complete"]
+ShowFirst: TypeAlias = Literal["bettor", "opener"]
+Preset: TypeAlias = Literal["standard", "home", "double-bet", "pokerstars", "wsop"]
 
 CHOICES: dict[str, tuple[object, ...]] = {
     "game": GAMES,
-    "bring_in_tie": ("suit", "position"),
-    "first_raise": ("complete", "on_top"),
-    "opener_tie": ("position", "suit"),
+    "bring_in_tie": get_args(Tie),
+    "first_raise": get_args(FirstRaise),
+    "opener_tie": get_args(Tie),
     "uncapped_heads_up": (False, True),
-    "open_pair": (None, "nobody", "holder", "anyone"),
-    "short_all_in": ("half_bet", "complete"),
+    "open_pair": (None, *get_args(OpenPair)),
+    "short_all_in": get_args(ShortAllIn),
     "free_fold": (False, True),
     "burns": (False, True),
-    "odd_chip": ("suit", "position"),
-    "show_first": ("bettor", "opener"),
+    "odd_chip": get_args(Tie),
+    "show_first": get_args(ShowFirst),
 }
 
-PRESETS: dict[str, dict[str, Any]] = {
+PRESETS: dict[Preset, dict[str, Any]] = {
     "standard": {},
     "home": {"bring_in_tie": "position", "first_raise": "on_top", "show_first": "opener"},
     "double-bet": {"open_pair": "holder"},
@@ -40,18 +48,18 @@ class Rules:
     big_bet: int = 20
     ante: int = 1
     bring_in: int = 2
-    game: str = "stud8"
-    bring_in_tie: str = "suit"
-    first_raise: str = "complete"
-    opener_tie: str = "position"
+    game: Game = "stud8"
+    bring_in_tie: Tie = "suit"
+    first_raise: FirstRaise = "complete"
+    opener_tie: Tie = "position"
     max_raises: int | None = 3
     uncapped_heads_up: bool = False
-    open_pair: str | None = None
-    short_all_in: str = "half_bet"
+    open_pair: OpenPair | None = None
+    short_all_in: ShortAllIn = "half_bet"
     free_fold: bool = False
     burns: bool = False
-    odd_chip: str = "suit"
-    show_first: str = "bettor"
+    odd_chip: Tie = "suit"
+    show_first: ShowFirst = "bettor"
     rake_percent: float | Decimal | Fraction = 0
     rake_cap: int | None = None
 
@@ -80,7 +88,7 @@ class Rules:
         object.__setattr__(self, name, number)
 
     @classmethod
-    def preset(cls, name: str, **changes: Any) -> "Rules":
+    def preset(cls, name: Preset, **changes: Any) -> "Rules":
         """A named set of house rules, with any field changed."""
         if name not in PRESETS:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
@@ -92,13 +100,16 @@ class Rules:
 
     @property
     def deep_stack(self) -> int:
-        """The stack given where nobody asks for another: more than a capped hand can cost."""
+        """The stack given where nobody asks for another: fifty big bets."""
         return 50 * max(self.big_bet, self.ante)
 
     @property
-    def may_double(self) -> str:
+    def may_double(self) -> OpenPair:
         """Who may make the first double bet on an open pair."""
         return self.open_pair or ("anyone" if self.game == "stud" else "nobody")
+
+
+_STANDARD = tuple(Rules(game=game) for game in GAMES)
 
 
 def rules_or_default(rules: Rules | None) -> Rules:
@@ -107,6 +118,15 @@ def rules_or_default(rules: Rules | None) -> Rules:
     return rules or Rules()
 
 
-def needs_community_card(undealt: int, players: int, burns: bool = False) -> bool:
+def game_rules(game: Game | None, rules: Rules | None) -> Rules:
+    """For a call that takes a game, or rules, or neither."""
+    if rules is None:
+        return _STANDARD[game_code("stud8" if game is None else game)]
+    if game not in (None, rules_or_default(rules).game):
+        raise RulesError(f"game is {game!r}, but the rules are for {rules.game!r}")
+    return rules
+
+
+def needs_community_card(undealt: int, players: int, burns: bool) -> bool:
     """Whether the deck is too short to give each player a seventh card."""
     return undealt < players + (2 if burns else 0)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from .._native import Game
 from ..cards import Card, KnownCards, known
 from ..evaluator import evaluate
 
 Score: TypeAlias = tuple[int, int]  # high, low
 
 
-def score(cards: KnownCards, community: Card | None, game: str) -> Score:
+def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
     """Only known cards play, and fewer than five are no hand."""
     playing: Any = cards if community is None else (*cards, community)
     if None in playing:

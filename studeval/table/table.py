@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import NamedTuple
 
+from .._checks import whole_number
 from .._native import MOST_SEATS
+from .._seeds import Seed, seed_key
 from ..cards import CardsLike
-from ..errors import TableError, whole_number
-from .dealer import Seed, seed_key
+from ..errors import TableError
 from .hand import Hand
 from .rules import Rules, rules_or_default
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from .._seeds import Seed, seed_key
 from ..cards import Card, KnownCards
 from ..errors import TableError
 from .betting import Action
-from .dealer import Seed, ShuffledDealer, seed_key
+from .dealer import ShuffledDealer
 from .events import Event, Move, retell
 from .pots import Settlement
 from .rules import Rules

@@ -4,7 +4,7 @@
 OUT := build/c
 PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
-SOURCES := $(OUT)/studeval.c $(wildcard csrc/equity_*.c)
+SOURCES := $(OUT)/studeval.c $(wildcard csrc/equity/*.c)
 CHECK := $(SOURCES) tests/c/check.c -pthread
 SIGNATURE := 24bf36e5f9786a9b
 
@@ -22,7 +22,7 @@ expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATUR
 .PHONY: all sanitizers threads x86 arm cross fuzz
 all: sanitizers threads x86 arm cross
 
-$(OUT)/studeval.c: $(wildcard csrc/*.[ch] csrc/generate/*.py)
+$(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
 
 sanitizers: $(SOURCES)

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "equity.h"
+#include "equity/equity.h"
 
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))

@@ -1,0 +1,36 @@
+/* What counting and sampling share. */
+#ifndef STUDEVAL_EQUITY_COMMON_H
+#define STUDEVAL_EQUITY_COMMON_H
+
+#include "compiler.h"
+#include "equity/equity.h"
+
+static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t cards) {
+    for (; cards; cards &= cards - 1)
+        hand = studeval_add_card(hand, studeval_lowest_bit(cards));
+    return hand;
+}
+
+/* Lists a set's cards in ascending order and returns how many there are. */
+static inline size_t studeval_list_cards(uint64_t cards, uint8_t list[STUDEVAL_DECK]) {
+    size_t count = 0;
+    for (; cards; cards &= cards - 1)
+        list[count++] = (uint8_t)studeval_lowest_bit(cards);
+    return count;
+}
+
+/* Razz has one winner's half, like stud, so its low takes the high's place. */
+static inline studeval_score studeval_contest(studeval_score score, studeval_game game) {
+    studeval_score razz = {score.low, 0};
+    return game == STUDEVAL_RAZZ ? razz : score;
+}
+
+static inline int studeval_is_community(const studeval_range *range) {
+    return (range->seats & (range->seats - 1)) != 0;
+}
+
+static inline int studeval_share(int high_ways, int low_ways) {
+    return studeval_high_share(high_ways, low_ways) + studeval_low_share(low_ways);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* What the batch kernels have in common. */
+#ifndef STUDEVAL_BATCH_H
+#define STUDEVAL_BATCH_H
+
+#include "scoring/checked.h"
+#include "scoring/tables.h"
+
+typedef struct {
+    const uint8_t *cards;
+    size_t rows, count;
+    studeval_game game;
+    uint16_t *high, *low;
+} studeval_batch;
+
+/* Scores from `*row` to the end, or to a bad row, and leaves `*row` there. */
+studeval_status studeval_batch_portable(studeval_batch batch, size_t *row);
+
+/* A vector kernel scores whole blocks for as long as they are clean, and returns the rows done.
+ * The portable kernel finishes: it scores the tail, or finds the bad row and says what is wrong. */
+size_t studeval_batch_neon(studeval_batch batch);
+size_t studeval_batch_avx2(studeval_batch batch);
+
+#endif

@@ -1,0 +1,89 @@
+/* One hand at a time: its score, its best five, and the rank of a board. */
+#include <string.h>
+
+#include "scoring/checked.h"
+#include "scoring/tables.h"
+
+studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_game game,
+                                  studeval_score *score) {
+    studeval_status status = studeval_check_call(count, 5, 7, game);
+    return status ? status : studeval_score_cards(cards, count, game, score);
+}
+
+STUDEVAL_INLINE int32_t studeval_score_packed(uint64_t cards, size_t count, studeval_game game) {
+    uint8_t hand[7];
+    studeval_score score;
+    for (int i = 0; i < 7; i++)
+        hand[i] = (uint8_t)(cards >> 8 * i);
+    studeval_status status = studeval_check_call(count, 5, 7, game);
+    if (status || (status = studeval_score_cards(hand, count, game, &score)))
+        return -(int32_t)status;
+    return score.high | score.low << 16;
+}
+
+STUDEVAL_APART int32_t studeval_score_any(uint64_t cards, size_t count, studeval_game game) {
+    return studeval_score_packed(cards, count, game);
+}
+
+int32_t studeval_evaluate_packed(uint64_t cards, size_t count, studeval_game game) {
+    /* The commonest call gets code of its own, with no loop and no test of the game. */
+    if (count == 7 && game == STUDEVAL_STUD8)
+        return studeval_score_packed(cards, 7, STUDEVAL_STUD8);
+    return studeval_score_any(cards, count, game);
+}
+
+int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) {
+    studeval_score score;
+    studeval_status status = studeval_check_call(count, 1, 4, game);
+    if (status || (status = studeval_score_cards(cards, count, game, &score)))
+        return -(int)status;
+    return game == STUDEVAL_RAZZ ? score.low : score.high;
+}
+
+studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
+                                   studeval_score *score, uint8_t high[5], uint8_t low[5]) {
+    studeval_status status = studeval_evaluate(cards, count, game, score);
+    if (status)
+        return status;
+    /* Counting down, so that of equal choices the one with the earliest cards stands. */
+    for (unsigned choice = 1u << count; choice--;) {
+        uint8_t chosen[7];
+        size_t size = 0;
+        studeval_score five;
+        for (size_t i = 0; i < count; i++)
+            if (choice >> i & 1)
+                chosen[size++] = cards[i];
+        if (size != 5 || studeval_score_cards(chosen, 5, game, &five))
+            continue;
+        if (five.high && five.high == score->high)
+            memcpy(high, chosen, 5);
+        if (five.low && five.low == score->low)
+            memcpy(low, chosen, 5);
+    }
+    return STUDEVAL_OK;
+}
+
+/* Seven cards hold at most one flush, and never a full house or quads beside it. */
+uint16_t studeval_flush(uint64_t suits) {
+    return studeval_flushes[suits & 0x1FFF] | studeval_flushes[suits >> 16 & 0x1FFF] |
+           studeval_flushes[suits >> 32 & 0x1FFF] | studeval_flushes[suits >> 48 & 0x1FFF];
+}
+
+int studeval_category(uint16_t high) {
+    int category = 0;
+    for (int above = 1; above < 9; above++)
+        category += high >= studeval_category_floors[above];
+    return category;
+}
+
+const char *studeval_status_text(studeval_status status) {
+    switch (status) {
+    case STUDEVAL_OK: return "no error";
+    case STUDEVAL_BAD_COUNT: return "a hand has 5 to 7 cards, and a board 1 to 4";
+    case STUDEVAL_BAD_CARD: return "a card is outside 0..51";
+    case STUDEVAL_DUPLICATE_CARD: return "a card appears twice";
+    case STUDEVAL_BAD_GAME: return "no such game";
+    case STUDEVAL_BAD_KERNEL: return "this processor cannot run that kernel";
+    }
+    return "no such status";
+}

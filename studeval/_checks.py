@@ -1,0 +1,85 @@
+"""Checks of what callers pass, and the wording of complaints about it."""
+
+import operator
+import sys
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Set
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from .errors import CardError, RangeError, StudevalError
+
+Item = TypeVar("Item")
+
+
+@contextmanager
+def about(place: str) -> Iterator[None]:
+    """Starts any complaint about cards in the block with where they are, such as `seat 2`."""
+    try:
+        yield
+    except (CardError, RangeError, TypeError) as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def shortened(text: str) -> str:
+    """Somebody's text, quoted for a one-line message."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def as_int(value: Any) -> int | None:
+    """`value` as a plain int, if it is an integer of any library. A truth value is not."""
+    if type(value) is int:
+        return value
+    if type(value).__name__.startswith("bool") or is_masked(value):
+        return None
+    try:
+        return operator.index(value)
+    except TypeError:
+        return None
+
+
+def whole_number(
+    value: Any,
+    name: str,
+    least: int,
+    most: int | None = None,
+    error: type[StudevalError] = StudevalError,
+) -> int:
+    """Returns `value` as a plain int, or raises `error` naming it."""
+    number = as_int(value)
+    if number is None:
+        raise error(f"{name} must be a whole number, not {value!r}")
+    if number < least or (most is not None and number > most):
+        bounds = f"at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise error(f"{name} must be {bounds}, not {number:,}")
+    return number
+
+
+def is_masked(value: Any) -> bool:
+    """Whether it is a NumPy masked array that hides anything."""
+    return hasattr(value, "recordmask") and sys.modules["numpy.ma"].is_masked(value)
+
+
+def check_unmasked(value: Any, name: str) -> None:
+    if is_masked(value):
+        raise TypeError(f"{name} cannot have masked values: fill them in, or leave them out")
+
+
+def in_any_order(items: Iterable[Item], name: str) -> Iterable[Item]:
+    """Refuses a container that a loop would misread."""
+    if isinstance(items, Mapping):
+        raise TypeError(f"{name} cannot be a {type(items).__name__}: list its values, in order")
+    if hasattr(items, "columns"):  # a loop would give the columns' labels
+        raise TypeError(f"{name} cannot be a {type(items).__name__}: pass a list or an array")
+    check_unmasked(items, name)
+    return items
+
+
+def in_order(items: Iterable[Item], name: str) -> Iterable[Item]:
+    """The same, where an item's place says what it is, as with seats and rows."""
+    if type(items) is list or type(items) is tuple:
+        return items
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be a list, not a single {type(items).__name__}")
+    if isinstance(items, Set) and not isinstance(items, MappingView):
+        raise TypeError(f"{name} cannot be a set, which has no order: pass a list")
+    return in_any_order(items, name)

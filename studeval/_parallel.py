@@ -1,0 +1,86 @@
+"""Runs a job's tasks here, on threads or on the caller's executor, with results in order."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import cycle, repeat
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from ._checks import whole_number
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+Progress: TypeAlias = Callable[[int, int], object]  # told the work done, and the work in all
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+EXECUTOR_BACKLOG = 512  # tasks in flight: enough for a cluster, and memory stays flat
+
+
+def thread_count(threads: int | None) -> int:
+    """None is every core that the process may use. More than that would never help."""
+    if threads is not None and whole_number(threads, "threads", 1) == 1:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, threads or cores or 1)
+
+
+@contextmanager
+def run(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    threads: int = 1,
+    executor: Executor | None = None,
+) -> Iterator[Iterator[Result]]:
+    """Gives the results. However the block is left, tasks that have not begun are cancelled.
+
+    Tasks must be short: Python notices Ctrl-C only between them.
+    """
+    if executor is not None:
+        if not hasattr(executor, "submit"):
+            raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+        with closing(_share(executor, work, tasks, EXECUTOR_BACKLOG, repeat(False))) as results:
+            yield results
+    elif threads == 1:
+        yield map(work, tasks)
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A pool for each job leaves no thread behind for a fork to lose. The caller is one of the
+        # threads: if it slept instead, the system would often start the others on a single core.
+        turns_here = cycle([True] + [False] * (threads - 1))
+        with (
+            ThreadPoolExecutor(threads - 1, "studeval") as pool,
+            closing(_share(pool, work, tasks, 4 * threads, turns_here)) as results,
+        ):
+            yield results
+
+
+def _share(
+    executor: Executor,
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    backlog: int,
+    turns_here: Iterator[bool],
+) -> Generator[Result, None, None]:
+    pending: deque[tuple[Task, Future[Result] | None]] = deque()
+
+    def next_result() -> Result:
+        task, future = pending.popleft()
+        return future.result() if future else work(task)
+
+    try:
+        for task in tasks:
+            pending.append((task, None if next(turns_here) else executor.submit(work, task)))
+            if len(pending) >= backlog:
+                yield next_result()
+        while pending:
+            yield next_result()
+    finally:
+        for _, future in pending:
+            if future:
+                future.cancel()

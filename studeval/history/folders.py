@@ -1,0 +1,38 @@
+"""Finds the histories in a folder."""
+
+import os
+from pathlib import Path
+from stat import S_ISREG
+
+from ..errors import HistoryError
+from .formats.phh import fields
+
+SUFFIXES = (*fields.SUFFIXES, ".txt")
+
+
+def find_files(folder: Path) -> tuple[list[Path], list[HistoryError]]:
+    """The files at any depth, through links but not hidden, and what could not be looked at."""
+    files: list[Path] = []
+    faults: list[HistoryError] = []
+    visited: set[Path] = set()
+
+    def report(error: OSError) -> None:
+        is_broken = isinstance(error, FileNotFoundError) and Path(error.filename).is_symlink()
+        cause = "the link is broken" if is_broken else error.strerror or str(error)
+        faults.append(HistoryError(cause, error.filename))
+
+    for parent, folders, names in os.walk(folder, onerror=report, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:  # by another link, or a loop
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            try:
+                if S_ISREG(path.stat().st_mode) and path.suffix.lower() in SUFFIXES:
+                    files.append(path)
+            except OSError as error:
+                report(error)
+    if not files and not faults:
+        raise HistoryError(f"the folder has no {', '.join(SUFFIXES)} files", str(folder))
+    return sorted(files), faults

@@ -1,0 +1,1 @@
+"""PHH, the TOML format specified by uoftcprg/phh-std."""

@@ -1,0 +1,30 @@
+"""The names that the PHH reader and writer agree on."""
+
+from dataclasses import fields
+
+from ...._native import Game
+from ....table import Rules
+
+SUFFIXES = (".phh", ".phhs")
+VARIANTS: dict[Game, str] = {"stud8": "F7S/8", "stud": "F7S", "razz": "FR"}
+STAKES = ("bring_in", "small_bet", "big_bet")
+
+# Our own fields. Every house rule is written, as `_name`, so that a file never depends on defaults.
+VERSION_FIELD, VERSION = "_studeval_format", 1
+HOUSE_RULES = tuple(f.name for f in fields(Rules) if f.name not in ("game", "ante", *STAKES))
+NONE = "none"  # TOML has no null
+
+OURS = {VERSION_FIELD, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
+
+_DESCRIPTIVE = (
+    *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
+    *("time", "time_zone", "time_zone_abbreviation", "day", "month", "year", "level"),
+    *("seats", "seat_count", "table", "currency", "currency_symbol", "time_limit", "time_banks"),
+)
+
+
+def is_detail(name: str, value: object, is_our_file: bool) -> bool:
+    """Whether a field passes as it is from a record to the file written from it."""
+    if name.startswith("_"):
+        return not (is_our_file and name in OURS)
+    return name in _DESCRIPTIVE and not isinstance(value, dict)

@@ -1,0 +1,124 @@
+"""Writes hands as PHH."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ...._files import PathLike, replacing
+from ....cards import format_cards
+from ....errors import HistoryError
+from ....table import Action, Hand, events
+from ...record import UNLIMITED
+from ...replay import RecordedDealer
+from .fields import HOUSE_RULES, NONE, OURS, STAKES, SUFFIXES, VARIANTS, VERSION, VERSION_FIELD
+from .reader import parse, split
+
+_VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
+
+
+def write_phh(hands: Hand | Iterable[Hand], path: PathLike) -> None:
+    """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))
+    with replacing(path) as file:
+        count = 0
+        for count, hand in enumerate([hands] if isinstance(hands, Hand) else hands, 1):
+            if not isinstance(hand, Hand):
+                raise TypeError(f"write_phh takes Hands, not {type(hand).__name__}")
+            if count > 1 and suffix == ".phh":
+                raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
+            file.write(b"\n" if count > 1 else b"")
+            try:
+                file.write(_encoded(hand, None if suffix == ".phh" else str(count)))
+            except (ValueError, OverflowError) as error:
+                raise HistoryError(f"hand {count} cannot be stored: {error}", str(path)) from None
+        if not count:
+            raise HistoryError("there are no hands to write", str(path))
+
+
+def _encoded(hand: Hand, table: str | None) -> bytes:
+    """It is read back first, so that nothing is stored that `read` would refuse."""
+    text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
+    for block in split(enumerate(text.split("\n"), 1), ""):
+        block.check()
+        parse(block)
+    return text.encode()
+
+
+def _fields(hand: Hand) -> dict[str, Any]:
+    rules = hand.rules
+    record = hand.dealer.record if isinstance(hand.dealer, RecordedDealer) else None
+
+    def money(chips: int) -> int | Decimal | float:
+        if record and chips > UNLIMITED // 2:
+            return inf
+        return record.money(chips) if record and record.places else chips
+
+    fields: dict[str, Any] = {
+        "variant": VARIANTS[rules.game],
+        "ante_trimming_status": True,
+        "antes": [money(rules.ante)] * len(hand.stacks),
+        **{name: money(getattr(rules, name)) for name in STAKES},
+        "starting_stacks": [*map(money, hand.starting_stacks)],
+        "actions": [action for event in hand.events if (action := _action(event, money))],
+    }
+    if record:
+        is_number = (
+            record.id.isdecimal() and len(record.id) < 19 and str(int(record.id)) == record.id
+        )
+        fields |= {"hand": int(record.id) if is_number else record.id, **record.details}
+    if hand.players:
+        fields["players"] = hand.players
+    if hand.settlement:
+        # A record keeps its own result, or its lack of one: converting never changes a verdict.
+        if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
+            finish = zip(hand.starting_stacks, nets, strict=True)
+            fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
+        if record and record.winnings:
+            fields["winnings"] = [*map(money, record.winnings)]
+    # Another program's hand reads the same without our fields, so where names clash, its own stay.
+    if OURS.isdisjoint(fields):
+        fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
+    return fields
+
+
+def _own_fields(hand: Hand, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
+    rules = hand.rules
+    fields: dict[str, Any] = {}
+    if hand.settlement and is_rake_known:
+        fields["_rake"] = money(hand.settlement.rake)
+        if hand.settlement.rake:
+            fields["_pots"] = [money(pot.amount - pot.rake) for pot in hand.settlement.pots]
+    fields[VERSION_FIELD] = VERSION
+    for name in HOUSE_RULES:
+        value = getattr(rules, name)
+        fields[f"_{name}"] = (
+            NONE if value is None else money(value) if name == "rake_cap" else value
+        )
+    if type(rules.rake_percent) not in (int, float):
+        fields["_rake_percent"] = "{}/{}".format(
+            *Fraction(str(rules.rake_percent)).as_integer_ratio()
+        )
+    return fields
+
+
+def _action(event: events.Event, money: Callable[[int], Any]) -> str | None:
+    match event:
+        case events.Dealt(seat=seat, down=down, up=up):
+            return f"d dh p{seat + 1} {format_cards(down + up)}"
+        case events.CommunityDealt(card):
+            return f"d db {format_cards([card])}"
+        case events.Acted(seat=seat, action=action, total=total):
+            return f"p{seat + 1} {_VERBS.get(action) or f'cbr {Decimal(money(total)):f}'}"
+        case events.Showed(seat, cards):
+            return f"p{seat + 1} sm {format_cards(cards)}"
+        case events.Mucked(seat):
+            return f"p{seat + 1} sm"
+        case _:
+            return None

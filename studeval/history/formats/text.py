@@ -1,0 +1,79 @@
+"""What the readers share: a hand's lines, and the cards written in them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from ...cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, parse_cards
+from ...errors import HistoryError
+
+Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
+
+MOST_CHARACTERS = 1_000_000  # in one hand
+
+_BY_NAME = {UNKNOWN: None} | {name: card for card, name in enumerate(NAMES)}
+
+
+@dataclass(slots=True)
+class Block:
+    """The lines of one hand. A reader keeps `at` and `id` current, for any error to name."""
+
+    file: str
+    start: int
+    lines: list[str] = field(default_factory=list)
+    characters: int = 0
+    at: int | None = None
+    id: str | None = None
+
+    def add(self, line: str) -> None:
+        self.characters += len(line) + 1
+        if self.characters <= MOST_CHARACTERS:
+            self.lines.append(line)
+
+    def check(self) -> None:
+        if self.characters > MOST_CHARACTERS:
+            raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
+        text = "\n".join(self.lines)
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            self.at = self.start + text.count("\n", 0, error.start)
+            raise HistoryError("the text is not UTF-8: save the file as UTF-8") from None
+
+    def error(self, cause: Exception) -> HistoryError:
+        about = "" if self.id is None else f"hand {self.id}: "
+        return HistoryError(f"{about}{cause}", self.file, self.at or self.start)
+
+
+def read_cards(text: str) -> list[Card | None]:
+    """Cards in which `??` is one that is not known."""
+    names = [text[at : at + 2] for at in range(0, len(text), 2)]
+    if _BY_NAME.keys() >= set(names):  # as programs write them
+        return [_BY_NAME[name] for name in names]
+    cards: list[Card | None] = []
+    for known in text.split(UNKNOWN):
+        cards += [*parse_cards(known), None]
+    return cards[:-1]
+
+
+def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
+    """A seat's cards once it has shown some or all of them."""
+    if dealt == tuple(shown):
+        return dealt
+    pairs = list(zip(dealt, shown, strict=False))
+    if len(shown) == len(dealt) and all(None in pair or pair[0] == pair[1] for pair in pairs):
+        return tuple(old if new is None else new for old, new in pairs)
+    # Out of order, or part of a hand: what is new is most likely a down card.
+    gaps = [place for place in (0, 1, 6, 2, 3, 4, 5) if place < len(dealt) and dealt[place] is None]
+    new = [card for card in shown if card is not None and card not in dealt]
+    if len(new) > len(gaps) or len(shown) > len(dealt):
+        raise HistoryError(f"{format_cards(shown)} is shown, but {format_cards(dealt)} was dealt")
+    filled = dict(zip(gaps, new, strict=False))
+    return tuple(filled.get(place, card) for place, card in enumerate(dealt))
+
+
+def equal_ante(antes: list[int], stacks: tuple[int, ...]) -> int:
+    ante = max(antes, default=0)
+    if any(paid not in (ante, stack) for paid, stack in zip(antes, stacks, strict=True)):
+        raise HistoryError("unequal antes are not supported")
+    return ante

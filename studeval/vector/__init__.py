@@ -1,0 +1,1 @@
+"""The table for arrays: many hands at once, stepped and paid in C."""

@@ -1,0 +1,279 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from studeval import kernels
+from studeval.cli import main
+from support import GAMES, REAL_FOLDERS, REAL_HANDS, json_lines, needs_real_hands, studeval
+from support.histories import CASH, FIXTURES, RAZZ, edited, razz
+
+QUARTERED = ["Ac2d3h4s6cKdKh", "As2c3d4h6dQdQh"]
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command in this process, and gives its standard output."""
+
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        out, run.errors = capsys.readouterr()
+        return out
+
+    return run
+
+
+def interruptible(*arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-I", "-m", "studeval", *arguments],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | options,
+    )
+
+
+def test_version_names_the_kernel():
+    assert kernels()[0] in studeval("--version").stdout
+
+
+def test_eval_says_who_takes_what(run):
+    text = run("eval", *QUARTERED)
+    assert "6c 4s 3h 2d Ac  6-4-3-2-A" in text
+    assert "takes 3/4 of the pot: the high and a share of the low" in text
+    rows = json_lines(run("eval", "--json", *QUARTERED))
+    assert [(row["low"], row["share"]) for row in rows] == [(6174, "3/4"), (6174, "1/4")]
+    assert "not one deal: duplicate card Ac" in run("eval", QUARTERED[0], QUARTERED[0])
+    assert "royal flush" in run("eval", "As", "Ks", "Qs", "Js", "10s")
+    assert "royal flush" in run("eval", "AsKsQsJs2c2d", "--community", "Ts")
+
+
+def test_eval_reads_files_and_standard_input(run, tmp_path):
+    text = f"\ufeff# Friday\r\n{QUARTERED[0].upper()} \r\n\r\n[A♠, 2c, 3d, 4h, 6d, Qd, Qh]"
+    (tmp_path / "hands.txt").write_bytes(text.encode())
+    expected = run("eval", *QUARTERED)
+    assert run("eval", tmp_path / "hands.txt") == studeval("eval", stdin=text).stdout == expected
+    assert "standard input, line 5: 'zz'" in studeval("eval", stdin=f"{text}\nAsZz").stderr
+
+
+@needs_real_hands
+@pytest.mark.parametrize("game", GAMES)
+def test_eval_scores_the_real_showdowns(game):
+    shown = json.loads((REAL_HANDS / "showdowns.json").read_text())
+    shown = [hand for hand in shown if hand["game"] == game]
+    lines = "\n".join(hand["cards"] for hand in shown)
+    rows = json_lines(studeval("eval", "--json", "--game", game, stdin=lines).stdout)
+    assert [(row["high"], row["low"]) for row in rows] == [(h["high"], h["low"]) for h in shown]
+
+
+def test_auto_play_is_repeatable_and_its_json_adds_up(run):
+    options = ["play", "--auto", "--seed", 5, "--hands", 20, "--game", "razz", "--stakes", "20/40"]
+    text = run(*options)
+    assert text == run(*options)
+    assert "Hand 20: Razz 20/40, ante 2, bring-in 4" in text
+    signs = {"Anted": 1, "Acted": 1, "Returned": -1, "Won": -1}
+    rows = json_lines(run(*options, "--json"))
+    assert sum(signs[row["event"]] * row["chips"] for row in rows if "chips" in row) == 0
+    assert {"Dealt", "Showed", *signs} <= {row["event"] for row in rows}
+
+
+def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
+    game = studeval("play", "--seed", 1, "--players", 3, stdin="wat\n\x1b[2J\n" + "c\ni\n" * 60)
+    assert (game.returncode, game.stderr) == (0, "")
+    for words in ("'wat' is not one of your moves", "Showdown", "Hand 2", "You leave with"):
+        assert words in game.stdout
+    assert "\x1b" not in game.stdout
+    boards = [line for line in game.stdout.splitlines() if "Bot" in line and "  (" in line]
+    assert boards
+    assert all("(?? ??)" in line for line in boards)
+
+
+def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
+    assert "999 chips (-1)" in studeval("play", "--seed", 3, "--players", 3, stdin="q\n").stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_ends_a_match_whose_bot_never_answers(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import time\ndef bot(*_): print(flush=True); time.sleep(999)"
+    )
+    with interruptible("match", "slow:bot", "call", "--processes", "2", cwd=tmp_path) as match:
+        match.stderr.read(1)
+        match.send_signal(signal.SIGINT)
+        assert (match.communicate(timeout=100)[1].strip(), match.returncode) == (b"", 130)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_the_table_cleanly():
+    with interruptible("play") as game:
+        game.stdout.read(1)
+        game.send_signal(signal.SIGINT)
+        assert b"You leave with" in game.stdout.read()
+        assert (game.wait(), game.stderr.read()) == (0, b"")
+
+
+def test_equity_table_json_and_chart(run, tmp_path):
+    hands = ["As2s3d7c4h", "($L$L)8hKd9c"]
+    text = run("equity", *hands, "--dead", "5c", "--by-next-card", "--plot", tmp_path / "a.svg")
+    for words in ("([A-8] [A-8]) 8h Kd 9c", " 300 ", "Exact", "by its next card"):
+        assert words in text
+    assert "won with the low" in (tmp_path / "a.svg").read_text("utf-8")
+    (result,) = json_lines(run("equity", "x", "x", "x", "--json", "--samples", 999, "--seed", 1))
+    assert (result["exact"], result["deals"]) == (False, 999)
+    assert sum(player["equity"] for player in result["players"]) == pytest.approx(1)
+
+
+def test_replay_tells_checks_sums_and_converts(run, tmp_path):
+    text = run("replay", FIXTURES / "cash.txt", "--equity")
+    for words in ("Юра completes to 0.50", "wins 1.49: the low half of the main pot", "50.0%"):
+        assert words in text
+    assert text.endswith("3 hands: 2 agree, 1 of other games skipped.\n")
+    run("replay", FIXTURES / "cash.txt", "--to-phh", tmp_path / "out.phhs")
+    for source in (FIXTURES / "cash.txt", tmp_path / "out.phhs"):
+        row = json_lines(run("replay", source, "--json"))[1]
+        assert [row[key] for key in ("id", "game", "players", "net", "agrees")] == [
+            *("503", "razz", ["Ann", "Юра"], ["0.30", "-0.30"], True)
+        ]
+    rows = json_lines(run("replay", tmp_path, FIXTURES / "razz.phh", "--summary", "--json"))
+    assert [list(row.values()) for row in rows if row["player"] == "Ann"] == [
+        ["Ann", "USD", 2, "2.15"],
+        ["Ann", "chips", 1, "-3"],
+    ]
+    run("replay", tmp_path, "--to-phh", tmp_path / "out.phhs", status=2)
+    assert "overwrite" in run.errors
+
+
+def test_to_phh_replaces_a_file_only_if_forced_and_only_from_good_input(run, tmp_path):
+    old, torn, empty = tmp_path / "old.phhs", tmp_path / "torn.txt", tmp_path / "empty.txt"
+    old.write_text("precious")
+    torn.write_text(edited(CASH, "[3h]\n", "[3x]\n"), "utf-8")
+    empty.touch()
+    convert = ["replay", "--to-phh", old, FIXTURES / "razz.phh"]
+    for more, words in [
+        ([], "--force"),
+        ([torn, "--force"], "not replaced"),
+        ([empty, "--force"], "not replaced"),
+    ]:
+        run(*convert, *more, status=2)
+        assert (words in run.errors, old.read_text()) == (True, "precious")
+    run(*convert, "--force")
+    assert "variant" in old.read_text()
+
+
+def test_a_chart_that_fails_leaves_the_old_one(run, tmp_path, monkeypatch):
+    def fail(figure, file, **options):
+        file.write(b"half") if hasattr(file, "write") else file.write_bytes(b"half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fail)
+    (tmp_path / "a.png").write_text("precious")
+    run("equity", *QUARTERED, "--plot", tmp_path / "a.png", status=2)
+    run("match", "call", "call", "--hands", 4, "--plot", tmp_path / "a.png", status=2)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]
+
+
+def test_the_summary_totals_only_what_is_certain_and_of_one_unit(run, tmp_path):
+    chips = re.sub(
+        r"\$([\d.]*\d)",
+        lambda m: f"{round(float(m[1]) * 100)}",
+        CASH[CASH.index("PokerStars Hand #503") :],
+    )
+    chips = edited(chips, " USD", "")
+    files = {
+        "cut.txt": CASH[: CASH.index("Bo [b] collected")],
+        "t1.txt": edited(chips, "#503:", "#601: Tournament #1, $1+$0.10 USD"),
+        "t2.txt": edited(chips, "#503:", "#602: Tournament #2, $1+$0.10 USD"),
+        "good.phh": RAZZ,
+        "again.phh": RAZZ,
+        "mistyped.phh": edited(razz(8), "84, 35]", "84, 32]"),
+        "wrong.phh": edited(razz(9), "p2 9h", "p2 4h"),
+        "unnamed.phh": razz(10) + "venue = 'PokerStars'",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    run("replay", tmp_path, "--to-phh", tmp_path / ".all.phhs", status=1)
+    for source in (tmp_path / ".all.phhs", tmp_path):
+        rows = json_lines(run("replay", source, "--summary", "--json", status=1))
+        assert [(row["currency"], row["net"]) for row in rows if row["player"] == "Ann"] == [
+            *[("chips", "-3"), ("chips of Tournament #1", "30"), ("chips of Tournament #2", "30")]
+        ]
+        assert run.errors.splitlines()[-1] == (
+            "Left out of the totals: 1 with no recorded result, 1 with rake assumed, "
+            "1 from a tournament that is not named, 1 that disagree."
+        )
+    assert "1 repeated and read once" in run.errors
+
+
+def test_rake_that_is_assumed_is_shown_as_such(run, tmp_path):
+    (tmp_path / "a.phh").write_text(edited(RAZZ, "84, 35]", "84, 32]"), "utf-8")
+    rows = json_lines(run("replay", tmp_path, FIXTURES / "cash.txt", "--json"))
+    assert [row["assumed_rake"] for row in rows] == ["3", None, None]
+    assert run("replay", tmp_path).endswith("1 hand: 1 agree only if missing chips are rake.\n")
+
+
+def test_equity_follows_a_preset(run):
+    spot = ["equity", *"xxxxxxx", "--dead", "As Ks", "--samples", 9, "--json"]
+    assert not json.loads(run(*spot))["community"]
+    assert json.loads(run(*spot, "--preset", "wsop"))["community"]
+
+
+@needs_real_hands
+def test_replay_gives_equities_for_every_real_hand(run):
+    rows = json_lines(run("replay", *REAL_FOLDERS, "--json", "--equity", status=1))
+    assert len(rows) == 104
+    for shares in (shares for row in rows for shares in row["equity"].values()):
+        assert sum(filter(None, shares)) == pytest.approx(1)
+
+
+def test_replay_exits_with_1_for_a_wrong_or_damaged_hand(run, tmp_path):
+    (tmp_path / "wrong.phh").write_text(edited(RAZZ, "p2 9h", "p2 4h"), "utf-8")
+    assert "Bo nets 19, recorded as -16" in run("replay", tmp_path / "wrong.phh", status=1)
+    (tmp_path / "torn.txt").write_text(edited(CASH, "[3h]\n", "[3x]\n"), "utf-8")
+    assert len(json_lines(run("replay", tmp_path / "torn.txt", "--json", status=1))) == 1
+    assert "torn.txt, line 12: hand 501" in run.errors
+
+
+@pytest.mark.parametrize("options", [[], ["--summary"]])
+def test_names_are_neither_markup_nor_escape_codes(tmp_path, options):
+    name = "[bold]:smile:[/x]\x1b]0;x\x07\u202e"
+    (tmp_path / "a.txt").write_text(CASH.replace("Ann", name), "utf-8")
+    out = studeval("replay", tmp_path, *options).stdout
+    assert r"[bold]:smile:[/x]\x1b]0;x\x07\u202e" in out
+    assert "\x1b" not in out
+
+
+def test_match_takes_a_bot_from_the_working_folder(tmp_path):
+    (tmp_path / "mine.py").write_text("def bot(view, rng):\n print('hm')\n return view.legal[-1]\n")
+    options = ["match", "mine:bot", "tight", "--hands", 200, "--seed", 1, "--json", "--processes"]
+    one = studeval(*options, 1, "--plot", "a.png", cwd=tmp_path)
+    two = studeval(*options, 2, cwd=tmp_path)
+    assert json.loads(one.stdout) == json.loads(two.stdout)
+    assert json.loads(one.stdout)["players"][0]["name"] == "mine:bot"
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "required"),
+        (["eval", "AsAsKdQdJd"], "duplicate card As"),
+        (["eval", "AsKs"], "not 2"),
+        (["eval", "missing.txt"], "missing.txt"),
+        (["eval", "--game", "omaha"], "omaha"),
+        (["play", "--players", "9"], "--players"),
+        (["play", "--stakes", "ten"], "10/20"),
+        (["play", "--stakes", "20/10"], "big_bet"),
+        (["equity", "As2s3d", "KK9, QZ9"], "term 2"),
+        (["equity", "x", "x", "--plot", "a.docx"], ".png"),
+        (["replay", "missing\nfile"], "missing"),
+        (["replay", os.devnull], "empty"),
+        (["match", "tight", "nobody"], "nobody"),
+        (["match", "tight", "operator:add", "--seed", "4", "--hands", "9"], "seed 4"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, arguments, words):
+    assert run(*arguments, status=2) == ""
+    (line,) = run.errors.splitlines()
+    assert words in line

@@ -1,0 +1,158 @@
+"""What holds for both formats: real hands, damaged text, and files that are neither."""
+
+import json
+import os
+import random
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from studeval import HistoryError, history
+from support import REAL_FOLDERS, REAL_HANDS, needs_real_hands
+from support.histories import CASH, FIXTURES, RAZZ, edited, razz, replay_all, replay_text
+
+
+@needs_real_hands
+def test_every_real_hand_replays_to_the_cent_and_survives_conversion(tmp_path):
+    expected = {
+        Path(row["file"]).name if row["file"].startswith("phh") else row["hand_id"]: [
+            Decimal(seat["net"]) for seat in row["seats"] if seat["dealt_in"]
+        ]
+        for row in json.loads((REAL_HANDS / "expected.json").read_text(encoding="utf-8"))
+    }
+    good, (error,) = replay_all(REAL_FOLDERS)
+    assert "hand 10000000080: 'of' is not a card" in str(error)
+    assert len(good) == len(expected) - 1 == 104
+    history.write_phh((hand for _, hand in good), tmp_path / "all.phhs")
+    converted, _ = replay_all(tmp_path / "all.phhs")
+    for (record, hand), (again, twin) in zip(good, converted, strict=True):
+        nets = expected.get(record.id) or expected[Path(record.file).name]
+        assert [record.money(chips) for chips in hand.payoffs] == nets
+        assert record.agrees_with(hand)
+        assert (again.players, again.places, twin.events) == (
+            record.players,
+            record.places,
+            hand.events,
+        )
+
+
+def damaged(text, rng):
+    parts = rng.choice(
+        [list(text), text.splitlines(True), [word + " " for word in text.split(" ")]]
+    )
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(parts))
+        junk = rng.choice(["", "0", "9" * 40, "-", "??", "[", "'", "\0", "٣", "İ", "nan", "\n"])
+        parts[at] = rng.choice([junk, parts[at] * 2, rng.choice(parts)])
+    return "".join(parts)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.txt", CASH), ("a.phh", RAZZ), ("a.phhs", (FIXTURES / "format-1.phhs").read_text("utf-8"))],
+    ids=["pokerstars", "phh", "ours"],
+)
+def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text):
+    rng = random.Random(name)
+    failures = 0
+    for _ in range(1200):
+        good, errors = replay_text(tmp_path, damaged(text, rng), name)
+        assert all(error.file and error.cause for error in errors)
+        failures += bool(errors)
+        for _, hand in good:
+            known = [card for cards in hand.cards for card in cards if card is not None]
+            assert len(set(known)) == len(known)
+            assert not hand.is_over or sum(hand.payoffs) + hand.settlement.rake == 0
+    assert 200 < failures < 1150
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.phh", "a.phhs"])
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"milk\neggs\n", "no known format"),
+        (bytes(range(256)), "no known format"),
+        (CASH.encode("utf-16"), "in UTF-8"),
+        (b"x" * 1_000_001, "longer than the limit"),
+    ],
+    ids=range(6),
+)
+def test_a_file_that_holds_no_hands_says_why(tmp_path, name, content, words):
+    good, (error,) = replay_text(tmp_path, content, name)
+    assert (good, error.line, words in error.cause) == ([], None, True)
+
+
+def test_folders(tmp_path):
+    with pytest.raises(HistoryError, match="the folder has no"):
+        history.read(tmp_path)
+    with pytest.raises(FileNotFoundError):
+        history.read(tmp_path / "missing")
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "B.PHH").write_text(RAZZ, "utf-8")
+    (tmp_path / "a.txt").write_text(CASH, "utf-8")
+    (tmp_path / "notes.md").write_text("not a history")
+    assert [record.id for record in history.read(tmp_path)] == ["501", "503", "7"]
+
+
+def test_a_folder_s_links_are_followed_or_reported_and_what_is_hidden_is_left(
+    tmp_path, monkeypatch
+):
+    folder, elsewhere = tmp_path / ".hands", tmp_path / "elsewhere"
+    for number, inner in enumerate([elsewhere, folder / ".ipynb_checkpoints", folder / "locked"]):
+        inner.mkdir(parents=True)
+        (inner / "a.phh").write_text(razz(number), "utf-8")
+    for name, target in [("linked", elsewhere), ("loop", folder), ("gone", tmp_path / "gone")]:
+        (folder / name).symlink_to(target)
+
+    def scandir(path, real=os.scandir):  # permissions mean nothing to root
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    good, errors = replay_all(folder)
+    assert [record.id for record, _ in good] == ["0"]
+    assert [(Path(error.file).name, error.cause) for error in errors] == [
+        ("gone", "the link is broken"),
+        ("locked", "Permission denied"),
+    ]
+
+
+def test_a_hand_met_again_in_any_format_is_read_once(tmp_path):
+    (tmp_path / "a.txt").write_text(CASH * 2, "utf-8")
+    (tmp_path / "b.phh").write_text(RAZZ, "utf-8")
+    # Another player's copy knows other down cards, and this one spells its amounts another way.
+    (tmp_path / "c.phh").write_text(edited(RAZZ, "p1 ??????", "p1 QsQh??", "[1, 1,", "[1.0, 1,"))
+    history.write_phh((r.replay() for r in history.read(tmp_path)), tmp_path / "copy.phhs")
+    reader = history.read([tmp_path, tmp_path / "b.phh"])
+    assert ([record.id for record in reader], reader.repeats) == (["501", "503", "7"], 7)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("hand = 7", "hand = 8"),
+        ("p2 9h", "p2 9d"),
+        ("p3 4c6c", "p3 4d6c"),
+        ("[100, 100,", "[200, 100,", "[97,", "[197,"),
+        (
+            "'p2 cc',\n  'p3 cbr 10',\n  'p1 f',\n  'p2 cbr 15',\n  'p3 cc'",
+            "'p2 cbr 10','p3 cbr 15','p1 f','p2 cc'",
+        ),
+    ],
+)
+def test_another_number_or_another_play_is_another_hand(tmp_path, changes):
+    other = edited(RAZZ, *changes)
+    good, errors = replay_text(tmp_path, f"[1]\n{RAZZ}[2]\n{other}[3]\n{other}", "a.phhs")
+    assert (len(good), errors) == (2, [])
+
+
+def test_a_copy_that_was_cut_off_does_not_hide_the_whole_hand(tmp_path):
+    cut = CASH[: CASH.index("Bo [b] collected")] + "\n"
+    good, _ = replay_text(tmp_path, cut + CASH + cut)
+    assert [(record.id, record.is_certain(hand)) for record, hand in good] == [
+        *[("501", False), ("501", True), ("503", True)]
+    ]

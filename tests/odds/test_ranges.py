@@ -1,0 +1,142 @@
+import re
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from studeval import RangeError, equity, format_cards, parse_cards
+from studeval.odds.holdings import expand
+from studeval.odds.notation import ANY, cards_in, parse_dead, parse_range
+from support import GAMES
+
+LOW = "A2345678"
+# Every third-street holding as (down, down, door), by name.
+NAMES = [format_cards(card) for card in range(52)]
+HOLDINGS = [(a, b, c) for a, b in combinations(NAMES, 2) for c in NAMES if c not in (a, b)]
+
+
+def ranks(*cards):
+    return "".join(card[0] for card in cards)
+
+
+def within(allowed, *cards):
+    return set(ranks(*cards)) <= set(allowed)
+
+
+@pytest.mark.parametrize(
+    ("text", "weigh"),
+    [
+        ("(As2s)3d", lambda a, b, c: (a, b, c) == ("2s", "As", "3d")),
+        ("a♠ 10S 3D", lambda a, b, c: (a, b, c) == ("Ts", "As", "3d")),
+        ("KK9", lambda a, b, c: ranks(a, b, c) == "KK9"),
+        ("(K h)9c", lambda a, b, c: c == "9c" and "Kh" in (a[0] + b[1], b[0] + a[1])),
+        ("(A*)??", lambda a, b, c: "A" in ranks(a, b)),
+        ("(LL)8h", lambda a, b, c: within(LOW, a, b) and c == "8h"),
+        ("($W $W)Nh", lambda a, b, c: within(LOW[:5], a, b) and within("9TJQK", c) and "h" in c),
+        ("([A-3][3-2,A])[9-A]", lambda a, b, c: within("A23", a, b) and within("9TJQKA", c)),
+        ("(AA)[2, 4,6-7,10]s", lambda a, b, c: ranks(a, b) == "AA" and c in "2s4s6s7sTs"),
+        ("(LL)L:nopair", lambda *h: within(LOW, *h) and len(set(ranks(*h))) == 3),
+        ("(LL)x:pair", lambda *h: within(LOW, *h[:2]) and len(set(ranks(*h))) < 3),
+        ("(xx)8:suited", lambda a, b, c: c[0] == "8" and a[1] == b[1] == c[1]),
+        ("(LL)8h!(A2)x", lambda a, b, c: within(LOW, a, b) and c == "8h" and ranks(a, b) != "2A"),
+        (
+            "(LL)8h:nopair!(Ax)x@0.5",
+            lambda a, b, c: 0.5 * (within("234567", a, b) and a[0] != b[0] and c == "8h"),
+        ),
+        (
+            "(Ax)9c@10, (Kx)9c@2, (KK)9c@0,",
+            lambda a, b, c: (c == "9c")
+            * (
+                0 if ranks(a, b) == "KK" else 2 if "K" in ranks(a, b) else 10 * ("A" in ranks(a, b))
+            ),
+        ),
+    ],
+)
+def test_a_range_is_the_set_of_holdings_that_it_describes(text, weigh):
+    expected = Counter((frozenset(parse_cards(h)), weigh(*h)) for h in HOLDINGS if weigh(*h))
+    terms = parse_range(text, "stud8")
+    sets, weights = expand(terms, range(3), ANY)
+    found = zip(sets.tolist(), weights.tolist(), strict=True)
+    assert Counter((frozenset(cards_in(cards)), weight) for cards, weight in found) == expected
+    assert parse_range(", ".join(map(str, terms)), "razz") == terms
+
+
+@pytest.mark.parametrize("rank", "23456789TJQK")
+@pytest.mark.parametrize("game", GAMES)
+def test_every_span_with_an_ace(game, rank):
+    at = "A23456789TJQK".index(rank)
+    low, high = "A23456789TJQK"[: at + 1], "A23456789TJQKA"[at:]
+    #                     razz, stud8, stud
+    table = {
+        (f"[A-{rank}]", True): (low, low, low),
+        (f"[{rank}-A]", True): (low, None, high),
+        (f"[A-{rank}]", False): (low, None, high),
+        (f"[{rank}-A]", False): (None, high, high),
+    }
+
+    def read(span):
+        (term,) = parse_range(f"xx{span}", game)
+        return {NAMES[card][0] for card in cards_in(term.pattern[2])}
+
+    for span in (f"[A-{rank}]", f"[{rank}-A]"):
+        if meant := table[span, rank in LOW][("razz", "stud8", "stud").index(game)]:
+            assert read(span) == set(meant)
+            assert parse_dead(span, game) == parse_range(f"xx{span}", game)[0].pattern[2:]
+        else:
+            with pytest.raises(RangeError, match="is unclear") as refusal:
+                read(span)
+            spellings = re.findall(r"(\[\S+\]) for the ace", str(refusal.value))
+            assert [read(spelling) for spelling in spellings] == [set(low), set(high)]
+
+
+def test_a_razz_player_s_ace_to_nine():
+    result = equity(["([A-9][A-9])4c", "(xx)7d"], game="razz", seed=1)
+    assert result.players[0].equity == pytest.approx(0.6045, abs=0.002)
+
+
+def test_holdings_are_counted_after_the_named_and_dead_cards():
+    players = equity(["As2s3d", "(KK)9c", "(LL)8h", "(xx)Qd", "*"], "Kd 4c", samples=1).players
+    assert [p.holdings for p in players] == [1, 3, 27 * 26 // 2, 44 * 43 // 2, 44 * 43 // 2 * 42]
+    assert players[2].reading == "([A-8] [A-8]) 8h"
+
+
+def test_large_terms_that_overlap_count_once_at_the_last_weight():
+    _, weights = expand(parse_range("(LL)LL8@2, (LL)LL8c@3, (LL)LL8d@0", "stud8"), range(5), ANY)
+    each_eight = 31 * 30 // 2 * 29 * 28
+    assert Counter(weights.tolist()) == {2: 2 * each_eight, 3: each_eight}
+
+
+def test_dead_cards_are_a_list_however_it_is_typed():
+    for dead in ("4c, 5d, K", "[4c 5d] k", "[4c, 5d, K]", "4♣5♦K", [8, "5d", "K"]):
+        assert parse_dead(dead, "stud8") == parse_dead("4c 5d K", "stud8")
+    assert parse_dead("[A-8] x [A,2-8]", "stud8") == parse_dead("L ?? L", "stud8")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "empty"),
+        ("(JJ)9c, (4Z)9c", r"term 2, '\(4Z\)9c': cannot read 'z'"),
+        ("As, 2s, 3d", "commas and square brackets do not part cards"),
+        ("(As,2s)3d", "commas and square brackets do not part cards"),
+        ("[As 2s] 3d", "commas and square brackets do not part cards"),
+        ("[A K]9c4d", "commas and square brackets do not part cards"),
+        ("(As2s3d", "parentheses"),
+        ("(As)2s3d", "parentheses"),
+        ("AsKs", "3 to 7 cards, not 2"),
+        ("xxxxxxxx", "not 8"),
+        ("AsAs3d", "duplicate card As"),
+        ("JJ9, JJ98", "term 2, 'JJ98': it has 4 cards"),
+        ("LL8:rainbow", "'rainbow'"),
+        ("LL8!AA88", "4 follow"),
+        ("LL8@-1", "weight"),
+        ("LL8@nan", "weight"),
+        ("LL8@2:pair", "weight comes last"),
+        ("LL8@0", "empty"),
+        ("AA8:nopair", "empty"),
+        pytest.param("AA8," * 300_000, "1,000,000 characters", id="long"),
+    ],
+)
+def test_a_bad_range_points_at_the_term(text, words):
+    with pytest.raises(RangeError, match=f"^seat 1.*{words}"):
+        equity(["x", text])

@@ -1,0 +1,83 @@
+import pickle
+import random
+
+import pytest
+
+from studeval import Rules, Table, TableError
+from support import play, play_out
+
+
+def seated(seed=1, **stacks):
+    table = Table(Rules(), seed)
+    for name, chips in stacks.items():
+        table.sit(name, chips)
+    return table
+
+
+def test_stacks_carry_over_and_the_bust_are_not_dealt_in():
+    table = seated(ann=1, bob=500, cy=500)
+    hand = table.deal(["2c3d9h4s7cJdQh", "AcAdAhAsKcKdKh", "5c5d8hTs"])
+    play(hand, "BRING_IN", "CHECK_CALL", "BET_RAISE", "FOLD")
+    assert table.stacks == {"ann": 0, "bob": 504, "cy": 497}
+    assert play_out(table.deal(), random.Random(1)).players == ("bob", "cy")
+    table.add_chips("ann", 30)
+    table.sit_out("bob")
+    assert table.deal().players == ("ann", "cy")
+
+
+def test_seats_are_kept_and_reused():
+    table = seated(ann=10, bob=20)
+    assert table.sit("cy", 30, seat=7) == 7
+    assert table.leave("ann") == 10
+    assert table.sit("di", 40) == 0
+    table.sit_out("di")
+    table.sit_in("di")
+    assert table.deal().players == ("di", "bob", "cy")
+
+
+def test_nothing_changes_during_a_hand():
+    table = seated(ann=50, bob=50)
+    table.deal()
+    for name, arguments in [
+        *[("sit", ["cy", 9]), ("add_chips", ["ann", 9]), ("deal", [])],
+        *[(name, ["ann"]) for name in ("leave", "sit_out", "sit_in")],
+    ]:
+        with pytest.raises(TableError, match="during a hand"):
+            getattr(table, name)(*arguments)
+    assert table.stacks == {"ann": 50, "bob": 50}
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "words"),
+    [
+        ("sit", ["ann", 5], "already"),
+        ("sit", ["bob", 0], "chips"),
+        ("sit", ["bob", 5, 0], "seat 0 is taken"),
+        ("sit", ["bob", 5, 8], "seat"),
+        ("sit", ["", 5], "name"),
+        ("leave", ["bob"], "'bob' is not at the table"),
+        ("add_chips", ["ann", -5], "chips"),
+        ("deal", [], "2 players"),
+    ],
+)
+def test_mistakes_are_named(name, arguments, words):
+    with pytest.raises(TableError, match=words):
+        getattr(seated(ann=50), name)(*arguments)
+
+
+def test_there_is_no_ninth_seat():
+    with pytest.raises(TableError, match="all 8"):
+        seated(**dict.fromkeys("abcdefghi", 5))
+
+
+def test_a_long_session_is_repeatable_conserves_chips_and_keeps_no_history():
+    def session():
+        table, rng = seated(**dict.fromkeys("abcdefgh", 10**6)), random.Random(1)
+        for _ in range(500):
+            play_out(table.deal(), rng)
+        return table
+
+    table = session()
+    assert table.stacks == session().stacks
+    assert sum(table.stacks.values()) == 8 * 10**6
+    assert len(pickle.dumps(table)) < len(pickle.dumps(seated(a=1))) + 500
