@@ -8,7 +8,7 @@ C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.c bench/*.c examples/*.c)
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60
 
-.PHONY: demo test lint bench bench-compare check-c check-dist stress fuzz clean
+.PHONY: demo test lint bench bench-compare check-work check-c check-dist stress fuzz clean
 
 demo: .venv/built
 	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
@@ -22,6 +22,7 @@ lint: .venv/extras .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
 # Saves each run under .benchmarks/. ARGS=--short is quicker.
@@ -31,6 +32,10 @@ bench: .venv/extras .venv/group-bench
 # Sets the working tree beside the last saved run.
 bench-compare: .venv/extras .venv/group-bench
 	$(BENCH) --benchmark-compare --benchmark-group-by=name $(ARGS)
+
+# Fails if a hot path's instructions have changed. ARGS=--record accepts the change.
+check-work: .venv/extras
+	$(BIN)/python bench/instructions.py $(ARGS)
 
 check-c: .venv/group-dist
 	$(MAKE) -f tests/c/Makefile PYTHON=$(BIN)/python $(ARGS)

@@ -32,6 +32,18 @@ def measure(benchmark, request, short):
     return measure
 
 
+@pytest.fixture(scope="session")
+def agree():
+    """Holds both sides of a ratio to one answer: whichever comes later must give the earlier's."""
+    answers = {}
+
+    def agree(question, answer, within=None):
+        first = answers.setdefault(question, answer)
+        assert answer == (first if within is None else pytest.approx(first, abs=within))
+
+    return agree
+
+
 @pytest.fixture
 def peak_memory():
     """Runs a script in a fresh process, and records its peak memory under a name."""

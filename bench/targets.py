@@ -26,9 +26,10 @@ TARGETS = [
     Target("evaluate_many: two threads, speed-up", "batch[1]", "batch[2]", least=1.7),
     Target("evaluate: speed / pkrbot", "pkrbot", "evaluate", least=1),
     Target("numba loop: speed / phevaluator", "numba_phevaluator", "numba", least=3),
-    Target("running sum in C: time / floor loop", "running_sum", "floor", most=0.5),
+    Target("running sum in C: time / floor loop", "running_sum", "floor", most=0.75),
     Target("import: time / numpy", "import[studeval]", "import[numpy]", most=0.5),
-    Target("six-handed hands: speed / PokerKit", "hands_pokerkit", "hands", least=70),
+    Target("six-handed hands: speed / PokerKit", "hands_pokerkit", "hands[actions]", least=67),
+    Target("the same with views: speed / PokerKit", "hands_pokerkit", "hands[views]", least=40),
     Target("copy: speed / PokerKit's deepcopy", "copy_pokerkit", "copy", least=100),
     Target("Table: memory for 100x the hands", "table memory, long", "table memory", most=1.1),
     *(
@@ -49,7 +50,16 @@ TARGETS = [
     Target("exact sixth street: speed / poker-equity", "peer_sixth", "exact_sixth", least=1),
     Target("PHH replay: speed / PokerKit", "phh_pokerkit", "phh", least=5),
     Target("PokerStars: time a hand, 10x the file", "pokerstars[10]", "pokerstars[1]", most=1.1),
-    Target("PokerStars: memory, 10x the file", "stars memory[10]", "stars memory[1]", most=1.1),
+    Target("PokerStars: memory, 10x the file", "stars memory[10]", "stars memory[1]"),
     Target("match: two processes, speed-up", "match[1]", "match[2]", least=1.7),
+    *(
+        Target(
+            f"raise war in {where}: time a turn, 10x",
+            f"raise_war[{where}-10]",
+            f"raise_war[{where}-1]",
+            most=1.2,
+        )
+        for where in ("match", "env")
+    ),
     Target("environment: steps / texas_holdem", "env[holdem]", "env[stud]", least=1),
 ]

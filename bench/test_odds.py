@@ -2,61 +2,72 @@ import poker_equity
 import pytest
 
 from studeval import equity
+from workloads import FIFTH, THIRD
 
-THIRD = ["As2s3d", "KhKd9c", "4c5c6h", "QsJsTs", "7d7h8c", "Ad4d5h", "9h9s2c"]
-FIFTH = ["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"]
 SIXTH = ["As2d3h4d9hQc", "KsKd9c9d2h7s"]
 RANGES = {"(LL)8h": "(LL)8h", "weights": "(JJ)9c@0.5, (45)9c"}
 DEALS = 4_000_000
+NOISE = 0.007  # over seven standard errors of the smallest sample
 
 
 def sample(hands, threads=1):
-    return lambda: equity(hands, method="sample", samples=DEALS, seed=1, threads=threads)
+    return lambda: ours(equity(hands, method="sample", samples=DEALS, seed=1, threads=threads))
 
 
 def peer_sample(hands, deals):
-    return lambda: poker_equity.chunk_from_text("stud_hi_lo", hands, samples=deals, threads=1)
+    return lambda: theirs(
+        poker_equity.chunk_from_text("stud_hi_lo", hands, samples=deals, threads=1)
+    )
+
+
+def ours(result):
+    return [player.equity for player in result.players]
+
+
+def theirs(result):
+    return [player["equity"] for player in result["players"]]
 
 
 @pytest.mark.parametrize("seats", [2, 4, 7])
-def test_sample(measure, seats):
-    measure(sample(THIRD[:seats]), DEALS)
+def test_sample(measure, agree, seats):
+    agree(("third", seats), measure(sample(THIRD[:seats]), DEALS), NOISE)
 
 
 @pytest.mark.parametrize("seats", [2, 4, 7])
-def test_sample_peer(measure, seats):
-    measure(peer_sample(THIRD[:seats], 200_000), 200_000, rounds=6)
+def test_sample_peer(measure, agree, seats):
+    agree(("third", seats), measure(peer_sample(THIRD[:seats], 200_000), 200_000, rounds=6), NOISE)
 
 
 @pytest.mark.parametrize("name", RANGES)
 def test_sample_range(measure, name):
-    measure(sample([THIRD[0], RANGES[name]]), DEALS)
+    assert sum(measure(sample([THIRD[0], RANGES[name]]), DEALS)) == pytest.approx(1)
 
 
-def test_sample_two_threads(measure):
-    measure(sample(THIRD[:2], threads=2), DEALS)
+def test_sample_two_threads(measure, agree):
+    agree(("third", 2), measure(sample(THIRD[:2], threads=2), DEALS), NOISE)
 
 
-def test_exact_third(measure):
-    assert measure(lambda: equity(THIRD[:2], method="exact")).deals == 18_265_297_050
+def test_exact_third(measure, agree):
+    agree(("third", 2), ours(measure(lambda: equity(THIRD[:2], method="exact"))), NOISE)
 
 
-def test_peer_third(measure):
-    measure(peer_sample(THIRD[:2], 250_000))
+def test_peer_third(measure, agree):
+    agree(("third", 2), measure(peer_sample(THIRD[:2], 250_000)), NOISE)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_exact_fifth(measure, threads):
-    assert measure(lambda: equity(FIFTH, method="exact", threads=threads)).deals == 209_230_560
+def test_exact_fifth(measure, agree, threads):
+    agree("fifth", ours(measure(lambda: equity(FIFTH, method="exact", threads=threads))), NOISE)
 
 
-def test_peer_fifth(measure):
-    measure(peer_sample(FIFTH, 2_000_000), rounds=3)
+def test_peer_fifth(measure, agree):
+    agree("fifth", measure(peer_sample(FIFTH, 2_000_000), rounds=3), NOISE)
 
 
-def test_exact_sixth(measure):
-    measure(lambda: equity(SIXTH, method="exact"), rounds=500)
+def test_exact_sixth(measure, agree):
+    agree("sixth", ours(measure(lambda: equity(SIXTH, method="exact"), rounds=500)), 1e-9)
 
 
-def test_peer_sixth(measure):
-    measure(lambda: poker_equity.exact_from_text("stud_hi_lo", SIXTH), rounds=500)
+def test_peer_sixth(measure, agree):
+    result = measure(lambda: poker_equity.exact_from_text("stud_hi_lo", SIXTH), rounds=500)
+    agree("sixth", theirs(result), 1e-9)

@@ -2,30 +2,21 @@ import copy
 import random
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from functools import partial
 from multiprocessing import get_context
 
 import pokerkit
 import pytest
 
-from studeval import Action, Hand, Rules, sim
+from studeval import Hand, Rules, sim
+from workloads import BRING_IN, CALL, RAISE, play, play_from_views
 
-FOLD, CALL, RAISE, BRING_IN, _ = Action
-STACKS = [10_000] * 6
+CHIP = 1680  # so that no odd chip arises, which PokerKit gives to another seat
+RULES = Rules(10 * CHIP, 20 * CHIP, CHIP, 2 * CHIP)
+STACKS = [10_000 * CHIP] * 6
 POKERKIT = pokerkit.FixedLimitSevenCardStudHighLowSplitEightOrBetter(
-    tuple(pokerkit.Automation), True, 1, 2, 10, 20
+    tuple(pokerkit.Automation), True, RULES.ante, RULES.bring_in, RULES.small_bet, RULES.big_bet
 )
-
-
-def play(hand, roll):
-    """Folds a fifth of the time, raises a fifth, and otherwise calls."""
-    while not hand.is_over:
-        legal, chance = hand.legal_actions(), roll()
-        if chance < 0.2 and FOLD in legal:
-            hand.act(FOLD)
-        elif chance > 0.8 and RAISE in legal:
-            hand.act(RAISE)
-        else:
-            hand.act(CALL if CALL in legal else BRING_IN)
 
 
 def play_pokerkit(state, roll):
@@ -40,13 +31,27 @@ def play_pokerkit(state, roll):
             state.check_or_call()
         else:
             state.post_bring_in()
+    return state
 
 
-def test_hands(measure):
+def same_deal(state):
+    """Our hand with the cards that PokerKit dealt."""
+    cards = [""] * 6
+    for operation in state.operations:
+        if isinstance(operation, pokerkit.HoleDealing):
+            cards[operation.player_index] += "".join(map(repr, operation.cards))
+    return Hand(RULES, STACKS, 1, cards)
+
+
+POLICIES = {"actions": play, "views": play_from_views}
+
+
+@pytest.mark.parametrize("asking", POLICIES)
+def test_hands(measure, asking):
     def work():
-        rules, roll = Rules(), random.Random(1).random
+        roll = random.Random(1).random
         for seed in range(3000):
-            play(Hand(rules, STACKS, seed), roll)
+            POLICIES[asking](Hand(RULES, STACKS, seed), roll)
 
     measure(work, 3000)
 
@@ -54,25 +59,38 @@ def test_hands(measure):
 def test_hands_pokerkit(measure):
     def work():
         random.seed(1)
-        for _ in range(300):
-            play_pokerkit(POKERKIT(STACKS, 6), random.random)
+        roll = random.Random(1).random
+        return [play_pokerkit(POKERKIT(STACKS, 6), roll) for _ in range(300)]
 
-    measure(work, 300, rounds=3)
-
-
-def test_copy(measure):
-    hand = Hand(Rules(), STACKS, 1)
-    while hand.street < 5:
-        hand.act(CALL if CALL in hand.legal_actions() else BRING_IN)
-    measure(lambda: [hand.copy() for _ in range(100)], 100, rounds=300)
+    states = measure(work, 300, rounds=3)
+    for policy in POLICIES.values():
+        roll = random.Random(1).random
+        for state in states:
+            assert policy(same_deal(state), roll).stacks == tuple(state.stacks)
 
 
-def test_copy_pokerkit(measure):
+@pytest.fixture(scope="module")
+def on_fifth_street():
     state = POKERKIT(STACKS, 6)
     state.post_bring_in()
     while state.street_index < 2:
         state.check_or_call()
-    measure(lambda: copy.deepcopy(state), rounds=100)
+    hand = same_deal(state)
+    while hand.street < 5:
+        hand.act(CALL if CALL in hand.legal_actions() else BRING_IN)
+    return hand, state
+
+
+def test_copy(measure, on_fifth_street):
+    hand, state = on_fifth_street
+    twin = measure(lambda: [hand.copy() for _ in range(100)], 100, rounds=300)[-1]
+    assert (twin.actor, twin.stacks) == (state.actor_index, tuple(state.stacks))
+
+
+def test_copy_pokerkit(measure, on_fifth_street):
+    hand, state = on_fifth_street
+    twin = measure(lambda: copy.deepcopy(state), rounds=100)
+    assert (twin.actor_index, tuple(twin.stacks)) == (hand.actor, hand.stacks)
 
 
 def test_table_memory(peak_memory, short):
@@ -91,12 +109,13 @@ for _ in range({}):
 
 
 @pytest.mark.parametrize("processes", [1, 2])
-def test_match(measure, processes):
+def test_match(measure, agree, processes):
     bots = ["tight", "call", "random"]
     pool = ProcessPoolExecutor(2, get_context("spawn")) if processes == 2 else nullcontext()
     with pool as executor:
         sim.match(bots, hands=3000, executor=executor)  # starts the workers
-        measure(lambda: sim.match(bots, hands=12_000, seed=1, executor=executor), 12_000, rounds=3)
+        work = partial(sim.match, bots, hands=12_000, seed=1, executor=executor)
+        agree("match", measure(work, 12_000, rounds=3))
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
@@ -108,11 +127,40 @@ def test_env(measure, game):
     env.reset(seed=1)
 
     def work():
-        rng = random.Random(1)
+        rng, rewards = random.Random(1), []
+        env.reset()
         for _ in range(3000):
             if not env.agents:
                 env.reset()
-            observation, _, is_over, _, _ = env.last()
+            observation, reward, is_over, _, _ = env.last()
+            rewards += [reward] if is_over else []
             env.step(None if is_over else rng.choice(observation["action_mask"].nonzero()[0]))
+        return rewards
 
-    measure(work, 3000, rounds=6)
+    # The games differ, so all that they can agree on is that one player wins what the other loses.
+    rewards = measure(work, 3000, rounds=6)
+    assert any(rewards)
+    assert sum(rewards[: len(rewards) // 2 * 2]) == 0
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+@pytest.mark.parametrize("where", ["match", "env"])
+def test_raise_war(measure, where, scale):
+    rules, raises = Rules(max_raises=None), 2000 * scale
+    stack = rules.ante + raises * rules.small_bet
+    env = sim.env(2, rules, stack)
+
+    def maniac(view, rng):
+        return RAISE if view.raise_to else CALL
+
+    def in_a_match():
+        return sim.match([maniac] * 2, rules, 4, 1, stack=stack).hands
+
+    def in_the_environment():
+        for seed in range(4):
+            env.reset(seed)
+            while not (last := env.last())[2]:
+                env.step(RAISE if last[0]["action_mask"][RAISE] else CALL)
+        assert env.unwrapped.hand.pot == 2 * stack
+
+    measure(in_a_match if where == "match" else in_the_environment, raises, rounds=3)

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from pokerkit import HandHistory
 
-from studeval import Hand, Rules, history
-from test_playing import STACKS, play
+from studeval import Hand, history
+from test_playing import RULES, STACKS
+from workloads import play
 
 HANDS = 200
 CASH = Path(__file__).parent.parent / "tests" / "fixtures" / "cash.txt"
@@ -15,7 +16,7 @@ CASH = Path(__file__).parent.parent / "tests" / "fixtures" / "cash.txt"
 @pytest.fixture(scope="module")
 def phhs(tmp_path_factory):
     rng = random.Random(1)
-    hands = [Hand(Rules(), STACKS, rng) for _ in range(HANDS)]
+    hands = [Hand(RULES, STACKS, rng) for _ in range(HANDS)]
     for hand in hands:
         play(hand, rng.random)
     path = tmp_path_factory.mktemp("phh") / "hands.phhs"
@@ -24,25 +25,27 @@ def phhs(tmp_path_factory):
 
 
 def replay(path):
-    return sum(record.replay().is_over for record in history.read(path))
+    return [record.replay().stacks for record in history.read(path)]
 
 
-def test_phh(measure, phhs):
-    assert measure(lambda: replay(phhs), HANDS) == HANDS
+def test_phh(measure, agree, phhs):
+    agree("phh", measure(lambda: replay(phhs), HANDS))
 
 
-def test_phh_pokerkit(measure, phhs):
+def test_phh_pokerkit(measure, agree, phhs):
     def work():
         with phhs.open("rb") as file:
-            return sum(not deque(states, 1)[0].status for states in HandHistory.load_all(file))
+            return [tuple(deque(states, 1)[0].stacks) for states in HandHistory.load_all(file)]
 
-    assert measure(work, HANDS, rounds=3) == HANDS
+    agree("phh", measure(work, HANDS, rounds=3))
 
 
 @pytest.mark.parametrize("scale", [1, 10])
 def test_pokerstars(measure, peak_memory, short, tmp_path, scale):
     hands, path = scale * (1000 if short else 10_000), tmp_path / "hands.txt"
-    path.write_bytes(CASH.read_bytes() * (hands // 2))  # it has two hands of stud
-    assert measure(lambda: replay(path), hands, rounds=1) == hands
+    text = CASH.read_bytes()  # two hands of stud, which get new numbers so as not to be repeats
+    path.write_bytes(b"".join(text.replace(b"#50", b"#%d" % n) for n in range(hands // 2)))
+    stacks = measure(lambda: replay(path), hands, rounds=1)
+    assert stacks == replay(CASH) * (hands // 2)
     script = f"import studeval\nfor record in studeval.history.read({str(path)!r}): record.replay()"
     peak_memory(f"stars memory[{scale}]", script)

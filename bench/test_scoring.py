@@ -3,6 +3,7 @@ import subprocess
 import sys
 import timeit
 from pathlib import Path
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -13,6 +14,7 @@ from phevaluator import _pheval
 
 import studeval
 from studeval.numba import evaluate
+from workloads import random_rows
 
 ROWS = 4_000_000
 CALLS = 200_000
@@ -20,8 +22,7 @@ CALLS = 200_000
 
 @pytest.fixture(scope="module")
 def hands():
-    rng, deck = np.random.default_rng(1), np.tile(np.arange(52, dtype=np.uint8), (ROWS // 20, 1))
-    return np.concatenate([rng.permuted(deck, axis=1)[:, :7].copy() for _ in range(20)])
+    return random_rows(ROWS)
 
 
 @pytest.fixture(scope="module")
@@ -44,18 +45,22 @@ def test_floor(measure, hands, loops):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_batch(measure, hands, threads):
+def test_batch(measure, agree, hands, threads):
     out = tuple(np.ones((2, ROWS), np.uint16))  # like the floor's, its output is already there
     measure(lambda: studeval.evaluate_many(hands, threads=threads, out=out), ROWS, rounds=60)
+    agree("scores", crc32(np.array(out)))
 
 
-def test_batch_portable(measure, hands):
+def test_batch_portable(measure, agree, hands):
     out = tuple(np.ones((2, ROWS), np.uint16))
     measure(lambda: studeval.evaluate_many(hands, out=out, kernel="portable"), ROWS)
+    agree("scores", crc32(np.array(out)))
 
 
-def test_running_sum(measure, loops):
-    measure(loops.all_hands, 133_784_560, rounds=6)
+def test_running_sum(measure, hands, loops):
+    loops.all_hands.restype = ctypes.c_uint64
+    mean = measure(loops.all_hands, 133_784_560, rounds=6) / 133_784_560
+    assert mean == pytest.approx(np.sum(studeval.evaluate_many(hands), dtype=int) / ROWS, rel=0.003)
 
 
 def calls(function, hands):
@@ -73,6 +78,9 @@ def test_pkrbot(measure, hands):
     deck = [pkrbot.Card(studeval.format_cards(card)) for card in range(52)]
     theirs = [[deck[card] for card in hand] for hand in hands[:1000]]
     measure(calls(pkrbot.evaluate, theirs), CALLS, rounds=30)
+    # Its scale is another, so it is the order of the hands that must be the same.
+    scales = [*map(pkrbot.evaluate, theirs)], studeval.evaluate_many(hands[:1000])[0]
+    assert np.array_equal(*(np.unique(scale, return_inverse=True)[1] for scale in scales))
 
 
 def test_numba(measure, hands):

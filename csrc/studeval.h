@@ -14,6 +14,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The release that this header is from, as major * 10000 + minor * 100 + patch and as text. */
+#define STUDEVAL_VERSION_NUMBER 100
+#define STUDEVAL_VERSION "0.1.0"
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from . import history, sim
     from .batch import evaluate_many, kernels
     from .odds import Equity, SeatEquity, equity
-    from .table import Action, Award, Hand, Pot, Rules, Settlement, Table, View, settle
+    from .table import Action, Award, Hand, LiveHand, Pot, Rules, Settlement, Table, View, settle
 
 __version__ = "0.1.0"
 
@@ -37,6 +37,7 @@ __all__ = [
     "Hand",
     "HistoryError",
     "IllegalActionError",
+    "LiveHand",
     "Pot",
     "RangeError",
     "Rules",
@@ -64,7 +65,18 @@ __all__ = [
 _LAZY = {
     ".batch": ("evaluate_many", "kernels"),
     ".odds": ("Equity", "SeatEquity", "equity"),
-    ".table": ("Action", "Award", "Hand", "Pot", "Rules", "Settlement", "Table", "View", "settle"),
+    ".table": (
+        "Action",
+        "Award",
+        "Hand",
+        "LiveHand",
+        "Pot",
+        "Rules",
+        "Settlement",
+        "Table",
+        "View",
+        "settle",
+    ),
 }
 
 

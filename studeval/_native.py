@@ -60,11 +60,10 @@ def best_five(cards: Sequence[int], game: str) -> tuple[tuple[int, tuple[int, ..
 
 
 def rank_boards(boards: Iterable[Any], game: str) -> list[int]:
-    code, ranks = GAMES.index(game), []
-    for board in boards:
-        ranks.append(rank := lib.studeval_rank_board(bytes(board), len(board), code))
-        if rank < 0:
-            _check(-rank)
+    code, rank = GAMES.index(game), lib.studeval_rank_board
+    ranks = [rank(bytes(board), len(board), code) for board in boards]
+    if min(ranks) < 0:
+        _check(-min(ranks))
     return ranks
 
 

@@ -11,10 +11,12 @@ Card: TypeAlias = int
 Cards: TypeAlias = tuple[Card, ...]
 KnownCards: TypeAlias = tuple[Card | None, ...]  # None is a card that is there but not seen
 CardsLike: TypeAlias = str | SupportsIndex | Iterable[str | SupportsIndex]
+KnownCardsLike: TypeAlias = CardsLike | Iterable[str | SupportsIndex | None] | None
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 DECK = 52
+MOST_CARDS = 7  # that a seat is dealt
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
 UP = slice(2, 6)  # of a seat's cards in the order dealt. The two before and the one after are down.
@@ -54,6 +56,11 @@ def down_cards(cards: KnownCards) -> KnownCards:
     return cards[: UP.start] + cards[UP.stop :]
 
 
+def face_down(up_cards: KnownCards, count: int) -> KnownCards:
+    """A seat's `count` cards as the others see them."""
+    return ((None,) * UP.start + up_cards + (None,))[:count]
+
+
 def known(cards: Iterable[Card | None]) -> list[Card]:
     return [card for card in cards if card is not None]
 
@@ -76,11 +83,20 @@ def parse_cards(cards: CardsLike) -> Cards:
     return tuple(parsed)
 
 
-def parse_dealt(cards: CardsLike) -> Cards:
-    """The same where their order says which are down, so that a set will not do."""
+def parse_dealt(cards: KnownCardsLike) -> KnownCards:
+    """Reads a seat's cards in the order dealt, where None or `??` is one that was not seen."""
     if isinstance(cards, set | frozenset) and len(cards) > 1:
         raise TypeError("cards in the order dealt cannot be a set, which has no order")
-    return parse_cards(cards)
+    dealt: list[Card | None] = []
+    for item in card_items(cards):
+        parts = item.split(UNKNOWN, DECK) if isinstance(item, str) else [item]
+        for index, part in enumerate(parts):
+            dealt += [None] if index else []
+            dealt += [None] if part is None else parse_cards([part])
+        if len(dealt) > DECK:
+            raise CardError("there are more cards than the deck has")
+    parse_cards(known(dealt))  # none twice
+    return tuple(dealt)
 
 
 def parse_card(card: CardsLike, role: str = "a card") -> Card:
@@ -90,7 +106,7 @@ def parse_card(card: CardsLike, role: str = "a card") -> Card:
     return cards[0]
 
 
-def format_cards(cards: CardsLike | Iterable[Card | None], separator: str = "") -> str:
+def format_cards(cards: KnownCardsLike, separator: str = "") -> str:
     """Names cards, as in `As2d`. An unseen card, None, is `??`."""
     names: list[str] = []
     for item in card_items(cards):

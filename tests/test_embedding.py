@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from studeval import get_include
+from studeval import __version__, get_include, kernels
 from support import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -64,6 +64,25 @@ def test_the_library_has_one_prefix_no_mutable_state_and_half_a_megabyte_of_tabl
     outside = {name for name, kind, *_ in symbols if kind == "U" and not name.startswith("_")}
     assert outside <= {"memcpy", "memset"}
     assert 300_000 < sum(int(symbol[3], 16) for symbol in symbols if symbol[1] == "R") < 2**19
+
+
+@needs_cc
+@pytest.mark.skipif(sys.platform != "linux", reason="replaces a weak symbol")
+def test_the_vector_kernel_leaves_the_portable_one_only_the_tail(tmp_path):
+    """Both give the same scores, so a spy takes the portable kernel's place."""
+    spy = ROOT / "tests" / "c" / "spy.c"
+    (tmp_path / "weak.h").write_text("#pragma weak studeval_batch_portable\n")
+    output("cc", "-O1", "-include", "weak.h", "-c", INCLUDE / "studeval.c", cwd=tmp_path)
+    output("cc", f"-I{ROOT / 'csrc'}", spy, "studeval.o", "-o", "spy", cwd=tmp_path)
+    done = 0 if kernels() == ("portable",) else 5000 // 512 * 512
+    assert output(tmp_path / "spy").split() == [str(done)] * 3
+
+
+def test_the_header_gives_the_version():
+    major, minor, patch = (int(part) for part in __version__.split("."))
+    header = (INCLUDE / "studeval.h").read_text("utf-8")
+    assert f'#define STUDEVAL_VERSION "{__version__}"\n' in header
+    assert f"#define STUDEVAL_VERSION_NUMBER {major * 10000 + minor * 100 + patch}\n" in header
 
 
 def test_importing_loads_nothing_heavy():

@@ -17,6 +17,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # check-work builds an earlier commit
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"

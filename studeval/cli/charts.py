@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Mapping
 from math import nan
 from pathlib import Path
 from textwrap import shorten
@@ -84,7 +85,7 @@ def equity(result: Equity, method: str, path: Path) -> None:
     _save(figure, path)
 
 
-def _next_cards(panel: Any, label: str, by_card: dict[int, float]) -> None:
+def _next_cards(panel: Any, label: str, by_card: Mapping[int, float]) -> None:
     grid = [[by_card.get(card, nan) for card in range(suit, DECK, 4)] for suit in range(4)]
     panel.imshow(grid, cmap="RdYlBu", vmin=0, vmax=1, aspect="auto", alpha=0.8)
     for card, value in by_card.items():

@@ -10,7 +10,7 @@ from typing import Any
 from rich.text import Text
 
 from .._parallel import Progress
-from ..cards import UP, format_cards
+from ..cards import face_down, format_cards
 from ..errors import HistoryError
 from ..history import Record, read, write_phh
 from ..odds import equity
@@ -116,9 +116,14 @@ def _listed(counts: Mapping[str, int]) -> str:
 def _equities(hand: Hand) -> Iterator[tuple[int, dict[int, float]]]:
     """For each street as it is dealt. Of a folded hand, only the up cards are known to be gone."""
     folded_on = {seat: street for street, seat, action, _ in hand.moves if action is Action.FOLD}
-    for street in range(3, hand.street + 1 if all(hand.cards) else 3):
+    last = min(len(hand.cards[seat]) for seat in hand.live) + (hand.community is not None)
+    for street in range(3, last + 1):
         live = [seat for seat in range(len(hand.cards)) if folded_on.get(seat, 7) >= street]
-        dead = [(None, None, *hand.cards[seat][UP]) for seat in folded_on if seat not in live]
+        dead = [
+            face_down(hand.up_cards[seat], folded_on[seat])
+            for seat in folded_on
+            if seat not in live
+        ]
         result = equity(
             [format_cards(hand.cards[seat][:street]) for seat in live],
             [format_cards(cards) for cards in dead],
@@ -137,7 +142,7 @@ def _tell(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | No
     lines = [Text(title, "bold underline")]
     for event in narrator.fresh(hand):
         lines += narrator.tell(hand, event)
-        if equities and isinstance(event, events.Dealt):
+        if equities and isinstance(event, events.Dealt) and event.street in equities:
             gap = " " * (3 if event.street == 7 else 2)
             lines[-1].append(f"{gap}{equities[event.street][event.seat]:6.1%}", "magenta")
         if equities and isinstance(event, events.CommunityDealt):

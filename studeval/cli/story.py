@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from ..cards import KnownCards, known
+from ..cards import UP, KnownCards, known
 from ..evaluator import best_five
 from ..table import Hand, Rules, View, events
 from .output import cards_text, printable
@@ -33,8 +33,10 @@ def stakes_line(rules: Rules, money: Callable[[int], str] = str) -> str:
 
 def board_text(cards: KnownCards) -> Text:
     """A seat's cards in the order dealt, the down cards in parentheses."""
-    text = Text.assemble("(", cards_text(cards[:2]), ") ", cards_text(cards[2:6]))
-    return Text.assemble(text, " (", cards_text(cards[6:]), ")") if cards[6:] else text
+    text = Text.assemble("(", cards_text(cards[: UP.start]), ") ", cards_text(cards[UP]))
+    return (
+        Text.assemble(text, " (", cards_text(cards[UP.stop :]), ")") if cards[UP.stop :] else text
+    )
 
 
 class Narrator:

@@ -2,6 +2,7 @@
 
 from .formats.phh.writer import write_phh
 from .reader import Reader, read
-from .record import Entry, Record
+from .record import Record
+from .transcript import Entry
 
 __all__ = ["Entry", "Reader", "Record", "read", "write_phh"]

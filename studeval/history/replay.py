@@ -1,68 +1,81 @@
 """Plays a record on the real Hand. The engine decides; the record only deals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
-from ..cards import Card, KnownCards
-from ..table import Action, Dealer, Hand
-from ..table.dealer import OutOfCards
+from ..table import Action, Hand
+from ..table.machine import BaseHand
 from ..table.pots import rake_in_turn
-from ..table.showdown import Score
-from .record import Entry, Record, could_be_rake
+from ..table.showdown import score
+from .transcript import Entry, Transcript, could_be_rake
 
 # A recorded bet may be a double one, or an all-in for no more than the bring-in.
 _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRING_IN)}
 
 
-class RecordedDealer(Dealer):
-    __slots__ = ("record",)
+class ReplayedHand(Hand):
+    """Takes its cards from a record, and stops where that does: not over, and nobody's turn."""
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
+    __slots__ = ("_record",)
 
-    def deal(self, hand: Hand, seat: int, street: int) -> KnownCards:
-        cards = self.record.cards
-        if any(len(cards[other]) < street for other in hand.live):
-            raise OutOfCards
-        return cards[seat][:street]
+    def __init__(self, record: Transcript) -> None:
+        BaseHand.__init__(self, record.rules, record.stacks, record.players)
+        self._record = record
+        self._lay_out(3)
+        self._play_from(3)
 
-    def community(self, hand: Hand) -> Card:
-        if self.record.community is None:
-            raise OutOfCards
-        return self.record.community
+    @property
+    def record(self) -> Transcript:
+        """What it was replayed from."""
+        return self._record
 
-    def opener(self, hand: Hand) -> int:
-        boards = hand.up_cards
-        if not any(None in boards[seat] for seat in hand.live):
-            return super().opener(hand)
-        for entry in self.record.entries:
-            if entry.street == hand.street and entry.seat in hand.live:
+    def _deal(self, street: int) -> bool:
+        record = self._record
+        if street == 7 and self._is_deck_short():
+            self._community = record.community
+            dealt = [] if record.community is None else self._live
+        else:
+            dealt = [seat for seat in self._live if len(record.cards[seat]) >= street]
+            for seat in dealt:
+                self._cards[seat] = record.cards[seat][:street]
+        if dealt:
+            self._lay_out(street)
+        return dealt == self._live
+
+    def _opener(self) -> int | None:
+        live = self._live
+        if not any(None in self._up_cards[seat] for seat in live):
+            return super()._opener()
+        for entry in self._record.entries:
+            if entry.street == self._street and entry.seat in live:
                 # Who folds first on third street was passed the turn by a player all-in.
-                before = hand.live[hand.live.index(entry.seat) - 1]
-                return entry.seat if hand.stacks[before] else before
-        raise OutOfCards
+                before = live[live.index(entry.seat) - 1]
+                return entry.seat if self._stacks[before] else before
+        return None
 
-    def showdown(self, hand: Hand, scores: Mapping[int, Score]) -> Sequence[tuple[int, bool]]:
-        turns = {seat: shows for seat, shows in self.record.showdown if seat in scores}
-        contenders = [seat for seat in scores if turns.get(seat, True)]
-        partly_unknown = [seat for seat in contenders if None in hand.cards[seat]]
+    def _show_down(self) -> bool:
+        record, cards = self._record, self._cards
+        turns = {seat: shows for seat, shows in record.showdown if seat in self._live}
+        contenders = [seat for seat in self._live if turns.get(seat, True)]
+        partly_unknown = [seat for seat in contenders if None in cards[seat]]
         if partly_unknown and len(contenders) > 1:
             # Unless the hand was paid on what was shown, unknown cards would decide it.
-            shown = [seat for seat, shows in turns.items() if shows]
-            is_decided = len(shown) == 1 or (shown and all(any(scores[seat]) for seat in shown))
-            if not is_decided or self.record.recorded_payoffs(hand) is None:
-                raise OutOfCards
+            shown = [score(cards[s], self._community, record.game) for s in turns if turns[s]]
+            is_decided = len(shown) == 1 or (shown and all(map(any, shown)))
+            if not is_decided or record.recorded_payoffs(self) is None:
+                return False
         for seat in contenders:
             turns.setdefault(seat, seat not in partly_unknown and len(contenders) > 1)
-        return list(turns.items())
+        self._showdown = tuple((s, cards[s] if shows else None) for s, shows in turns.items())
+        return True
 
-    def rake(self, hand: Hand, pots: list[int]) -> Sequence[int]:
-        record = self.record
+    def _rake(self, pots: list[int]) -> Sequence[int]:
+        record = self._record
         rake = record.rake
         if rake is None:
-            payoffs = record.recorded_payoffs(hand)
+            payoffs = record.recorded_payoffs(self)
             if payoffs is None:
-                return super().rake(hand, pots)
+                return super()._rake(pots)
             rake = -sum(payoffs) if could_be_rake(-sum(payoffs), sum(pots)) else 0
         if rake > sum(pots):
             raise record.error(f"the rake of {record.money_text(rake)} is more than the pot")
@@ -71,9 +84,13 @@ class RecordedDealer(Dealer):
             return rakes
         return rake_in_turn(pots, Fraction(rake, sum(pots) or 1))
 
+    def _why_not(self) -> str:
+        is_stopped = self._actor is None and not self.is_over
+        return "the hand's record ends here" if is_stopped else super()._why_not()
 
-def replay(record: Record) -> Hand:
-    hand = Hand(record.rules, record.stacks, players=record.players, dealer=RecordedDealer(record))
+
+def replay(record: Transcript) -> Hand:
+    hand = ReplayedHand(record)
     for entry in record.entries:
         if hand.actor == entry.seat or not _is_idle_check(hand, entry):
             hand.act(_action(record, hand, entry))
@@ -95,7 +112,7 @@ def _is_idle_check(hand: Hand, entry: Entry) -> bool:
     return entry.action is Action.CHECK_CALL and not entry.total and with_chips == [entry.seat]
 
 
-def _action(record: Record, hand: Hand, entry: Entry) -> Action:
+def _action(record: Transcript, hand: Hand, entry: Entry) -> Action:
     """The legal action that an entry stands for."""
     name = record.players[entry.seat]
     if (hand.actor, hand.street) != (entry.seat, entry.street):
@@ -124,9 +141,9 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     raise record.error(cause, entry.line)
 
 
-def _what_is_missing(record: Record, hand: Hand) -> str:
+def _what_is_missing(record: Transcript, hand: Hand) -> str:
     if hand.actor is not None:
         return f"it is the turn of {record.players[hand.actor]!r} on street {hand.street}"
     if hand.street == 7:
         return "it does not give the cards that decide the showdown"
-    return f"it does not deal and open as the rules ask after street {hand.street}"
+    return f"it does not deal and open as the rules ask, from street {hand.street}"

@@ -1,6 +1,7 @@
 """Turns the kernels' tallies into each seat's chances."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -8,6 +9,7 @@ from math import sqrt
 from operator import add
 
 from .. import _native
+from .._frozen import FrozenDict
 from .._native import WHOLE_POT, Tally
 from ..cards import Card
 from ..evaluator import CATEGORIES
@@ -25,10 +27,10 @@ class SeatEquity:
     scoop: float  # how often it takes the whole pot alone
     high: float  # the part of `equity` won with the high hand
     low: float  # and with the low
-    shares: dict[Fraction, float]  # how often it gets each share of the pot
+    shares: Mapping[Fraction, float]  # how often it gets each share of the pot
     makes_low: float
-    categories: dict[str, float]  # of its final high hand; empty in razz
-    by_next_card: dict[Card, float] | None  # its equity, given that card
+    categories: Mapping[str, float]  # of its final high hand; empty in razz
+    by_next_card: Mapping[Card, float] | None  # its equity, given that card
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +93,8 @@ def seat_equity(seat: Seat, tally: Tally, spot: _native.Layout, exact: bool) -> 
         scoop=parts.get(WHOLE_POT, 0) / total,
         high=high,
         low=low,
-        shares={Fraction(part, WHOLE_POT): parts[part] / total for part in sorted(parts)},
+        shares=FrozenDict((Fraction(n, WHOLE_POT), parts[n] / total) for n in sorted(parts)),
         makes_low=makes_low,
-        categories=categories,
-        by_next_card=by_next_card,
+        categories=FrozenDict(categories),
+        by_next_card=by_next_card and FrozenDict(by_next_card),
     )

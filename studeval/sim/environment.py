@@ -74,7 +74,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         mask = np.zeros(len(Action), np.int8)
         for action in view.legal if view.actor == view.seat else ():
             mask[int(action)] = 1
-        self._observer.follow(view.moves[self._observer.followed :])
+        self._observer.follow(view.moves_since(self._observer.followed))
         return {"observation": self._observer.observe(view), "action_mask": mask}
 
     def step(self, action: Any) -> None:

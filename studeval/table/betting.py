@@ -2,11 +2,14 @@
 
 from enum import IntEnum
 from math import inf
+from typing import TypeAlias
 
 from .rules import Rules
 
 
 class Action(IntEnum):
+    """What a player may do. The size of every wager follows from the rules."""
+
     FOLD = 0
     CHECK_CALL = 1
     BET_RAISE = 2
@@ -15,6 +18,8 @@ class Action(IntEnum):
 
 
 FOLD, CHECK_CALL, BET_RAISE, BRING_IN, DOUBLE_BET = Action  # a global is quicker to reach
+
+Move: TypeAlias = tuple[int, int, Action, int]  # street, seat, action, chips put in
 
 
 class Round:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native import rank_boards
-from ..cards import DECK, UP, KnownCards, ace_low, rank_of, suit_of
+from ..cards import DECK, KnownCards, ace_low, rank_of, suit_of
 from .rules import Rules
 
 
-def opener(rules: Rules, street: int, cards: Sequence[Any], seats: Sequence[int]) -> int:
+def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[int]) -> int:
     """The seat whose board opens, all-in or not. Every up card must be known."""
     if street == 3:
-        ranks = _bring_in_ranks(rules, [cards[seat][UP.start] for seat in seats])
+        ranks = _bring_in_ranks(rules, [up_cards[seat][0] for seat in seats])
     else:
-        boards = [cards[seat][UP] for seat in seats]
+        boards = [up_cards[seat] for seat in seats]
         ranks = rank_boards(boards, rules.game)
         if rules.opener_tie == "suit":
             order = ace_low if rules.game == "razz" else int
@@ -32,9 +32,9 @@ def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
     return ranks if rules.bring_in_tie == "suit" else [rank_of(rank) for rank in ranks]
 
 
-def may_show_pair(cards: KnownCards) -> bool:
+def may_be_pair(board: KnownCards) -> bool:
     """On fourth street. A board that a record leaves unknown is given the benefit of the doubt."""
-    door, fourth = cards[UP]
+    door, fourth = board
     return door is None or fourth is None or rank_of(door) == rank_of(fourth)
 
 

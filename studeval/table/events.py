@@ -3,25 +3,23 @@
 A hand logs only its moves, as bare tuples. Events are made from them when somebody asks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from operator import sub
+from typing import Literal, TypeAlias
 
-from ..cards import Card, KnownCards
+from ..cards import UP, Card, KnownCards, is_up
 from .betting import Action
-from .pots import Award
+from .pots import Award, called_chips
+from .state import PublicState
 
-if TYPE_CHECKING:
-    from .hand import Hand
-    from .view import View
-
-Move: TypeAlias = tuple[int, int, Action, int]  # street, seat, action, chips put in
+Verb: TypeAlias = Literal["fold", "check", "call", "bring in", "complete", "bet", "raise"]
 
 
 @dataclass(frozen=True, slots=True)
 class Anted:
+    """A seat posts the ante, or all that it has."""
+
     seat: int
     chips: int
     all_in: bool
@@ -29,6 +27,8 @@ class Anted:
 
 @dataclass(frozen=True, slots=True)
 class Dealt:
+    """A seat gets its cards for a street. One that was not seen is None."""
+
     street: int
     seat: int
     down: KnownCards
@@ -37,15 +37,19 @@ class Dealt:
 
 @dataclass(frozen=True, slots=True)
 class CommunityDealt:
+    """The deck is short, so all share one seventh card."""
+
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
 class Acted:
+    """A seat takes its turn in the betting."""
+
     street: int
     seat: int
     action: Action
-    verb: str  # fold, check, call, bring in, complete, bet or raise
+    verb: Verb
     chips: int  # added by this action
     total: int  # the seat's total on this street
     all_in: bool
@@ -61,23 +65,31 @@ class Returned:
 
 @dataclass(frozen=True, slots=True)
 class Showed:
+    """A seat turns its cards up at the showdown."""
+
     seat: int
     cards: KnownCards
 
 
 @dataclass(frozen=True, slots=True)
 class Mucked:
+    """A seat gives up its cards unseen at the showdown."""
+
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Raked:
+    """The house takes chips from a pot."""
+
     pot: int
     chips: int
 
 
 @dataclass(frozen=True, slots=True)
 class Won:
+    """A seat takes a pot, or part of one."""
+
     pot: int  # 0 is the main pot
     award: Award
 
@@ -85,7 +97,7 @@ class Won:
 Event: TypeAlias = Anted | Dealt | CommunityDealt | Acted | Returned | Showed | Mucked | Raked | Won
 
 
-def retell(hand: Hand | View, cards: Sequence[KnownCards]) -> Iterator[Event]:
+def retell(hand: PublicState, cards: Sequence[KnownCards]) -> Iterator[Event]:
     """The events so far, with `cards` as what the listener saw dealt to each seat."""
     stacks = list(hand.starting_stacks)
     for seat, stack in enumerate(stacks):
@@ -95,31 +107,39 @@ def retell(hand: Hand | View, cards: Sequence[KnownCards]) -> Iterator[Event]:
     for street in range(3, hand.street + 1):
         for seat, held in enumerate(cards):
             if len(held) >= street:
-                new = held[street - 1 : street]
-                down, up = (new, ()) if street == 7 else (held[:2] if street == 3 else (), new)
-                yield Dealt(street, seat, down, up)
+                yield dealt(street, seat, held)
+            elif seat in hand.live and hand.community is None:
+                return  # later seats' cards wait for this one's, so that events only ever grow
         if street == 7 and hand.community is not None:
             yield CommunityDealt(hand.community)
         yield from _betting(hand, street, stacks)
-    if hand.settlement:
-        uncalled = hand.settlement.uncalled
+    if hand.showdown or hand.settlement:
+        uncalled = map(sub, hand.put_in, called_chips(hand.put_in))
         yield from (Returned(seat, chips) for seat, chips in enumerate(uncalled) if chips)
         for seat, shown in hand.showdown:
             yield Mucked(seat) if shown is None else Showed(seat, shown)
+    if hand.settlement:
         for index, pot in enumerate(hand.settlement.pots):
             if pot.rake:
                 yield Raked(index, pot.rake)
             yield from (Won(index, award) for award in pot.awards)
 
 
-def _betting(hand: Hand | View, street: int, stacks: list[int]) -> Iterator[Acted]:
+def dealt(street: int, seat: int, held: KnownCards) -> Dealt:
+    new = held[street - 1 : street]
+    if street == 3:
+        return Dealt(street, seat, held[: UP.start], new)
+    return Dealt(street, seat, (), new) if is_up(street - 1) else Dealt(street, seat, new, ())
+
+
+def _betting(hand: PublicState, street: int, stacks: list[int]) -> Iterator[Acted]:
     bets = [0] * len(stacks)
     for _, seat, action, chips in (move for move in hand.moves if move[0] == street):
         top = max(bets)
         bets[seat] += chips
         stacks[seat] -= chips
         if action is Action.FOLD:
-            verb = "fold"
+            verb: Verb = "fold"
         elif action is Action.CHECK_CALL:
             verb = "call" if chips else "check"
         elif action is Action.BRING_IN:

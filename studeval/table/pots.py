@@ -1,6 +1,6 @@
 """Paying: the uncalled bet, side pots, rake, split halves and odd chips."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from operator import sub
@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .._checks import about
 from .._native import Game
-from ..cards import Card, CardsLike, KnownCards, ace_low, known
+from ..cards import CardsLike, KnownCards, ace_low, known
 from ..errors import TableError
 from ..evaluator import Five, best_five, parse_hand
 from .rules import Rules, rules_or_default
 from .seats import by_seat, chips_by_seat, parse_deal
-from .showdown import Score, score
+from .showdown import Showdown
 
 Half: TypeAlias = Literal["high", "low", "both"]
 
@@ -38,6 +38,8 @@ class Award(NamedTuple):
 
 
 class Pot(NamedTuple):
+    """The main pot or a side pot, and how it was decided."""
+
     amount: int  # before rake
     players: tuple[int, ...]
     high_winners: tuple[int, ...]
@@ -47,19 +49,12 @@ class Pot(NamedTuple):
 
 
 class Settlement(NamedTuple):
+    """How a hand was paid."""
+
     payouts: tuple[int, ...]  # by seat, with uncalled chips
     pots: tuple[Pot, ...]  # the main pot first
     rake: int
     uncalled: tuple[int, ...]  # by seat
-
-
-class Showdown(NamedTuple):
-    """What is known of the players still in, when the pots are paid."""
-
-    seats: Sequence[int]  # in the order that they showed or mucked
-    scores: Mapping[int, Score]  # of the hands shown
-    cards: Sequence[KnownCards]
-    community: Card | None
 
 
 def settle(
@@ -77,12 +72,12 @@ def settle(
     if not live:
         raise TableError("every hand is folded: somebody must be left to take the pot")
     cards, shared = parse_deal(hands, community)
-    scores = {}
-    for seat in live if len(live) > 1 else ():
+    is_contested = len(live) > 1
+    for seat in live if is_contested else ():
         with about(f"seat {seat}"):
             parse_hand(known([*cards[seat], shared]))
-        scores[seat] = score(cards[seat], shared, rules.game)
-    return pay(rules, totals, Showdown(live, scores, cards, shared), partial(house_rake, rules))
+    turns = [(seat, cards[seat] if is_contested else None) for seat in live]
+    return pay(rules, totals, Showdown(turns, shared, rules.game), partial(house_rake, rules))
 
 
 def pay(
@@ -93,7 +88,7 @@ def pay(
 ) -> Settlement:
     called = called_chips(put_in)
     uncalled = tuple(map(sub, put_in, called))
-    amounts, players = _cut_pots(called, sorted(showdown.seats))
+    amounts, players = _cut_pots(called, sorted(showdown.cards))
     rakes = take_rake(amounts)
     payouts = list(uncalled)
     pots = []
@@ -150,7 +145,7 @@ def _decide(
     high: tuple[int, ...]
     low: tuple[int, ...]
     if not shown:
-        last = (max(players, key=showdown.seats.index),)  # the last to hold cards
+        last = (max(players, key=list(showdown.cards).index),)  # the last to hold cards
         awards = [Award(last[0], chips, None, (), rules.game)]
         high, low = ((), last) if is_razz else (last, ())
     elif is_razz:
@@ -185,7 +180,13 @@ def _share(
     favoured = _odd_chip_order(rules, half, winners, showdown)[:odd_chips] if odd_chips else ()
     shared = () if showdown.community is None else (showdown.community,)
     return [
-        Award(seat, each + (seat in favoured), half, showdown.cards[seat] + shared, rules.game)
+        Award(
+            seat,
+            each + (seat in favoured),
+            half,
+            (*(showdown.cards[seat] or ()), *shared),
+            rules.game,
+        )
         for seat in winners
     ]
 
@@ -195,7 +196,7 @@ def _odd_chip_order(
 ) -> Sequence[int]:
     if rules.odd_chip == "position":
         return winners
-    own = {seat: known(showdown.cards[seat]) for seat in winners}
+    own = {seat: known(showdown.cards[seat] or ()) for seat in winners}
     if half == "low":
         return sorted(winners, key=lambda seat: min(map(ace_low, own[seat])))
     return sorted(winners, key=lambda seat: max(own[seat]), reverse=True)

@@ -1,22 +1,39 @@
 """Checks what a caller gives for each seat: how many there are, their chips and their cards."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from .._checks import about, in_order, whole_number
 from .._native import MOST_SEATS
-from ..cards import Card, Cards, CardsLike, check_distinct, parse_card, parse_cards
-from ..errors import TableError
+from ..cards import (
+    MOST_CARDS,
+    Card,
+    CardsLike,
+    KnownCards,
+    KnownCardsLike,
+    check_distinct,
+    parse_card,
+    parse_cards,
+    parse_dealt,
+)
+from ..errors import CardError, TableError
 
 Item = TypeVar("Item")
+FixedCards: TypeAlias = Iterable[KnownCardsLike] | Mapping[int, KnownCardsLike]
+
+
+_ENDLESS = 100  # as many seats as are counted
+
+
+def _count(seats: list[Any]) -> str:
+    return f"{len(seats)}{' or more' if len(seats) == _ENDLESS else ''}"
 
 
 def by_seat(items: Iterable[Item], name: str) -> list[Item]:
-    seats = list(islice(in_order(items, name), 100))  # in case it is endless
+    seats = list(islice(in_order(items, name), _ENDLESS))
     if not 2 <= len(seats) <= MOST_SEATS:
-        count = len(seats) if len(seats) < 100 else "100 or more"
-        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {count}")
+        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {_count(seats)}")
     return seats
 
 
@@ -28,11 +45,41 @@ def chips_by_seat(amounts: Iterable[int], name: str, least: int) -> list[int]:
     return chips
 
 
+def names_by_seat(players: Iterable[str], seats: int) -> tuple[str, ...]:
+    names = tuple(islice(in_order(players, "players"), MOST_SEATS + 1))
+    if len(names) != seats or not all(isinstance(name, str) for name in names):
+        raise TableError(f"players must be {seats} names, one for each stack, not {names!r}")
+    return names
+
+
+def parse_fixed(
+    cards: FixedCards | None, community: CardsLike | None, seats: int
+) -> tuple[list[KnownCards], Card | None]:
+    """Reads the cards that a caller fixes for a deal, by seat."""
+    if cards is None and community is None:
+        return [], None
+    if isinstance(cards, Mapping):
+        for seat in cards:
+            whole_number(seat, "a seat in cards", 0, seats - 1, TableError)
+        hands = [cards.get(seat) for seat in range(seats)]
+    else:
+        hands = [] if cards is None else list(islice(in_order(cards, "cards"), _ENDLESS))
+    if len(hands) > seats:
+        raise TableError(f"cards has {_count(hands)} seats, but there are {seats} stacks")
+    fixed, shared = parse_deal(hands, community, parse_dealt)
+    for seat, held in enumerate(fixed):
+        if len(held) > MOST_CARDS:
+            raise CardError(
+                f"seat {seat}: a player gets at most {MOST_CARDS} cards, not {len(held)}"
+            )
+    return fixed, shared
+
+
 def parse_deal(
-    hands: Iterable[CardsLike | None],
+    hands: Iterable[KnownCardsLike],
     community: CardsLike | None,
-    parse: Callable[[CardsLike], Cards] = parse_cards,
-) -> tuple[list[tuple[Card, ...]], Card | None]:
+    parse: Callable[[Any], KnownCards] = parse_cards,
+) -> tuple[list[KnownCards], Card | None]:
     """Reads each seat's cards and the community card, none of them twice."""
     cards = []
     for seat, hand in enumerate(hands):

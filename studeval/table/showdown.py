@@ -1,6 +1,6 @@
 """What each hand is worth at the showdown, and who has to show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from .._native import Game
@@ -8,6 +8,8 @@ from ..cards import Card, KnownCards, known
 from ..evaluator import evaluate
 
 Score: TypeAlias = tuple[int, int]  # high, low
+Turn: TypeAlias = tuple[int, KnownCards | None]  # a seat, and its cards unless it mucked
+Turns: TypeAlias = tuple[Turn, ...]
 
 
 def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
@@ -18,22 +20,27 @@ def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
     return evaluate(playing, game) if len(playing) >= 5 else (0, 0)
 
 
-def show_or_muck(
-    order: Sequence[int], scores: Mapping[int, Score], in_pots: Sequence[int]
-) -> list[tuple[int, bool]]:
-    """Each seat in turn, and whether it shows: it mucks if it is beaten wherever it plays."""
-    turns = []
-    shown: list[int] = []
-    for seat in order:
-        high, low = scores[seat]
+class Showdown:
+    """The players still in, in the order that they showed or mucked."""
+
+    __slots__ = ("cards", "community", "game", "scores")
+
+    def __init__(self, turns: Iterable[Turn], community: Card | None, game: Game) -> None:
+        self.community, self.game = community, game
+        self.cards = dict(turns)
+        self.scores = {
+            seat: score(cards, community, game) for seat, cards in self.cards.items() if cards
+        }
+
+    def take_turn(self, seat: int, cards: KnownCards, in_pots: Sequence[int] | None) -> None:
+        """Shows a hand. Given each seat's chips in the pots, mucks it if it can win none."""
+        high, low = own = score(cards, self.community, self.game)
         # A seat's last pot has the fewest rivals, and they are in all its other pots too.
-        for rival in shown:
-            if in_pots[rival] >= in_pots[seat]:
-                rival_high, rival_low = scores[rival]
+        for rival, (rival_high, rival_low) in self.scores.items():
+            if in_pots and in_pots[rival] >= in_pots[seat]:
                 high = high if high >= rival_high else 0
                 low = low if low >= rival_low else 0
-        shows = bool(high or low)
-        turns.append((seat, shows))
-        if shows:
-            shown.append(seat)
-    return turns
+        if high or low:
+            self.cards[seat], self.scores[seat] = cards, own
+        else:
+            self.cards[seat] = None

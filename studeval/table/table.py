@@ -1,6 +1,5 @@
 """Players and their stacks, from hand to hand."""
 
-from collections.abc import Iterable, Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -11,9 +10,12 @@ from ..cards import CardsLike
 from ..errors import TableError
 from .hand import Hand
 from .rules import Rules, rules_or_default
+from .seats import FixedCards
 
 
 class Player(NamedTuple):
+    """Somebody seated at a `Table`."""
+
     name: str
     seat: int  # at the table; a hand numbers only those dealt in
     stack: int  # as of the last finished hand
@@ -23,19 +25,35 @@ class Player(NamedTuple):
 class Table:
     """Table stakes: nobody comes, goes or adds chips while a hand is being played."""
 
+    __slots__ = ("_hand", "_players", "_random", "_rules")
+
     def __init__(self, rules: Rules | None = None, seed: Seed = None) -> None:
-        self.rules = rules_or_default(rules)
+        self._rules = rules_or_default(rules)
         self._random = None if seed is None else Random(seed_key(seed))
         self._players: dict[str, Player] = {}
         self._hand: Hand | None = None
 
     @property
+    def rules(self) -> Rules:
+        """The rules of the next hand. Set them between hands, as when the limits rise."""
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        if not isinstance(rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+        self._between_hands("change the rules")
+        self._rules = rules
+
+    @property
     def players(self) -> tuple[Player, ...]:
+        """Everybody seated, in seat order."""
         self._collect()
         return tuple(sorted(self._players.values(), key=lambda player: player.seat))
 
     @property
     def stacks(self) -> dict[str, int]:
+        """Each player's chips by name, as of the last finished hand."""
         return {player.name: player.stack for player in self.players}
 
     def sit(self, name: str, chips: int, seat: int | None = None) -> int:
@@ -62,19 +80,22 @@ class Table:
         return self._players.pop(self._player(name, "leave").name).stack
 
     def sit_out(self, name: str) -> None:
+        """Keeps a player's seat, but deals them out."""
         self._players[name] = self._player(name, "sit out")._replace(sitting_out=True)
 
     def sit_in(self, name: str) -> None:
+        """Deals a player in again."""
         self._players[name] = self._player(name, "sit in")._replace(sitting_out=False)
 
     def add_chips(self, name: str, chips: int) -> None:
+        """Adds to a player's stack, between hands."""
         player = self._player(name, "add chips")
         stack = player.stack + whole_number(chips, "chips", 1, error=TableError)
         self._players[name] = player._replace(stack=stack)
 
     def deal(
         self,
-        cards: Iterable[CardsLike | None] | Mapping[int, CardsLike] | None = None,
+        cards: FixedCards | None = None,
         community: CardsLike | None = None,
     ) -> Hand:
         """Starts a hand among those with chips who are not sitting out: see `hand.players`."""

@@ -1,107 +1,104 @@
 """A hand as one seat sees it."""
 
-from __future__ import annotations
+from typing import Any
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
-
-from .._seeds import Seed, seed_key
-from ..cards import Card, KnownCards
+from .._checks import whole_number
+from ..cards import KnownCards, face_down, format_cards
 from ..errors import TableError
-from .betting import Action
-from .dealer import ShuffledDealer
-from .events import Event, Move, retell
-from .pots import Settlement
-from .rules import Rules
-from .showdown import Score
-
-if TYPE_CHECKING:
-    from .hand import Hand
-
-_MOST_SHUFFLES = 20_000
+from .betting import Action, Move
+from .events import Event, retell
+from .machine import BaseHand
+from .state import PublicState
 
 
-class View(NamedTuple):
-    """What a seat may know and nothing else. Names mean what they do on `Hand`."""
+class BaseView(PublicState):
+    """All of `View` but `resample`, which makes a `Hand` and so stands beside that."""
 
-    seat: int
-    rules: Rules
-    cards: KnownCards  # this seat's, in the order dealt
-    up_cards: tuple[KnownCards, ...]  # every seat's, folded or not
-    community: Card | None
-    street: int
-    actor: int | None
-    legal: tuple[Action, ...]
-    to_call: int
-    raise_to: int | None
-    pot: int
-    live: tuple[int, ...]
-    starting_stacks: tuple[int, ...]
-    stacks: tuple[int, ...]
-    bets: tuple[int, ...]
-    moves: tuple[Move, ...]
-    showdown: tuple[tuple[int, KnownCards | None], ...]
-    settlement: Settlement | None
-    payoffs: tuple[int, ...] | None
+    __slots__ = ("_cards", "_move_count", "_raise_to", "_seat", "_to_call")
+
+    def __init__(self, hand: BaseHand, seat: int) -> None:
+        if type(seat) is not int or not 0 <= seat < len(hand._cards):
+            seat = whole_number(seat, "seat", 0, len(hand._cards) - 1, TableError)
+        self._seat = seat
+        self._cards = hand._cards[seat]
+        self._to_call = hand.to_call
+        self._raise_to = hand.raise_to
+        self._actor = hand._actor
+        self._bets = tuple(hand._bets)
+        self._card_counts = hand._card_counts
+        self._community = hand._community
+        self._legal = hand._legal
+        self._live = tuple(hand._live)
+        self._rules = hand._rules
+        self._settlement = hand._settlement
+        self._showdown = hand._showdown
+        self._stacks = tuple(hand._stacks)
+        self._starting_stacks = hand._starting_stacks
+        self._street = hand._street
+        self._up_cards = hand._up_cards
+        # To copy the moves for every view would make a long raise war quadratic.
+        self._moves = hand._moves
+        self._move_count = len(hand._moves)
 
     @property
-    def is_over(self) -> bool:
-        return self.settlement is not None
+    def seat(self) -> int:
+        """Whose view it is."""
+        return self._seat
 
-    def legal_actions(self) -> tuple[Action, ...]:
-        return self.legal
+    @property
+    def cards(self) -> KnownCards:
+        """This seat's own cards, in the order dealt."""
+        return self._cards
+
+    @property
+    def legal(self) -> tuple[Action, ...]:
+        """The same as `legal_actions()`."""
+        return self._legal
+
+    @property
+    def to_call(self) -> int:
+        """The chips that the actor's CHECK_CALL adds."""
+        return self._to_call
+
+    @property
+    def raise_to(self) -> int | None:
+        """The actor's street total after BET_RAISE. None if that is illegal."""
+        return self._raise_to
+
+    @property
+    def known_cards(self) -> tuple[KnownCards, ...]:
+        """Every seat's cards in the order dealt, with None for each that this seat has not seen."""
+        shown = dict(self._showdown)
+        return tuple(shown.get(seat) or held for seat, held in enumerate(self._as_dealt()))
 
     @property
     def events(self) -> tuple[Event, ...]:
+        """All that has happened, with None for the other seats' down cards."""
         return tuple(retell(self, self._as_dealt()))
 
-    def resample(self, seed: Seed = None) -> Hand:
-        """A whole hand that fits this view, with all that the seat cannot see dealt afresh."""
-        from .hand import Hand
-
-        seen = self._as_dealt()
-        for seat, shown in self.showdown:
-            seen[seat] = shown or seen[seat]
-        key = seed_key(seed)
-        # The first shuffle fits, unless a record left out up cards that decide the order of play.
-        for attempt in range(_MOST_SHUFFLES):
-            dealer = _Rerun(self, b"resample %d %b" % (attempt, key), seen)
-            hand = Hand(self.rules, self.starting_stacks, dealer=dealer)
-            for _, seat, action, _ in self.moves:
-                if hand.actor != seat or action not in hand.legal_actions():
-                    break
-                hand.act(action)
-            else:
-                if self.actor in (None, hand.actor):
-                    return hand
-        raise TableError("no deal of the unknown up cards fits the order of play")
+    def moves_since(self, count: int) -> tuple[Move, ...]:
+        """`moves[count:]`, in a time that does not grow with the moves before them."""
+        return tuple(self._moves[slice(*slice(count, None).indices(self._move_count))])
 
     def _as_dealt(self) -> list[KnownCards]:
-        """Each seat's cards, with None for those that this seat did not see."""
-        seventh = set(self.live) | {seat for street, seat, _, _ in self.moves if street == 7}
-        if self.street < 7 or self.community is not None:
-            seventh.clear()
-        cards = [
-            (None, None, *up, None) if seat in seventh else (None, None, *up) if up else ()
-            for seat, up in enumerate(self.up_cards)
-        ]
-        cards[self.seat] = self.cards
+        cards = list(map(face_down, self._up_cards, self._card_counts))
+        cards[self._seat] = self._cards
         return cards
 
+    def _values(self) -> dict[str, Any]:
+        names = *PublicState.__slots__, *BaseView.__slots__
+        return {name: getattr(self, name) for name in names} | {"_moves": self.moves}
 
-class _Rerun(ShuffledDealer):
-    """Deals what a view has seen. If the hand is over, it ends as it did."""
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, self._values()
 
-    __slots__ = ("_view",)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, BaseView) and self._values() == other._values()
 
-    def __init__(self, view: View, key: bytes, seen: Sequence[KnownCards]) -> None:
-        super().__init__(key, len(seen), seen, view.community)
-        self._view = view
+    def __hash__(self) -> int:
+        return hash(tuple(self._values().values()))
 
-    def showdown(self, hand: Hand, scores: Mapping[int, Score]) -> Sequence[tuple[int, bool]]:
-        turns = [(seat, shown is not None) for seat, shown in self._view.showdown]
-        return turns or super().showdown(hand, scores)
-
-    def rake(self, hand: Hand, pots: list[int]) -> Sequence[int]:
-        paid = self._view.settlement
-        return [pot.rake for pot in paid.pots] if paid else super().rake(hand, pots)
+    def __repr__(self) -> str:
+        cards = " ".join(map(format_cards, self.known_cards))
+        state = "over" if self.is_over else f"street {self._street}, actor {self._actor}"
+        return f"<View from seat {self._seat} of {cards}, pot {self.pot}, {state}>"

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..cards import DECK, UP, down_cards, known
 from ..table import Action, Rules, View
-from ..table.events import Move
+from ..table.betting import Move
 
 _STREETS = 5
 _DOWN, _COMMUNITY, _STREET = 0, DECK, 2 * DECK

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 from collections import Counter, defaultdict
 from itertools import permutations
 from statistics import fmean, stdev
@@ -7,7 +8,16 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from studeval import Action, BotError, IllegalActionError, Rules, StudevalError, parse_cards, sim
+from studeval import (
+    Action,
+    BotError,
+    Hand,
+    IllegalActionError,
+    Rules,
+    StudevalError,
+    parse_cards,
+    sim,
+)
 from studeval.sim import call_bot, match
 from support import GAMES, random_hand
 
@@ -168,6 +178,45 @@ def test_an_episode_is_a_hand_and_its_rewards_are_the_payoffs():
             assert tuple(np.flatnonzero(seen["action_mask"])) == hand.legal_actions()
             env.step(None if is_over else rng.choice(hand.legal_actions()))
         assert tuple(rewards[agent] for agent in env.possible_agents) == hand.payoffs
+
+
+def bytes_a_turn(turns):
+    """What the last of many turns allocates, which would grow if it went over those before."""
+    for _ in range(3000):
+        next(turns)
+    tracemalloc.start()
+    next(turns)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def test_a_turn_of_a_raise_war_does_not_go_over_the_turns_before():
+    rules = Rules(max_raises=None)
+
+    def as_in_a_match(hand):
+        while True:
+            yield hand.act(maniac(hand.view(hand.actor), None))
+
+    def in_the_environment(env):
+        env.reset(1)
+        while True:
+            yield env.step(Action.BET_RAISE), env.last()
+
+    assert bytes_a_turn(as_in_a_match(Hand(rules, [10**9] * 2))) < 8000
+    assert bytes_a_turn(in_the_environment(sim.env(2, rules, 10**9))) < 8000
+
+
+def test_the_environment_observes_as_observe_does():
+    env, rng = sim.env(3), random.Random(1)
+    for seed in range(30):
+        env.reset(seed)
+        hand = env.unwrapped.hand
+        while not hand.is_over:
+            env.step(rng.choice(hand.legal_actions()))
+            for seat in rng.sample(range(3), rng.randrange(3)):
+                seen = env.observe(f"player_{seat}")["observation"]
+                assert np.array_equal(seen, sim.observe(hand.view(seat)))
 
 
 def test_rendering_hides_down_cards_and_a_masked_action_raises():

@@ -162,14 +162,36 @@ def test_a_hand_is_mucked_only_if_those_shown_beat_it_everywhere():
     ("show_first", "seventh", "order"),
     [
         ("bettor", [CALL, "BET_RAISE", CALL, CALL], [2, 0, 1]),
+        (
+            "bettor",
+            [CALL, "BET_RAISE", "BET_RAISE", CALL, CALL],
+            [0, 1, 2],
+        ),  # the last, not the first
         ("bettor", [CALL, CALL, CALL], [1, 2, 0]),
+        ("opener", ["FOLD", "BET_RAISE", CALL], [2, 0]),
         ("opener", [CALL, "BET_RAISE", CALL, CALL], [1, 2, 0]),
     ],
 )
 def test_who_shows_first(show_first, seventh, order):
     cards = ["KcKd2c5d9hJsQd", "3c3dAhAs7c8cTd", "4c4d6h7d9sQcKs"]
-    hand = play(Hand(Rules(show_first=show_first), [99] * 3, cards=cards), "BRING_IN", *[CALL] * 11)
+    hand = play(
+        Hand(Rules(show_first=show_first, free_fold=True), [99] * 3, cards=cards),
+        "BRING_IN",
+        *[CALL] * 11,
+    )
     assert [seat for seat, _ in play(hand, *seventh).showdown] == order
+
+
+def test_after_an_early_all_in_all_show_clockwise_from_the_best_board():
+    cards = ["KcKd2c5d9hJsQd", "3c3dAhAs7c8cTd", "4c4d6h7d9sQcKs"]
+    hand = play(Hand(Rules(), [3, 3, 99], cards=cards), "BRING_IN", CALL, CALL)
+    assert hand.showdown == tuple((seat, parse_cards(cards[seat])) for seat in (1, 2, 0))
+
+
+def test_an_unknown_card_among_the_fixed_is_left_to_the_shuffle():
+    for cards in ("????As", [None, None, "As"]):
+        dealt = [Hand(Rules(), [9, 9], seed, [cards]).cards[0] for seed in range(9)]
+        assert ({held[2] for held in dealt}, len(set(dealt))) == ({51}, 9)
 
 
 def test_eight_to_the_end_share_the_fixed_community_card():

@@ -65,6 +65,20 @@ def test_mistakes_are_named(name, arguments, words):
         getattr(seated(ann=50), name)(*arguments)
 
 
+def test_the_limits_may_rise_between_hands():
+    table = seated(ann=500, bob=500)
+    hand = table.deal()
+    with pytest.raises(TableError, match="change the rules during a hand"):
+        table.rules = Rules(20, 40)
+    play(hand, "BET_RAISE", "FOLD")
+    for rules in ("razz", None):
+        with pytest.raises(TypeError, match="Rules"):
+            table.rules = rules
+    assert table.rules == Rules()
+    table.rules = Rules(20, 40)
+    assert table.deal().raise_to == 20
+
+
 def test_there_is_no_ninth_seat():
     with pytest.raises(TableError, match="all 8"):
         seated(**dict.fromkeys("abcdefghi", 5))

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..._checks import shortened
-from ...cards import Card, KnownCards, parse_card
+from ...cards import Card, KnownCards, face_down, parse_card
 from ...errors import HistoryError
 from ...table import Action, Rules
-from ..record import Entry, Record, could_be_rake
+from ..record import Record
+from ..transcript import Entry, could_be_rake
 from .text import Block, Lines, equal_ante, read_cards, revealed
 
 _LONGEST_LINE = 1000  # only chat is longer
@@ -179,7 +180,7 @@ class _Hand:
     def _dealt(self, seat: _Seat, match: re.Match[str]) -> None:
         cards = read_cards(match["cards"])
         if self.street == 3 and len(cards) in (1, 3):
-            seat.cards = (None, None, *cards)[-3:]
+            seat.cards = tuple(cards) if len(cards) == 3 else face_down(tuple(cards), 3)
         elif len(cards) == 1 and len(seat.cards) == self.street:
             seat.cards = (*seat.cards[:-1], cards[0])
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ...cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, parse_cards
+from ...cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, is_up, parse_dealt
 from ...errors import HistoryError
 
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
@@ -50,10 +50,7 @@ def read_cards(text: str) -> list[Card | None]:
     names = [text[at : at + 2] for at in range(0, len(text), 2)]
     if _BY_NAME.keys() >= set(names):  # as programs write them
         return [_BY_NAME[name] for name in names]
-    cards: list[Card | None] = []
-    for known in text.split(UNKNOWN):
-        cards += [*parse_cards(known), None]
-    return cards[:-1]
+    return list(parse_dealt(text))
 
 
 def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
@@ -64,7 +61,7 @@ def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
     if len(shown) == len(dealt) and all(None in pair or pair[0] == pair[1] for pair in pairs):
         return tuple(old if new is None else new for old, new in pairs)
     # Out of order, or part of a hand: what is new is most likely a down card.
-    gaps = [place for place in (0, 1, 6, 2, 3, 4, 5) if place < len(dealt) and dealt[place] is None]
+    gaps = sorted((place for place, card in enumerate(dealt) if card is None), key=is_up)
     new = [card for card in shown if card is not None and card not in dealt]
     if len(new) > len(gaps) or len(shown) > len(dealt):
         raise HistoryError(f"{format_cards(shown)} is shown, but {format_cards(dealt)} was dealt")

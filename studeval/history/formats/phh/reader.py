@@ -13,7 +13,8 @@ from ...._checks import shortened
 from ....cards import Card, KnownCards, parse_card
 from ....errors import HistoryError, StudevalError
 from ....table import Action, Rules
-from ...record import UNLIMITED, Entry, Record
+from ...record import Record
+from ...transcript import UNLIMITED, Entry
 from ..text import Block, Lines, equal_ante, read_cards, revealed
 from .fields import HOUSE_RULES, NONE, STAKES, VARIANTS, VERSION, VERSION_FIELD, is_detail
 

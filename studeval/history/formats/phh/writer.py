@@ -12,24 +12,25 @@ import tomli_w
 from ...._files import PathLike, replacing
 from ....cards import format_cards
 from ....errors import HistoryError
-from ....table import Action, Hand, events
-from ...record import UNLIMITED
-from ...replay import RecordedDealer
+from ....table import Action, events
+from ....table.machine import BaseHand
+from ...replay import ReplayedHand
+from ...transcript import UNLIMITED
 from .fields import HOUSE_RULES, NONE, OURS, STAKES, SUFFIXES, VARIANTS, VERSION, VERSION_FIELD
 from .reader import parse, split
 
 _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 
 
-def write_phh(hands: Hand | Iterable[Hand], path: PathLike) -> None:
+def write_phh(hands: BaseHand | Iterable[BaseHand], path: PathLike) -> None:
     """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched."""
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))
     with replacing(path) as file:
         count = 0
-        for count, hand in enumerate([hands] if isinstance(hands, Hand) else hands, 1):
-            if not isinstance(hand, Hand):
+        for count, hand in enumerate([hands] if isinstance(hands, BaseHand) else hands, 1):
+            if not isinstance(hand, BaseHand):
                 raise TypeError(f"write_phh takes Hands, not {type(hand).__name__}")
             if count > 1 and suffix == ".phh":
                 raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
@@ -42,7 +43,7 @@ def write_phh(hands: Hand | Iterable[Hand], path: PathLike) -> None:
             raise HistoryError("there are no hands to write", str(path))
 
 
-def _encoded(hand: Hand, table: str | None) -> bytes:
+def _encoded(hand: BaseHand, table: str | None) -> bytes:
     """It is read back first, so that nothing is stored that `read` would refuse."""
     text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
     for block in split(enumerate(text.split("\n"), 1), ""):
@@ -51,9 +52,9 @@ def _encoded(hand: Hand, table: str | None) -> bytes:
     return text.encode()
 
 
-def _fields(hand: Hand) -> dict[str, Any]:
+def _fields(hand: BaseHand) -> dict[str, Any]:
     rules = hand.rules
-    record = hand.dealer.record if isinstance(hand.dealer, RecordedDealer) else None
+    record = hand.record if isinstance(hand, ReplayedHand) else None
 
     def money(chips: int) -> int | Decimal | float:
         if record and chips > UNLIMITED // 2:
@@ -66,7 +67,7 @@ def _fields(hand: Hand) -> dict[str, Any]:
         "antes": [money(rules.ante)] * len(hand.stacks),
         **{name: money(getattr(rules, name)) for name in STAKES},
         "starting_stacks": [*map(money, hand.starting_stacks)],
-        "actions": [action for event in hand.events if (action := _action(event, money))],
+        "actions": [action for event in _events(hand) if (action := _action(event, money))],
     }
     if record:
         is_number = (
@@ -88,7 +89,7 @@ def _fields(hand: Hand) -> dict[str, Any]:
     return fields
 
 
-def _own_fields(hand: Hand, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
+def _own_fields(hand: BaseHand, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
     rules = hand.rules
     fields: dict[str, Any] = {}
     if hand.settlement and is_rake_known:
@@ -106,6 +107,16 @@ def _own_fields(hand: Hand, money: Callable[[int], Any], is_rake_known: bool) ->
             *Fraction(str(rules.rake_percent)).as_integer_ratio()
         )
     return fields
+
+
+def _events(hand: BaseHand) -> list[events.Event]:
+    """With any cards of this street that were dealt out of turn, which `hand.events` holds back."""
+    told = list(hand.events)
+    if hand.actor is None and not hand.is_over:
+        seats = [(seat, held) for seat, held in enumerate(hand.cards) if len(held) == hand.street]
+        dealt = [events.dealt(hand.street, *seat) for seat in seats]
+        told += [event for event in dealt if event not in told]
+    return told
 
 
 def _action(event: events.Event, money: Callable[[int], Any]) -> str | None:

@@ -1,0 +1,37 @@
+"""The inputs and the policy that the timed benchmarks and the counted ones share."""
+
+import numpy as np
+
+from studeval import Action
+
+FOLD, CALL, RAISE, BRING_IN, _ = Action
+STACKS = [10_000] * 6
+THIRD = ["As2s3d", "KhKd9c", "4c5c6h", "QsJsTs", "7d7h8c", "Ad4d5h", "9h9s2c"]
+FIFTH = ["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"]
+
+
+def random_rows(count, width=7):
+    rng, deck = np.random.default_rng(1), np.tile(np.arange(52, dtype=np.uint8), (count // 20, 1))
+    return np.concatenate([rng.permuted(deck, axis=1)[:, :width].copy() for _ in range(20)])
+
+
+def play(hand, roll):
+    """Folds a fifth of the time, raises a fifth, and otherwise calls."""
+    while not hand.is_over:
+        legal, chance = hand.legal_actions(), roll()
+        if chance < 0.2 and FOLD in legal:
+            hand.act(FOLD)
+        elif chance > 0.8 and RAISE in legal:
+            hand.act(RAISE)
+        else:
+            hand.act(CALL if CALL in legal else BRING_IN)
+    return hand
+
+
+def play_from_views(hand, roll):
+    """The same in the README's loop, where each player is given a view."""
+    while not hand.is_over:
+        legal, chance = hand.view(hand.actor).legal_actions(), roll()
+        wish = FOLD if chance < 0.2 else RAISE if chance > 0.8 else CALL
+        hand.act(wish if wish in legal else CALL if CALL in legal else BRING_IN)
+    return hand

@@ -1,0 +1,112 @@
+"""One hand as a history tells it, whatever the format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from .._frozen import FrozenDict
+from .._native import Game
+from ..cards import Card, KnownCards, check_distinct
+from ..errors import HistoryError
+from ..table import Action, Rules
+from ..table.pots import called_chips
+from ..table.seats import chips_by_seat
+from ..table.state import PublicState
+
+UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
+_DEEPEST_DETAIL = 100
+
+
+def could_be_rake(missing: int, pot: int) -> bool:
+    """Where a record gives no rake, up to a tenth of the pot that nobody won is taken for it."""
+    return 0 <= missing <= -(-pot // 10)
+
+
+class Entry(NamedTuple):
+    """A recorded action. Any bet or raise is BET_RAISE: the engine works out if it is double."""
+
+    street: int
+    seat: int
+    action: Action
+    total: int | None  # the seat's total on this street afterwards, if the record says
+    line: int
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """All of a `Record` but `replay`, which is built on this."""
+
+    id: str
+    file: str
+    line: int
+    rules: Rules
+    players: tuple[str, ...]  # those dealt in, in seat order
+    stacks: tuple[int, ...]
+    cards: tuple[KnownCards, ...]
+    community: Card | None
+    entries: tuple[Entry, ...]
+    showdown: tuple[tuple[int, bool], ...]  # seats in turn, and whether each showed
+    places: int = 0
+    nets: tuple[int, ...] | None = None
+    winnings: tuple[int, ...] | None = None  # pots collected, where the file gives no nets
+    rake: int | None = None
+    pots: tuple[int, ...] = ()  # after rake, the main pot first
+    details: Mapping[str, Any] = field(default_factory=dict, hash=False)  # PHH's optional fields
+
+    def __post_init__(self) -> None:
+        chips_by_seat(self.stacks, "stacks", 1)
+        hands = [(repr(name), cards) for name, cards in zip(self.players, self.cards, strict=True)]
+        check_distinct([*hands, ("the community card", [self.community])])
+        object.__setattr__(self, "details", _frozen(self.details, _DEEPEST_DETAIL))
+
+    @property
+    def game(self) -> Game:
+        """Which of the three games it is."""
+        return self.rules.game
+
+    def money(self, chips: int) -> Decimal:
+        """Chips in the file's own unit, exactly."""
+        return Decimal(f"{chips}e-{self.places}")
+
+    def money_text(self, chips: int) -> str:
+        """The same as it would be written, never with an exponent."""
+        return f"{self.money(chips):f}"
+
+    def recorded_payoffs(self, hand: PublicState) -> tuple[int, ...] | None:
+        """The record's own result for its replayed hand, in chips. None if it gives none."""
+        put_in, nets = hand.put_in, self.nets
+        if nets is None and self.winnings:
+            paid = called_chips(put_in)
+            if sum(self.winnings) > sum(paid):  # they count an uncalled bet as won
+                paid = list(put_in)
+            nets = tuple(won - chips for won, chips in zip(self.winnings, paid, strict=True))
+            return nets if any(self.winnings) else None
+        is_unpaid = not hand.is_over and nets == tuple(-chips for chips in put_in)
+        return None if is_unpaid else nets
+
+    def agrees_with(self, hand: PublicState) -> bool | None:
+        """Whether the engine paid the replayed hand as recorded. None if no result is recorded."""
+        recorded = self.recorded_payoffs(hand)
+        return None if recorded is None else recorded == hand.payoffs
+
+    def assumed_rake(self, hand: PublicState) -> int:
+        """The chips taken for rake only because the record's result leaves them unaccounted for."""
+        is_assumed = self.rake is None and self.recorded_payoffs(hand) is not None
+        return hand.settlement.rake if is_assumed and hand.settlement else 0
+
+    def is_certain(self, hand: PublicState) -> bool:
+        """Whether the record and the engine give one result, with nothing assumed."""
+        return bool(self.agrees_with(hand)) and not self.assumed_rake(hand)
+
+    def error(self, cause: str, line: int | None = None) -> HistoryError:
+        """An error that names this hand and its place."""
+        return HistoryError(f"hand {self.id}: {cause}", self.file, line or self.line)
+
+
+def _frozen(value: Any, depth: int) -> Any:
+    if depth < 0:
+        raise HistoryError(f"a field is nested more than {_DEEPEST_DETAIL} deep")
+    if isinstance(value, Mapping):
+        return FrozenDict({key: _frozen(item, depth - 1) for key, item in value.items()})
+    return tuple([_frozen(item, depth - 1) for item in value]) if isinstance(value, list) else value

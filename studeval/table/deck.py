@@ -1,0 +1,76 @@
+"""The shuffle, and which card of it goes to whom."""
+
+from collections.abc import Sequence
+from hashlib import shake_128
+from struct import Struct
+
+from ..cards import DECK, MOST_CARDS, Card, KnownCards
+
+_SORT_KEYS = Struct(f"<{DECK}q")
+
+
+def shuffled(key: bytes) -> list[Card]:
+    """The deck in order of hashed numbers: the same everywhere, and unrelated for near keys."""
+    numbers = _SORT_KEYS.unpack(shake_128(key).digest(_SORT_KEYS.size))
+    return sorted(range(DECK), key=numbers.__getitem__)
+
+
+class Deck:
+    """Sets seven cards aside for each seat, so that a seat's cards do not depend on who folds.
+
+    Eight seats, or many fixed cards, leave some seats short. Those take what others did not need.
+    A deck never changes, so the copies of a hand share one.
+    """
+
+    __slots__ = ("_community", "_order", "_set_aside", "_whole_streets")
+
+    def __init__(
+        self,
+        order: Sequence[Card],
+        seats: int,
+        fixed: Sequence[KnownCards] = (),
+        community: Card | None = None,
+    ) -> None:
+        """`fixed` is each seat's first cards, where None leaves one to the shuffle."""
+        self._community = community
+        # Card n of seat s is at place n * seats + s, as if they were dealt round the table.
+        places: list[Card | None] = [None] * (MOST_CARDS * seats)
+        if fixed or community is not None:
+            for seat, cards in enumerate(fixed):
+                places[seat : len(cards) * seats : seats] = cards
+            reserved = {*places, community}
+            stock = (card for card in order if card not in reserved)
+            places = [next(stock, None) if card is None else card for card in places]
+            self._order = sorted(order, key=reserved.__contains__)  # as spares, these come last
+        else:
+            places[:DECK] = order[: len(places)]
+            self._order = list(order)
+        self._set_aside = [tuple(places[seat::seats]) for seat in range(seats)]
+        self._whole_streets = places.index(None) // seats if None in places else MOST_CARDS
+
+    def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
+        """Brings each live seat's `cards` up to that street."""
+        if street <= self._whole_streets:
+            for seat in live:
+                cards[seat] = self._set_aside[seat][:street]
+            return
+        for seat in live:
+            for due in self._set_aside[seat][len(cards[seat]) : street]:
+                undealt = self._undealt(cards)
+                cards[seat] += (due if due in undealt else self._spare(undealt, live, street),)
+
+    def community(self, cards: Sequence[KnownCards]) -> Card:
+        undealt = self._undealt(cards)
+        return next((card for card in undealt if card == self._community), undealt[0])
+
+    def _undealt(self, cards: Sequence[KnownCards]) -> list[Card]:
+        dealt = {card for held in cards for card in held}
+        return [card for card in self._order if card not in dealt]
+
+    def _spare(self, undealt: list[Card], live: Sequence[int], street: int) -> Card:
+        """A card that nobody in the hand is due, or else the one that is due last."""
+        never = MOST_CARDS + 1
+        due_on = {card: due for seat in live for due, card in enumerate(self._set_aside[seat], 1)}
+        # A fixed community card is kept back longer than a seventh, until there can be none.
+        due_on[self._community] = 6 if street < 7 else never
+        return max(undealt, key=lambda card: due_on.get(card, never))

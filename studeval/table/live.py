@@ -1,0 +1,159 @@
+"""A hand that is told its cards."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from .._checks import about, whole_number
+from ..cards import (
+    CardsLike,
+    KnownCards,
+    KnownCardsLike,
+    check_distinct,
+    down_cards,
+    format_cards,
+    is_up,
+    known,
+    parse_card,
+    parse_dealt,
+)
+from ..errors import CardError, IllegalActionError, TableError
+from .hand import View
+from .machine import BaseHand
+from .rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck."""
+
+    kind: Literal["cards", "community", "show"]
+    seat: int | None  # None for the community card
+
+    def __str__(self) -> str:
+        return {
+            "cards": f"seat {self.seat} is due cards",
+            "community": "the community card is due",
+            "show": f"seat {self.seat} is due to show or muck",
+        }[self.kind]
+
+
+class LiveHand(BaseHand):
+    """A hand for a caller with its own deck, or one who follows a game as it is played.
+
+    It starts with the antes posted and nothing dealt, and never invents a card or a result: while
+    something is `due`, there is no actor. A call that is refused changes nothing.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None = None
+    ) -> None:
+        super().__init__(rules, stacks, players)
+        self._play_from(3)
+
+    @property
+    def due(self) -> Due | None:
+        """What the hand waits for. None if there is an actor, or it is over."""
+        if self._actor is not None or self.is_over:
+            return None
+        if waiting := self._waiting():
+            if self._street == 7 and self._is_deck_short():
+                return Due("community", None)
+            return Due("cards", waiting[0])
+        return Due("show", self._show_order()[len(self._showdown)])
+
+    def deal(self, seat: int, cards: KnownCardsLike) -> None:
+        """Gives a seat its cards for the street: three at first, then one.
+
+        A down card that was not seen is None, or `??`. A street's seats may come in any order.
+        """
+        seat, due = self._seat(seat), self.due
+        if not due or due.kind != "cards" or seat not in self._waiting():
+            raise self._refusal(f"deal to seat {seat}")
+        held = self._cards[seat]
+        with about(f"seat {seat}"):
+            new = parse_dealt(cards)
+            if len(held + new) != self._street:
+                raise CardError(f"the cards due number {self._street - len(held)}, not {len(new)}")
+            if any(card is None and is_up(at) for at, card in enumerate(new, len(held))):
+                raise CardError(f"an up card must be known, and in {format_cards(new)} it is not")
+        self._check_new(new)
+        self._cards[seat] = held + new
+        self._play_from(self._street)
+
+    def deal_community(self, card: CardsLike) -> None:
+        """Gives the one card that all share on seventh street when the deck is short."""
+        if self.due != Due("community", None):
+            raise self._refusal("deal a community card")
+        shared = parse_card(card, "the community card")
+        self._check_new((shared,))
+        self._community = shared
+        self._play_from(self._street)
+
+    def show(self, seat: int, cards: KnownCardsLike = None) -> None:
+        """Shows the hand that is due. `cards` is all of it, or just what is not yet known."""
+        seat = self._seat_to_show(seat, "show")
+        with about(f"seat {seat}"):
+            whole = self._revealed(self._cards[seat], () if cards is None else parse_dealt(cards))
+        self._check_new(tuple(card for card in whole if card not in self._cards[seat]))
+        self._cards[seat] = whole
+        self._end_turn(seat, whole)
+
+    def muck(self, seat: int) -> None:
+        """Gives up the hand that is due. A pot that nobody shows for goes to the last to muck."""
+        self._end_turn(self._seat_to_show(seat, "muck"), None)
+
+    def view(self, seat: int) -> View:
+        """All that a seat may know now, and nothing else."""
+        return View(self, seat)
+
+    def _deal(self, street: int) -> bool:
+        self._lay_out(street)
+        return not self._waiting()
+
+    def _show_down(self) -> bool:
+        return len(self._showdown) == len(self._live)
+
+    def _waiting(self) -> list[int]:
+        own_cards = self._street - (self._community is not None)
+        return [seat for seat in self._live if len(self._cards[seat]) < own_cards]
+
+    def _end_turn(self, seat: int, cards: KnownCards | None) -> None:
+        self._showdown += ((seat, cards),)
+        self._play_from(self._street + 1)
+
+    def _revealed(self, held: KnownCards, shown: KnownCards) -> KnownCards:
+        """What a show leaves a seat holding. Sites sort the cards, so any order will do."""
+        seen = {*known(shown)}
+        new = [card for card in known(shown) if card not in held and card != self._community]
+        whole = {*known(held), *new}
+        forms = {*new}, whole, whole | {self._community}, {*known(down_cards(held)), *new}
+        if len(new) < held.count(None) and seen in forms:
+            raise CardError(f"{format_cards(held)} cannot show without all of its unknown cards")
+        if len(new) != held.count(None) or seen not in forms:
+            raise CardError(f"{format_cards(shown)} is shown, but {format_cards(held)} was dealt")
+        return tuple(new.pop(0) if card is None else card for card in held)
+
+    def _check_new(self, cards: KnownCards) -> None:
+        seats = [(f"seat {seat}", held) for seat, held in enumerate(self._cards)]
+        check_distinct(
+            [*seats, ("the community card", [self._community]), ("the new cards", cards)]
+        )
+
+    def _seat(self, seat: int) -> int:
+        return whole_number(seat, "seat", 0, len(self._cards) - 1, TableError)
+
+    def _seat_to_show(self, seat: int, verb: str) -> int:
+        seat = self._seat(seat)
+        if self.due != Due("show", seat):
+            raise self._refusal(f"{verb} for seat {seat}")
+        return seat
+
+    def _refusal(self, deed: str) -> IllegalActionError:
+        state = "the hand is over" if self.is_over else self.due or f"seat {self._actor} is to act"
+        return IllegalActionError(f"cannot {deed}: {state}")
+
+    def _why_not(self) -> str:
+        return str(self.due or super()._why_not())

@@ -1,0 +1,182 @@
+"""The state machine of one hand, from the antes to the payout."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from .._checks import whole_number
+from ..cards import DECK, UP, KnownCards
+from ..errors import IllegalActionError
+from . import boards
+from .betting import BET_RAISE, FOLD, Action, Move, Round
+from .events import Event, retell
+from .pots import house_rake, pay
+from .rules import Rules, needs_community_card, rules_or_default
+from .seats import chips_by_seat, names_by_seat
+from .showdown import Showdown
+from .state import PublicState
+
+
+class BaseHand(PublicState, ABC):
+    """Bets and pays. Where the cards come from, and who shows them, is up to each kind of hand."""
+
+    __slots__ = ("_cards", "_players", "_round")
+
+    _live: list[int]
+    _moves: list[Move]  # only ever added to, so views share it
+    _stacks: list[int]
+
+    def __init__(self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None) -> None:
+        """Posts the antes. A subclass gets ready to deal, and then calls `_play_from(3)`."""
+        self._rules = rules = rules_or_default(rules)
+        self._starting_stacks = stacks = tuple(chips_by_seat(stacks, "stacks", 1))
+        seats, ante = len(stacks), rules.ante
+        self._players = None if players is None else names_by_seat(players, seats)
+        self._stacks = [stack - ante if stack > ante else 0 for stack in stacks]
+        self._cards: list[KnownCards] = [()] * seats
+        self._live = list(range(seats))
+        self._moves = []
+        self._round: Round | None = None
+        self._actor = self._community = self._settlement = None
+        self._legal = self._showdown = ()
+
+    @abstractmethod
+    def _deal(self, street: int) -> bool:
+        """Brings what it can of the street's cards, and says whether they are all there."""
+
+    @abstractmethod
+    def _show_down(self) -> bool:
+        """Adds what it can to `_showdown`, and says whether every seat has had its turn."""
+
+    def act(self, action: Action | int) -> None:
+        """Plays the actor's action. An illegal one raises, and changes nothing."""
+        if type(action) is not Action:
+            action = Action(whole_number(action, "an action", 0, max(Action), IllegalActionError))
+        seat, betting = self._actor, self._round
+        if seat is None or betting is None or action not in betting.legal:
+            raise IllegalActionError(f"{action.name} is illegal: {self._why_not()}")
+        self._moves.append((self._street, seat, action, betting.act(action)))
+        if action is FOLD:
+            self._live.remove(seat)
+        self._actor, self._legal = betting.actor, betting.legal
+        if betting.actor is None:
+            self._play_from(self._street + 1)
+
+    def copy(self) -> Self:
+        """A hand that goes on by itself from here, with the same cards to come."""
+        twin = object.__new__(type(self))
+        for name, value in self.__getstate__()[1].items():  # type: ignore[index]
+            setattr(twin, name, value)
+        twin._stacks, twin._cards = self._stacks[:], self._cards[:]
+        twin._live, twin._moves = self._live[:], self._moves[:]
+        if self._round:
+            twin._round = self._round.copy(twin._stacks)
+            twin._bets = twin._round.bets
+        return twin
+
+    __copy__ = copy
+
+    @property
+    def players(self) -> tuple[str, ...] | None:
+        """Each seat's name, if they were given."""
+        return self._players
+
+    @property
+    def cards(self) -> tuple[KnownCards, ...]:
+        """Each seat's cards in the order dealt. One that the hand was not told is None."""
+        return tuple(self._cards)
+
+    @property
+    def to_call(self) -> int:
+        """The chips that CHECK_CALL adds."""
+        return self._round.to_call() if self._round else 0
+
+    @property
+    def raise_to(self) -> int | None:
+        """The actor's street total after BET_RAISE. None if that is illegal."""
+        return self.total_after(BET_RAISE)
+
+    def total_after(self, action: Action) -> int | None:
+        """The actor's street total after a bring-in, bet or raise. None if it is illegal."""
+        seat, betting = self._actor, self._round
+        if seat is None or betting is None or action < BET_RAISE or action not in betting.legal:
+            return None
+        return betting.total_after(seat, action if type(action) is Action else Action(action))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """All that has happened, down cards included."""
+        return tuple(retell(self, self._cards))
+
+    def __repr__(self) -> str:
+        state = "over" if self.is_over else f"street {self._street}, actor {self._actor}"
+        table = f"{self._rules.game}, {len(self._stacks)} seats, pot {self.pot}"
+        return f"<{type(self).__name__} of {table}, {state}>"
+
+    def _play_from(self, first_street: int) -> None:
+        """Goes on until somebody has a decision, something has to be waited for, or it has paid."""
+        stacks, live = self._stacks, self._live
+        if len(live) > 1:
+            can_bet = 0 not in stacks or sum(1 for seat in live if stacks[seat]) > 1
+            for street in range(first_street, 8):
+                if not self._deal(street):
+                    return
+                if can_bet:
+                    self._open_betting()
+                    return
+            if not self._show_down():
+                return
+        self._pay()
+
+    def _is_deck_short(self) -> bool:
+        """Whether seventh street is a community card."""
+        undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)  # as it began
+        return needs_community_card(undealt, len(self._live), self._rules.burns)
+
+    def _lay_out(self, street: int) -> None:
+        """Puts the cards that have come for a street on the table."""
+        self._street, self._round = street, None
+        self._bets = [0] * len(self._cards)
+        self._card_counts = tuple(map(len, self._cards))
+        self._up_cards = tuple([cards[UP] for cards in self._cards])
+
+    def _opener(self) -> int | None:
+        return boards.opener(self._rules, self._street, self._up_cards, self._live)
+
+    def _open_betting(self) -> None:
+        rules, live, opener = self._rules, self._live, self._opener()
+        if opener is None:
+            return
+        pairs: tuple[int, ...] = ()
+        if self._street == 4 and rules.may_double != "nobody":
+            pairs = tuple(seat for seat in live if boards.may_be_pair(self._up_cards[seat]))
+        order = boards.clockwise(live, opener)
+        self._round = betting = Round(rules, self._street, self._stacks, order, pairs)
+        self._actor, self._legal, self._bets = betting.actor, betting.legal, betting.bets
+
+    def _show_order(self) -> list[int]:
+        betting = self._round
+        if betting is None:  # an all-in ended the betting before seventh street
+            first = self._opener()
+        elif self._rules.show_first == "bettor" and betting.bettor is not None:
+            first = betting.bettor
+        else:
+            first = betting.opener
+        assert first is not None
+        return boards.clockwise(self._live, first)
+
+    def _rake(self, pots: list[int]) -> Sequence[int]:
+        return house_rake(self._rules, pots)
+
+    def _pay(self) -> None:
+        turns = self._showdown or ((self._live[0], None),)  # the last player shows nothing
+        showdown = Showdown(turns, self._community, self._rules.game)
+        self._settlement = pay(self._rules, self.put_in, showdown, self._rake)
+        for seat, chips in enumerate(self._settlement.payouts):
+            self._stacks[seat] += chips
+
+    def _why_not(self) -> str:
+        if self._actor is None:
+            return "the hand is over"
+        legal = ", ".join(action.name for action in self._legal)
+        return f"the legal actions for seat {self._actor} are {legal}"

@@ -1,0 +1,134 @@
+"""What everybody at the table can see of a hand. Hands and views alike read it from here."""
+
+from collections.abc import Sequence
+from operator import sub
+
+from ..cards import Card, KnownCards
+from .betting import Action, Move
+from .pots import Settlement
+from .rules import Rules
+from .showdown import Turns
+
+
+class PublicState:
+    __slots__ = (
+        "_actor",
+        "_bets",
+        "_card_counts",
+        "_community",
+        "_legal",
+        "_live",
+        "_moves",
+        "_rules",
+        "_settlement",
+        "_showdown",
+        "_stacks",
+        "_starting_stacks",
+        "_street",
+        "_up_cards",
+    )
+
+    _actor: int | None
+    _bets: Sequence[int]
+    _card_counts: tuple[int, ...]
+    _community: Card | None
+    _legal: tuple[Action, ...]
+    _live: Sequence[int]
+    _moves: Sequence[Move]
+    _rules: Rules
+    _settlement: Settlement | None
+    _showdown: Turns
+    _stacks: Sequence[int]
+    _starting_stacks: tuple[int, ...]
+    _street: int
+    _up_cards: tuple[KnownCards, ...]
+
+    @property
+    def rules(self) -> Rules:
+        """The stakes and the house rules."""
+        return self._rules
+
+    @property
+    def street(self) -> int:
+        """3 to 7: how many cards a player has to bet on."""
+        return self._street
+
+    @property
+    def actor(self) -> int | None:
+        """The seat whose turn it is to bet, if it is anybody's."""
+        return self._actor
+
+    def legal_actions(self) -> tuple[Action, ...]:
+        """What the actor may do, in ascending order. Empty if there is no actor."""
+        return self._legal
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the pots have been paid."""
+        return self._settlement is not None
+
+    @property
+    def live(self) -> tuple[int, ...]:
+        """The seats that have not folded."""
+        return tuple(self._live)
+
+    @property
+    def up_cards(self) -> tuple[KnownCards, ...]:
+        """Each seat's face-up cards in the order dealt, folded or not."""
+        return self._up_cards
+
+    @property
+    def community(self) -> Card | None:
+        """The card that all share on seventh street if the deck runs short."""
+        return self._community
+
+    @property
+    def starting_stacks(self) -> tuple[int, ...]:
+        """Each seat's chips before the antes."""
+        return self._starting_stacks
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """Each seat's chips behind, with its winnings once the hand is over."""
+        return tuple(self._stacks)
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """Each seat's chips on this street."""
+        return tuple(self._bets)
+
+    @property
+    def put_in(self) -> tuple[int, ...]:
+        """Each seat's chips in the whole hand, the ante and any uncalled bet included."""
+        paid = self._settlement
+        behind = map(sub, self._stacks, paid.payouts) if paid else self._stacks
+        return tuple(map(sub, self._starting_stacks, behind))
+
+    @property
+    def pot(self) -> int:
+        """Every chip put in so far. It stays as it was when the hand ends."""
+        return sum(self.put_in)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every action so far, as (street, seat, action, chips put in)."""
+        return self.moves_since(0)
+
+    def moves_since(self, count: int) -> tuple[Move, ...]:
+        """`moves[count:]`, in a time that does not grow with the moves before them."""
+        return tuple(self._moves[count:])
+
+    @property
+    def showdown(self) -> Turns:
+        """(seat, cards) in the order of showing, with None for the cards of a seat that mucked."""
+        return self._showdown
+
+    @property
+    def settlement(self) -> Settlement | None:
+        """The pots and who took them, once the hand is over."""
+        return self._settlement
+
+    @property
+    def payoffs(self) -> tuple[int, ...] | None:
+        """Each seat's net chips, once the hand is over."""
+        return tuple(map(sub, self._stacks, self._starting_stacks)) if self._settlement else None
