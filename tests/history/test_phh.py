@@ -112,6 +112,14 @@ def test_a_rake_that_is_not_known_is_not_stored(tmp_path, changes, assumed):
     assert "_rake" not in tomllib.loads((tmp_path / "again.phh").read_text())
 
 
+def test_a_resample_of_a_record_keeps_its_order_of_play_and_its_rake(tmp_path):
+    _, hand = replay_one(tmp_path, edited(RAZZ, "84, 35]", "84, 33]"))
+    _, dealt = replay_one(tmp_path, RAZZ[: RAZZ.index("  'p2 cc'")] + "]")
+    for seed in range(20):
+        assert hand.view(1).resample(seed).settlement == hand.settlement
+        assert dealt.view(1).resample(seed).moves == dealt.moves
+
+
 def test_a_short_bring_in_written_as_a_bet_and_a_check_with_nobody_to_bet_into(tmp_path):
     changes = "[100, 100, 16]", "[2, 100, 16]", "p1 pb", "p1 cbr 1", "  'p1 f',\n", ""
     text = edited(RAZZ, *changes, "finishing_stacks", "_was")

@@ -1,11 +1,14 @@
 import copy
+import itertools
 import pickle
 import random
+import zlib
 from collections import Counter
 from dataclasses import FrozenInstanceError
 from decimal import Decimal
 from functools import partial
 
+import numpy as np
 import pytest
 
 from studeval import (
@@ -21,7 +24,18 @@ from studeval import (
 )
 from studeval.sim import call_bot
 from studeval.table import events
-from support import GAMES, call_down, cases, choose, peer, play, play_out, random_hand, reference
+from support import (
+    GAMES,
+    call_down,
+    cases,
+    chi_square_z,
+    choose,
+    peer,
+    play,
+    play_out,
+    random_hand,
+    reference,
+)
 from support.referee import Referee
 
 CALL = "CHECK_CALL"
@@ -188,6 +202,20 @@ def test_after_an_early_all_in_all_show_clockwise_from_the_best_board():
     assert hand.showdown == tuple((seat, parse_cards(cards[seat])) for seat in (1, 2, 0))
 
 
+@pytest.mark.parametrize(("game", "opener"), [("stud", 0), ("razz", 1)])
+def test_equal_boards_open_by_the_suit_of_their_top_card(game, opener):
+    hand = Hand(Rules(game=game, opener_tie="suit"), [99, 99], 1, ["????As9c", "????Ac9s"])
+    assert play(hand, "BRING_IN", CALL).actor == opener
+
+
+def test_plain_and_numpy_ints_stand_for_actions_and_seats():
+    hand = Hand(Rules(), [99, 99], 1, ["As2s3d", "KhKd9c"])
+    assert [hand.total_after(action) for action in range(5)] == [None, None, 10, 2, None]
+    assert [hand.view(np.int8(seat)) for seat in (0, 1)] == [hand.view(0), hand.view(1)]
+    assert repr(hand) == "<Hand of stud8, 2 seats, pot 2, street 3, actor 0>"
+    assert repr(hand.view(1)) == "<View from seat 1 of ????3d KhKd9c, pot 2, street 3, actor 0>"
+
+
 def test_an_unknown_card_among_the_fixed_is_left_to_the_shuffle():
     for cards in ("????As", [None, None, "As"]):
         dealt = [Hand(Rules(), [9, 9], seed, [cards]).cards[0] for seed in range(9)]
@@ -236,10 +264,19 @@ def test_a_seed_fixes_the_deal_and_the_global_random_is_left_alone():
     assert random.getstate() == state
 
 
-def chi_square_z(counts, cells):
-    expected = sum(counts.values()) / cells
-    chi = sum(count**2 for count in counts.values()) / expected - sum(counts.values())
-    return (chi - (cells - 1)) / (2 * (cells - 1)) ** 0.5
+def test_eight_seats_fixed_cards_and_resamples_are_dealt_as_the_first_release_dealt_them():
+    deals = []
+    rng = random.Random(8)
+    for seed in range(400):
+        deck = sorted(range(52), key=lambda _: rng.random())
+        sizes = [int(rng.random() * 9) if seed % 4 else 0 for _ in range(8)]
+        fixed = [[deck.pop() for _ in range(min(size, 7, len(deck) - 1))] for size in sizes]
+        hand = Hand(Rules(free_fold=True), [500] * 8, seed, fixed, deck.pop() if seed % 2 else None)
+        while not hand.is_over:
+            legal = hand.legal_actions()
+            hand.act(legal[0] if rng.random() < 0.1 else legal[1])
+        deals.append((hand.cards, hand.community, hand.view(7).resample(seed).cards))
+    assert zlib.crc32(repr(deals).encode()) == 1260502680
 
 
 def test_the_shuffle_is_fair():
@@ -294,6 +331,8 @@ def test_a_copy_has_the_same_future_and_a_life_of_its_own(clone):
         ({"cards": ["As"], "community": 51}, CardError, "As: in seat 0 and in the community"),
         ({"cards": [None, range(8)]}, CardError, "seat 1"),
         ({"cards": ["As", "Ks", "Qs"]}, TableError, "3 seats"),
+        ({"cards": {2: "As"}}, TableError, "a seat in cards"),
+        ({"stacks": itertools.repeat(9)}, TableError, "not 100 or more"),
         ({"community": parse_cards("AsKs")}, CardError, "one card"),
         ({"seed": 1.5}, TypeError, "seed"),
         ({"players": ["Ann"]}, TableError, "2 names"),

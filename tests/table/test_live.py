@@ -145,6 +145,7 @@ def test_it_waits_and_invents_nothing():
     live = LiveHand(Rules(), [99, 1], ["Ann", "Bo"])
     assert (live.due, live.pot, live.cards, live.street) == (Due("cards", 0), 2, ((), ()), 3)
     assert [type(event) for event in live.events] == [events.Anted] * 2
+    assert live.players == ("Ann", "Bo")
     live = third_street()
     live.deal(1, "?? ?? Ah")
     play(live, "BRING_IN", CALL, "FOLD")
@@ -182,6 +183,18 @@ def eight_on_seventh():
     return next(live for live in follow(hand) if live.due.kind == "community")
 
 
+def test_a_show_may_include_the_community_card():
+    live = eight_on_seventh()
+    live.deal_community(spare := min(set(range(52)) - set(sum(live.cards, ()))))
+    seat = live.due.seat
+    live.show(seat, [spare, *live.cards[seat]])
+    assert live.showdown == ((seat, live.cards[seat]),)
+
+
+def fourth_street():
+    return play(betting(), "BRING_IN", CALL, CALL)
+
+
 def betting():
     live = third_street()
     live.deal(1, "????Ah")
@@ -204,6 +217,7 @@ def betting():
         (third_street, ("act", Action.BRING_IN), IllegalActionError, "seat 1 is due cards"),
         (third_street, ("deal_community", "5d"), IllegalActionError, "seat 1 is due cards"),
         (third_street, ("muck", 1), IllegalActionError, "seat 1 is due cards"),
+        (fourth_street, ("deal", 1, None), CardError, "up card must be known"),
         (betting, ("deal", 1, "5d"), IllegalActionError, "seat 0 is to act"),
         (betting, ("act", Action.FOLD), IllegalActionError, "seat 0 are BET_RAISE, BRING_IN"),
         (eight_on_seventh, ("deal", 0, None), IllegalActionError, "the community card is due"),

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from studeval import CardError, Rules, TableError, settle
+from studeval import CardError, Rules, TableError, parse_cards, settle
 from support import cases, random_rules, reference
 
 KINGS, QUEENS = "KsKcKd9h9dQd2h", "QsQcJd9c8d3d2c"
@@ -42,6 +42,23 @@ def test_each_pot_says_who_took_which_half_with_what():
         (1, 15, "high", "full house, kings full of nines"),
         (0, 15, "low", "6-4-3-2-A"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("game", "hands", "winners", "half"),
+    [
+        ("stud8", ["QsQcJd9c8d", "KsKcKd9h9d"], ((1,), ()), "high"),
+        ("stud8", ["QsQcJd9c8d3d", "As2c3c4d5d"], ((1,), (1,)), "both"),
+        ("razz", [KINGS, QUEENS], ((), (1,)), "low"),
+        ("razz", [None, QUEENS], ((), (1,)), None),
+        ("stud", [None, QUEENS], ((1,), ()), None),
+    ],
+)
+def test_a_whole_pot_says_which_half_won_it(game, hands, winners, half):
+    (pot,) = settle([5, 5], hands, Rules(game=game)).pots
+    (award,) = pot.awards
+    assert (pot.high_winners, pot.low_winners) == winners
+    assert (award.half, award.cards) == (half, parse_cards(hands[1]) if half else ())
 
 
 def test_rake_comes_from_the_main_pot_first_and_stops_at_the_cap():

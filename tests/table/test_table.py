@@ -53,7 +53,7 @@ def test_nothing_changes_during_a_hand():
         ("sit", ["ann", 5], "already"),
         ("sit", ["bob", 0], "chips"),
         ("sit", ["bob", 5, 0], "seat 0 is taken"),
-        ("sit", ["bob", 5, 8], "seat"),
+        ("sit", ["bob", 5, 8], "from 0 to 7"),
         ("sit", ["", 5], "name"),
         ("leave", ["bob"], "'bob' is not at the table"),
         ("add_chips", ["ann", -5], "chips"),
@@ -77,6 +77,16 @@ def test_the_limits_may_rise_between_hands():
     assert table.rules == Rules()
     table.rules = Rules(20, 40)
     assert table.deal().raise_to == 20
+
+
+def test_a_hand_gets_the_table_s_rules_and_the_cards_asked_for():
+    table = Table(Rules(game="razz"))
+    for name in "abcdefgh":
+        table.sit(name, 1)
+    hand = table.deal(community="As")
+    assert (hand.rules.game, hand.community) == ("razz", 51)
+    table.add_chips("a", 1)
+    assert sum(table.stacks.values()) == 9
 
 
 def test_there_is_no_ninth_seat():
