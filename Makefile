@@ -37,7 +37,7 @@ bench-compare: .venv/extras .venv/group-bench
 check-work: .venv/extras
 	$(BIN)/python bench/instructions.py $(ARGS)
 
-check-c: .venv/group-dist
+check-c: .venv/built .venv/group-dist
 	$(MAKE) -f tests/c/Makefile PYTHON=$(BIN)/python $(ARGS)
 
 check-dist: .venv/group-dist

@@ -23,7 +23,7 @@ class BuildExt(build_ext):
         generated = Path(self.build_temp, "generated")
         library.write(self.library, generated)
         binding.write(generated / "core.c")
-        core.sources = [*EQUITY, str(generated / "studeval.c"), str(generated / "core.c")]
+        core.sources = [*PRIVATE, str(generated / "studeval.c"), str(generated / "core.c")]
         # -O3 is named because CFLAGS in the environment would drop Python's own.
         gnu = ["-std=c11", "-O3", "-g0", "-fvisibility=hidden"]
         for extension in self.extensions:
@@ -43,8 +43,13 @@ def abi3_extension(name: str, sources: list[str]) -> Extension:
     )
 
 
-EQUITY = sorted(path.as_posix() for path in Path("csrc/equity").glob("*.c"))
-core = abi3_extension("studeval._core", EQUITY)
+# The C that is of use only from Python, and so is not in the one-file library.
+PRIVATE = [
+    path.as_posix()
+    for path in sorted([*Path("csrc/equity").glob("*.c"), *Path("csrc/table").glob("*.c")])
+    if path.resolve() not in library.SOURCES
+]
+core = abi3_extension("studeval._core", PRIVATE)
 fast = abi3_extension("studeval._fast", ["csrc/python/fast.c"])
 
 setup(

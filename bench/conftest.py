@@ -1,13 +1,16 @@
 """Collects the measurements, prints their ratios, and adds those to pytest-benchmark's JSON."""
 
+import ctypes
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import studeval
 from targets import TARGETS
 
-MEASURED = {}
+MEASURED = {"one": 1}
 
 
 def pytest_addoption(parser):
@@ -21,10 +24,14 @@ def short(request):
 
 @pytest.fixture
 def measure(benchmark, request, short):
-    """Times `work`, which does so many `units` of the job, under the name of the test."""
+    """Times `work`, which does so many `units` of the job, under the name of the test.
 
-    def measure(work, units=1, rounds=10):
-        result = benchmark.pedantic(work, rounds=max(rounds // 3, 1) if short else rounds)
+    Any `setup` is not timed, and `work` is given what it returns.
+    """
+
+    def measure(work, units=1, rounds=10, setup=None):
+        rounds = max(rounds // 3, 1) if short else rounds
+        result = benchmark.pedantic(work, setup=setup and (lambda: ((setup(),), {})), rounds=rounds)
         name = request.node.name.removeprefix("test_")
         MEASURED[name] = benchmark.extra_info["seconds_a_unit"] = benchmark.stats["min"] / units
         return result
@@ -48,14 +55,26 @@ def agree():
 def peak_memory():
     """Runs a script in a fresh process, and records its peak memory under a name."""
 
-    def peak_memory(name, script):
+    def peak_memory(name, script, units=1):
         # Linux's own figure: ru_maxrss would start from this process's.
         script += "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        MEASURED[name] = int(subprocess.check_output([sys.executable, "-I", "-c", script]))
+        MEASURED[name] = int(subprocess.check_output([sys.executable, "-I", "-c", script])) / units
+        return MEASURED[name]
 
     if sys.platform != "linux":
         pytest.skip("reads /proc")
     return peak_memory
+
+
+@pytest.fixture(scope="session")
+def loops(tmp_path_factory):
+    library, include = tmp_path_factory.mktemp("c") / "loops.so", studeval.get_include()
+    table = library.with_name("table.c")
+    table.write_text(studeval.BettingTable(studeval.Rules(), 6).c_source())
+    sources = [Path(__file__).with_name("loops.c"), table, Path(include, "studeval.c")]
+    flags = ["-std=c11", "-O3", "-shared", "-fPIC", f"-I{include}"]
+    subprocess.check_call(["cc", *flags, *sources, "-o", library])
+    return ctypes.CDLL(library)
 
 
 def ratios():

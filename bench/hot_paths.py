@@ -4,9 +4,20 @@ import ctypes
 import gc
 import random
 import sys
+from functools import partial
 
-from studeval import Hand, Rules, equity, evaluate, evaluate_many
-from workloads import STACKS, THIRD, play, play_from_views, random_rows
+from studeval import BettingTable, Hand, HandBatch, Rules, equity, evaluate, evaluate_many
+from studeval.vector.automaton import Automaton
+from workloads import (
+    STACKS,
+    THIRD,
+    compiled_hands,
+    play,
+    play_from_views,
+    random_rows,
+    record_actions,
+    replay_actions,
+)
 
 ROWS = random_rows(100_000)
 LISTS = ROWS[:5000].tolist()
@@ -18,6 +29,12 @@ def hands(policy):
         policy(Hand(rules, STACKS, seed), roll)
 
 
+def stepping(seats, observing):
+    batch = HandBatch(Rules(), seats, 1000, seed=1)
+    actions, out = record_actions(batch.copy(), 60), batch.observe() if observing else None
+    return lambda: replay_actions(batch.copy(), actions, out)
+
+
 HOT_PATHS = {
     "evaluate": lambda: list(map(evaluate, LISTS)),
     "evaluate_many": lambda: evaluate_many(ROWS),
@@ -25,6 +42,10 @@ HOT_PATHS = {
     "counting": lambda: equity(["As2s3d7c", "KhKd9c4h"], method="exact"),
     "a hand": lambda: hands(play),
     "a hand, with views": lambda: hands(play_from_views),
+    "HandBatch": stepping(6, observing=False),
+    "HandBatch, observed": stepping(2, observing=True),
+    "hands in numba": partial(compiled_hands(), BettingTable(Rules(), 6), 3000),
+    "building a table": lambda: Automaton(Rules(), 4),
 }
 
 if __name__ == "__main__":

@@ -40,3 +40,26 @@ static uint64_t walk(studeval_hand hand, size_t below, size_t to_come) {
 
 /* Scores all 133,784,560 hands with the running sum, and adds up both halves. */
 uint64_t all_hands(void) { return walk(studeval_empty_hand(), STUDEVAL_DECK, 7); }
+
+extern const studeval_table betting_table;
+
+/* Plays hands by the policy of workloads.py. Adds up the pots, and what seat 0 wins. */
+void whole_hands(uint64_t hands, int64_t totals[2]) {
+    uint64_t random = 1;
+    totals[0] = totals[1] = 0;
+    for (uint64_t seed = 0; seed < hands; seed++) {
+        studeval_play hand;
+        int64_t payoffs[STUDEVAL_SEATS];
+        studeval_deal(&betting_table, &hand, seed);
+        while (hand.actor >= 0) {
+            random = random * UINT64_C(6364136223846793005) + 1;
+            int roll = (int)((random >> 32) * 5 >> 32), wish = 1 + (roll == 4) - (roll == 0);
+            int passive =
+                hand.legal >> STUDEVAL_CHECK_CALL & 1 ? STUDEVAL_CHECK_CALL : STUDEVAL_BRING_IN;
+            studeval_act(&betting_table, &hand, hand.legal >> wish & 1 ? wish : passive);
+        }
+        studeval_payoffs(&betting_table, &hand, payoffs);
+        totals[0] += hand.pot;
+        totals[1] += payoffs[0];
+    }
+}

@@ -50,7 +50,7 @@ TARGETS = [
     Target("exact sixth street: speed / poker-equity", "peer_sixth", "exact_sixth", least=1),
     Target("PHH replay: speed / PokerKit", "phh_pokerkit", "phh", least=5),
     Target("PokerStars: time a hand, 10x the file", "pokerstars[10]", "pokerstars[1]", most=1.1),
-    Target("PokerStars: memory, 10x the file", "stars memory[10]", "stars memory[1]"),
+    Target("PokerStars: KB a hand, to know repeats", "stars memory, a hand", "one", most=0.25),
     Target("match: two processes, speed-up", "match[1]", "match[2]", least=1.7),
     *(
         Target(
@@ -60,6 +60,16 @@ TARGETS = [
             most=1.2,
         )
         for where in ("match", "env")
+    ),
+    Target("HandBatch, 4,096 rows: actions / Hand", "hand_action", "rows[4096]", least=80),
+    Target("HandBatch: time an action, 16x the rows", "rows[65536]", "rows[4096]", most=1.5),
+    Target("HandBatch, observed: steps / environment", "env[stud]", "rows_observed", least=100),
+    Target("whole hands in numba: speed / Hand", "hands[actions]", "hands_numba", least=120),
+    Target("whole hands in C: speed / Hand", "hands[actions]", "hands_c", least=120),
+    Target("building a table: time in hands", "building", "hands[actions]", most=2000),
+    Target("HandBatch: KB a row, whole process", "batch memory, a row", "one", most=1),
+    Target(
+        "HandBatch: memory for 100x the actions", "batch memory, long", "batch memory", most=1.1
     ),
     Target("environment: steps / texas_holdem", "env[holdem]", "env[stud]", least=1),
 ]

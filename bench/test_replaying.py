@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 from pokerkit import HandHistory
 
+from conftest import MEASURED
 from studeval import Hand, history
 from test_playing import RULES, STACKS
 from workloads import play
 
 HANDS = 200
+peaks = {}
 CASH = Path(__file__).parent.parent / "tests" / "fixtures" / "cash.txt"
 
 
@@ -48,4 +50,6 @@ def test_pokerstars(measure, peak_memory, short, tmp_path, scale):
     stacks = measure(lambda: replay(path), hands, rounds=1)
     assert stacks == replay(CASH) * (hands // 2)
     script = f"import studeval\nfor record in studeval.history.read({str(path)!r}): record.replay()"
-    peak_memory(f"stars memory[{scale}]", script)
+    peaks[scale] = peak_memory(f"stars memory[{scale}]", script)
+    if len(peaks) == 2:
+        MEASURED["stars memory, a hand"] = (peaks[10] - peaks[1]) / (hands - hands // 10)

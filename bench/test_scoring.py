@@ -2,7 +2,6 @@ import ctypes
 import subprocess
 import sys
 import timeit
-from pathlib import Path
 from zlib import crc32
 
 import numba
@@ -23,15 +22,6 @@ CALLS = 200_000
 @pytest.fixture(scope="module")
 def hands():
     return random_rows(ROWS)
-
-
-@pytest.fixture(scope="module")
-def loops(tmp_path_factory):
-    library, include = tmp_path_factory.mktemp("c") / "loops.so", studeval.get_include()
-    sources = [Path(__file__).with_name("loops.c"), Path(include, "studeval.c")]
-    flags = ["-std=c11", "-O3", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.check_call(["cc", *flags, *sources, "-o", library])
-    return ctypes.CDLL(library)
 
 
 def test_floor(measure, hands, loops):

@@ -35,3 +35,49 @@ def play_from_views(hand, roll):
         wish = FOLD if chance < 0.2 else RAISE if chance > 0.8 else CALL
         hand.act(wish if wish in legal else CALL if CALL in legal else BRING_IN)
     return hand
+
+
+def record_actions(batch, steps):
+    """Plays the same policy on a batch, dealing again as rows end, and gives the actions."""
+    rng, actions = np.random.default_rng(1), np.empty((steps, batch.size), np.int64)
+    for step in actions:
+        legal, wish = batch.legal, rng.choice([FOLD, CALL, CALL, CALL, RAISE], batch.size)
+        passive = np.where(legal[:, CALL], CALL, BRING_IN)
+        step[:] = np.where(legal[np.arange(batch.size), wish], wish, passive)
+        batch.act(step)
+        batch.deal()
+    return actions
+
+
+def replay_actions(batch, actions, out=None):
+    """Every call that a simulator makes in a step."""
+    for step in actions:
+        _ = batch.legal, out is None or batch.observe(out=out)
+        batch.act(step)
+        _ = batch.payoffs
+        batch.deal()
+    return batch
+
+
+def compiled_hands():
+    """The same policy in numba. It gives the sum of the pots, and of what seat 0 wins."""
+    from numba import njit, uint64
+
+    from studeval.vector.numba import deal
+
+    @njit(nogil=True)
+    def whole_hands(table, hands):
+        random, pots, winnings = uint64(1), 0, 0
+        for seed in range(hands):
+            hand = deal(table, seed)
+            while not hand.is_over:
+                random = random * uint64(6364136223846793005) + uint64(1)
+                roll = np.int64(random >> uint64(32)) * 5 >> 32
+                wish = 1 + (roll == 4) - (roll == 0)
+                passive = CALL.value if hand.is_legal(CALL) else BRING_IN.value
+                hand = hand.after(wish if hand.is_legal(wish) else passive)
+            pots += hand.pot
+            winnings += hand.payoffs[0]
+        return pots, winnings
+
+    return whole_hands

@@ -1,4 +1,4 @@
-/* studeval: high and low poker hands for Seven Card Stud Hi/Lo, Stud and Razz.
+/* studeval: scores and plays Seven Card Stud Hi/Lo, Stud and Razz.
  *
  * card  rank * 4 + suit, ranks 23456789TJQKA, suits cdhs: 0 is 2c, 51 is As.
  * high  1..7462, a value for each class of five-card hand; 7462 is a royal flush.
@@ -22,7 +22,12 @@
 extern "C" {
 #endif
 
-enum { STUDEVAL_DECK = 52, STUDEVAL_WORST_EIGHT = 6120 };
+enum {
+    STUDEVAL_DECK = 52,
+    STUDEVAL_SEATS = 8,
+    STUDEVAL_MOST_CARDS = 7,
+    STUDEVAL_WORST_EIGHT = 6120
+};
 
 typedef enum { STUDEVAL_STUD8, STUDEVAL_STUD, STUDEVAL_RAZZ } studeval_game;
 
@@ -32,7 +37,8 @@ typedef enum {
     STUDEVAL_BAD_CARD,
     STUDEVAL_DUPLICATE_CARD,
     STUDEVAL_BAD_GAME,
-    STUDEVAL_BAD_KERNEL
+    STUDEVAL_BAD_KERNEL,
+    STUDEVAL_ILLEGAL_ACTION
 } studeval_status;
 
 typedef enum { STUDEVAL_FASTEST, STUDEVAL_PORTABLE, STUDEVAL_NEON, STUDEVAL_AVX2 } studeval_kernel;
@@ -73,6 +79,73 @@ studeval_kernel studeval_fastest_kernel(void);
 int studeval_category(uint16_t high);
 
 const char *studeval_status_text(studeval_status status);
+
+/* Playing, with stacks that cannot run out. */
+
+typedef enum {
+    STUDEVAL_FOLD,
+    STUDEVAL_CHECK_CALL,
+    STUDEVAL_BET_RAISE,
+    STUDEVAL_BRING_IN,
+    STUDEVAL_DOUBLE_BET
+} studeval_action;
+
+enum { STUDEVAL_ACTIONS = 5, STUDEVAL_STREETS = 5, STUDEVAL_MOST_TURNS = 4096 };
+
+typedef struct {
+    int64_t rake_numerator, rake_denominator, rake_cap;
+    uint8_t game, odd_chip_by_suit;
+} studeval_house;
+
+/* A point in a round of betting. */
+typedef struct {
+    int64_t top;                     /* the street total to match, which the last to act has in */
+    uint16_t next[STUDEVAL_ACTIONS]; /* the turn that each action leads to */
+    uint8_t legal;                   /* a bit for each action; none once the round is over */
+} studeval_turn;
+
+/* Some rules, for so many seats. In Python, BettingTable(rules, seats).c_source() writes one. */
+typedef struct {
+    studeval_house house;
+    int64_t ante;
+    uint8_t seats, burns, bring_in_by_suit, opener_by_suit, anyone_doubles;
+    uint16_t first_turns[STUDEVAL_STREETS][STUDEVAL_SEATS + 1]; /* by street, and players in */
+    studeval_turn turns[STUDEVAL_MOST_TURNS];
+} studeval_table;
+
+/* One hand. Read it freely and copy it by assignment, but change it only through the calls below,
+ * always with the table that dealt it. */
+typedef struct {
+    int8_t actor;     /* -1 once the hand is over */
+    uint8_t legal;    /* a bit for each action */
+    uint8_t live;     /* a bit for each seat that has not folded */
+    uint8_t street;   /* 3 to 7 */
+    int8_t community; /* -1 for none */
+    uint8_t pairs;    /* a bit for each seat that shows a pair on fourth street */
+    uint16_t turn;
+    uint64_t key; /* a hash of the betting so far: who did what, in order */
+    int64_t pot, to_call;
+    int64_t matched; /* what a live seat had in when the street began */
+    int64_t put_in[STUDEVAL_SEATS];
+    uint8_t dealt[STUDEVAL_SEATS]; /* how many of its cards a seat has; the rest are to come */
+    uint8_t cards[STUDEVAL_SEATS][STUDEVAL_MOST_CARDS];
+} studeval_play;
+
+/* Starts a hand. Near seeds, such as a loop's counter, give unrelated deals. */
+void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed);
+
+/* The same from the caller's own shuffle: card n of seat s is deck[n * seats + s]. */
+studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *play,
+                                   const uint8_t deck[STUDEVAL_DECK]);
+
+/* Plays the actor's action, and deals on. Any that is not legal changes nothing. */
+studeval_status studeval_act(const studeval_table *table, studeval_play *play, int64_t action);
+
+/* Gives the net chips of each of the table's seats, or zeros until the hand is over. */
+void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs);
+
+/* What a hand's key, which starts at 0, becomes when that seat takes that action. */
+uint64_t studeval_key_after(uint64_t key, int seat, int action);
 
 /* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven. */
 

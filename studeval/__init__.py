@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .batch import evaluate_many, kernels
     from .odds import Equity, SeatEquity, equity
     from .table import Action, Award, Hand, LiveHand, Pot, Rules, Settlement, Table, View, settle
+    from .vector import BettingTable, HandBatch, betting_key
 
 __version__ = "0.1.0"
 
@@ -29,12 +30,14 @@ __all__ = [
     "Action",
     "Award",
     "BestFive",
+    "BettingTable",
     "BotError",
     "CardError",
     "Equity",
     "EquityError",
     "Five",
     "Hand",
+    "HandBatch",
     "HistoryError",
     "IllegalActionError",
     "LiveHand",
@@ -49,6 +52,7 @@ __all__ = [
     "TableError",
     "View",
     "best_five",
+    "betting_key",
     "equity",
     "evaluate",
     "evaluate_many",
@@ -77,6 +81,7 @@ _LAZY = {
         "View",
         "settle",
     ),
+    ".vector": ("BettingTable", "HandBatch", "betting_key"),
 }
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import check_unmasked, in_order
+from ._checks import as_int, check_unmasked, in_order, is_masked
+from .errors import StudevalError
 
 _DEEPEST = 32  # NumPy's own limit, and the end of a list that holds itself
 
@@ -33,7 +34,45 @@ def _holds_only_ints(nest: Any) -> bool:
         if not set(map(type, level)) <= {list, tuple}:
             break
         kinds = set(map(type, chain.from_iterable(level)))
-        if all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+        if all(kind is not bool and issubclass(kind, int | np.integer) for kind in kinds):
             return True
         level = list(chain.from_iterable(level))
     return all(type(item) is np.ndarray and item.dtype.kind in "iu" for item in level)
+
+
+def int_array(value: Any, name: str) -> NDArray[Any]:
+    """Integers of any width, or Python's own as objects. Anything else is refused by its place."""
+    array = as_array(value, name)
+    if array is None:
+        array = np.array(list(value), object)
+        _check_unmasked_within(value, name)
+    if array.dtype.kind in "iu":
+        return array
+    if array.dtype != object and array.size:
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    for index, item in np.ndenumerate(array):
+        if as_int(item) is None:
+            raise TypeError(f"{place(index)}: {name} must be integers in even rows, not {item!r}")
+    return np.frompyfunc(as_int, 1, 1)(array, out=np.empty(array.shape, object))  # type: ignore[no-any-return]
+
+
+def _check_unmasked_within(nest: Any, name: str) -> None:
+    check_unmasked(nest, name)
+    for item in nest if type(nest) in (list, tuple) else ():
+        _check_unmasked_within(item, name)
+
+
+def place(index: tuple[int, ...]) -> str:
+    """An item's place in an array whose axes are rows and then seats."""
+    return ", ".join(f"{axis} {at}" for axis, at in zip(("row", "seat"), index, strict=False))
+
+
+def check_out(out: Any, dtype: type, shape: tuple[int, ...]) -> None:
+    """Refuses an array that C cannot fill."""
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        kind = getattr(out, "dtype", type(out).__name__)
+        raise TypeError(f"out must be an array of {np.dtype(dtype)}, not {kind}")
+    if out.shape != shape:
+        raise StudevalError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.carray or is_masked(out):
+        raise StudevalError("out must be contiguous, aligned, writable and unmasked")

@@ -1,5 +1,6 @@
 """The C core as plain Python functions. No other module touches `ffi` or `lib`."""
 
+from _thread import allocate_lock  # `threading` would slow the import
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -23,6 +24,8 @@ NEXT_CARDS = (None, "drawn", "community")
 BAD_COUNT: int = lib.STUDEVAL_BAD_COUNT
 BAD_CARD: int = lib.STUDEVAL_BAD_CARD
 DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
+VERSION_NUMBER: int = lib.STUDEVAL_VERSION_NUMBER
+ACTIONS: int = lib.STUDEVAL_ACTIONS
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
@@ -42,9 +45,36 @@ def _check(status: int) -> None:
         raise StudevalError(ffi.string(lib.studeval_status_text(status)).decode())
 
 
-def evaluate_address() -> int:
-    """Where `studeval_evaluate_packed` is, for callers that go round cffi."""
-    return int(ffi.cast("uintptr_t", ffi.addressof(lib, "studeval_evaluate_packed")))
+def address(function: str) -> int:
+    """Where a C function is, for callers that go round cffi."""
+    return int(ffi.cast("uintptr_t", ffi.addressof(lib, function)))
+
+
+def struct_layout(name: str) -> Any:
+    """A C type as `numpy.dtype` takes it, so that no layout is copied by hand."""
+
+    def described(kind: Any) -> Any:
+        shape: tuple[int, ...] = ()
+        while kind.kind == "array":
+            kind, shape = kind.item, (*shape, kind.length)
+        if shape:
+            return described(kind), shape
+        if kind.kind == "primitive":
+            return kind.cname.removesuffix("_t")
+        return {
+            "names": [name for name, _ in kind.fields],
+            "formats": [described(field.type) for _, field in kind.fields],
+            "offsets": [field.offset for _, field in kind.fields],
+            "itemsize": ffi.sizeof(kind),
+            "aligned": True,
+        }
+
+    return described(ffi.typeof(name))
+
+
+def _pointer(array: Any) -> Any:
+    """To a contiguous array's data, or NULL for None. The caller must keep the array alive."""
+    return ffi.NULL if array is None else ffi.cast("void *", ffi.from_buffer(array))
 
 
 def evaluate(cards: Sequence[int], game: str) -> tuple[int, int]:
@@ -91,6 +121,65 @@ def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any
     if status not in (BAD_CARD, DUPLICATE_CARD):
         _check(status)
     return int(scored[0])
+
+
+class House(NamedTuple):
+    """`studeval_house` in studeval.h."""
+
+    rake_numerator: int
+    rake_denominator: int
+    rake_cap: int
+    game: int
+    odd_chip_by_suit: bool
+
+
+class PlayArrays(NamedTuple):
+    """The arrays of `studeval_plays` in rows.h."""
+
+    plays: Any
+    legal: Any
+    deals: Any
+    move_counts: Any
+    moves: Any
+
+
+class Plays:
+    """The calls of rows.h on one batch. They release the GIL, so a lock makes them take turns."""
+
+    def __init__(self, table: Any, seed: int, arrays: PlayArrays) -> None:
+        self._alive, self._lock = (table, arrays), allocate_lock()
+        fields = (_pointer(table), seed, *arrays.moves.shape, *map(_pointer, arrays))
+        self._rows = ffi.new("studeval_plays *", fields)
+
+    def deal(self, decks: Any) -> None:
+        with self._lock:
+            _check(lib.studeval_deal_rows(self._rows, _pointer(decks)))
+
+    def act(self, actions: Any) -> int:
+        with self._lock:
+            return int(lib.studeval_act_rows(self._rows, _pointer(actions)))
+
+    def legal(self, out: Any) -> None:
+        with self._lock:
+            lib.studeval_legal_rows(self._rows, _pointer(out))
+
+    def pay(self, out: Any) -> None:
+        with self._lock:
+            lib.studeval_pay_rows(self._rows, _pointer(out))
+
+    def observe(self, layout: Any, stacks: Sequence[int], big_bet: int, out: Any) -> None:
+        struct = ffi.new("studeval_observation *", layout._asdict())
+        with self._lock:
+            lib.studeval_observe_rows(self._rows, struct, stacks, big_bet, _pointer(out))
+
+
+def shuffle_rows(seed: int, first_row: int, deals: int, decks: Any) -> None:
+    cards = ffi.from_buffer("uint8_t[]", decks, require_writable=True)
+    lib.studeval_shuffle_rows(seed, first_row, len(cards) // lib.STUDEVAL_DECK, deals, cards)
+
+
+def key_after(key: int, seat: int, action: int) -> int:
+    return int(lib.studeval_key_after(key, seat, action))
 
 
 class Holdings(NamedTuple):
@@ -141,8 +230,7 @@ def _c_spot(spot: Layout) -> tuple[Any, Any]:
     for struct, source in zip(ranges, spot.ranges, strict=True):
         struct.seats, struct.size = source.seats, len(source.holdings)
         for field, array in zip(source._fields[1:], source[1:], strict=True):
-            if array is not None:
-                setattr(struct, field, ffi.cast("void *", ffi.from_buffer(array)))
+            setattr(struct, field, _pointer(array))
     fields = spot._asdict() | {
         "game": game_code(spot.game),
         "next_card": NEXT_CARDS.index(spot.next_card),

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _parallel
-from ._arrays import as_array
-from ._checks import about, is_masked
+from ._arrays import as_array, check_out
+from ._checks import about
 from ._native import Game, Kernel
 from .cards import CardsLike
 from .errors import CardError, StudevalError
@@ -108,12 +108,9 @@ def _as_bytes(hands: NDArray[np.integer[Any]]) -> NDArray[np.uint8]:
 
 
 def _check_out(out: Any, hands: NDArray[np.integer[Any]]) -> None:
-    if len(out) != 2 or not all(isinstance(a, np.ndarray) and a.dtype == np.uint16 for a in out):
+    if len(out) != 2:
         raise TypeError("out must be a pair of uint16 arrays")
     for scores in out:
-        if scores.shape != (len(hands),):
-            raise StudevalError(f"out must have shape ({len(hands)},), not {scores.shape}")
-        if not scores.flags.carray or is_masked(scores):
-            raise StudevalError("out must be contiguous, aligned, writable and unmasked")
+        check_out(scores, np.uint16, (len(hands),))
     if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
         raise StudevalError("the out arrays must overlap neither each other nor the hands")

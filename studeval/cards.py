@@ -17,6 +17,7 @@ RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 DECK = 52
 MOST_CARDS = 7  # that a seat is dealt
+STREETS = range(3, MOST_CARDS + 1)  # each is named for the cards that a seat has by then
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
 UP = slice(2, 6)  # of a seat's cards in the order dealt. The two before and the one after are down.

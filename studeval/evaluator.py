@@ -133,4 +133,4 @@ def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int
 
 
 _evaluate_anything.__qualname__ = "evaluate"  # as a TypeError about its arguments should call it
-bind(_native.evaluate_address(), _evaluate_anything, _native.GAMES)
+bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, _native.GAMES)

@@ -12,19 +12,24 @@ from numba.core.errors import TypingError
 from numba.core.targetconfig import ConfigStack
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
-from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, Game, evaluate_address
+from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, Game, address
 from .cards import CardsLike
 from .errors import CardError, RulesError, StudevalError
 from .evaluator import evaluate
 
 __all__ = ["evaluate", "evaluate_or_zero"]
 
-_SYMBOL = "studeval_evaluate_packed"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
-binding.add_symbol(_SYMBOL, evaluate_address())
-_c_evaluate: Any = types.ExternalFunction(
-    _SYMBOL, types.int32(types.uint64, types.uintp, types.intc)
+
+def c_function(name: str, signature: Any) -> Any:
+    """One of studeval.h's functions, for compiled code to call."""
+    binding.add_symbol(name, address(name))
+    return types.ExternalFunction(name, signature)
+
+
+_c_evaluate = c_function(
+    "studeval_evaluate_packed", types.int32(types.uint64, types.uintp, types.intc)
 )
 
 

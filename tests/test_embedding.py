@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from studeval import __version__, get_include, kernels
+from studeval import BettingTable, Rules, __version__, get_include, kernels, sim
 from support import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -35,6 +35,23 @@ def test_python_examples(example, pattern):
     assert re.match(pattern, output(sys.executable, "-I", EXAMPLES / f"{example}.py"))
 
 
+def winnings(example, *arguments):
+    text = output(
+        sys.executable, "-I", "-X", "utf8", EXAMPLES / example, *arguments, encoding="utf-8"
+    )
+    return [float(chips) for chips in re.findall(r"([+-][\d.]+) ±", text)]
+
+
+def test_a_moment_of_cfr_already_does_better_than_calling():
+    (trained,) = winnings("train_cfr.py", "0", "3000")
+    assert trained > sim.match(["call", "tight"], hands=3000, seed=1).players[0].mean + 1
+
+
+def test_a_moment_of_self_play_learns_to_beat_random():
+    before, _, _, after, _, _ = winnings("self_play.py", "20", "1000")
+    assert after > before + 4
+
+
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("c")
@@ -53,6 +70,30 @@ def test_the_c_example_in_c_and_cpp(library, compiler, tmp_path):
     output(*compiler, *source, "-x", "none", library, "-o", tmp_path / "census")
     lows = comb(8, 5) * 4**5
     assert output(tmp_path / "census") == f"high 7453, low 6175\n{lows} five-card lows\n"
+
+
+def built_with_table(library, rules, seats, source, folder):
+    (folder / "table.c").write_text(BettingTable(rules, seats).c_source(), "utf-8")
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{library.parent}"]
+    output("cc", *strict, source, "table.c", library, "-o", "program", cwd=folder)
+    return folder / "program"
+
+
+@needs_cc
+def test_the_rollouts_example(library, tmp_path):
+    text = output(built_with_table(library, Rules(), 6, EXAMPLES / "rollouts.c", tmp_path))
+    assert re.fullmatch(r"seat \d is to call 2\nfold: -1\.00 chips\ncall: .*\nraise: .*\n", text)
+
+
+@needs_cc
+def test_a_table_written_as_c_is_the_table_in_memory(library, tmp_path):
+    (tmp_path / "dump.c").write_text(
+        '#include <stdio.h>\n#include "studeval.h"\nextern const studeval_table betting_table;\n'
+        "int main(void) { return !fwrite(&betting_table, sizeof betting_table, 1, stdout); }\n"
+    )
+    rules = Rules(10**12, 10**13, game="stud", opener_tie="suit", burns=True, rake_percent=4.1)
+    program = built_with_table(library, rules, 8, "dump.c", tmp_path)
+    assert subprocess.check_output(program) == BettingTable(rules, 8)._built.struct.tobytes()
 
 
 @needs_cc

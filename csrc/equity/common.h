@@ -2,14 +2,8 @@
 #ifndef STUDEVAL_EQUITY_COMMON_H
 #define STUDEVAL_EQUITY_COMMON_H
 
-#include "compiler.h"
+#include "cards.h"
 #include "equity/equity.h"
-
-static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t cards) {
-    for (; cards; cards &= cards - 1)
-        hand = studeval_add_card(hand, studeval_lowest_bit(cards));
-    return hand;
-}
 
 /* Lists a set's cards in ascending order and returns how many there are. */
 static inline size_t studeval_list_cards(uint64_t cards, uint8_t list[STUDEVAL_DECK]) {

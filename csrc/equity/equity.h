@@ -9,7 +9,6 @@
 #include "studeval.h"
 
 enum {
-    STUDEVAL_SEATS = 8,
     STUDEVAL_MOST_DRAWS = 4,     /* by one seat, in an exact count */
     STUDEVAL_SAMPLE_BLOCK = 256, /* deals sampled at a time */
     STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_range */

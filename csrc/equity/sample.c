@@ -1,6 +1,7 @@
 /* Samples deals, a block at a time. Each step is a plain loop over the block's deals, which
  * compilers turn into vector code, and no deck is ever shuffled in memory. */
 #include "equity/common.h"
+#include "random.h"
 #include "scoring/tables.h"
 
 enum { BLOCK = STUDEVAL_SAMPLE_BLOCK, OUTCOMES = (STUDEVAL_SEATS + 1) * (STUDEVAL_NO_LOW + 1) };
@@ -22,24 +23,13 @@ typedef struct {
     uint64_t random;
     size_t deck_size, held, dealt;
     uint8_t deck[STUDEVAL_DECK], place[STUDEVAL_DECK];
-    uint64_t keys[STUDEVAL_DECK];  /* by place */
-    slot slots[STUDEVAL_DECK + 3]; /* draws come in fours */
+    uint64_t keys[STUDEVAL_DECK];                             /* by place */
+    slot slots[STUDEVAL_DECK + STUDEVAL_PLACES_A_NUMBER - 1]; /* the last draws may overrun */
     player players[STUDEVAL_SEATS];
 } sampler;
 
-/* SplitMix64, by Steele, Lea and Flood. */
-static inline uint64_t mix(uint64_t z) {
-    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
-    return z ^ z >> 31;
-}
-
-static inline uint64_t next_random(uint64_t *state) {
-    return mix(*state += UINT64_C(0x9E3779B97F4A7C15));
-}
-
 static inline uint64_t pick_holding(const studeval_range *range, uint64_t *random) {
-    uint64_t point = next_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
+    uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
     size_t index = (size_t)(point * range->size >> STUDEVAL_WEIGHT_BITS);
     if (range->totals)
         for (index = range->guide[index]; range->totals[index] <= point;)
@@ -92,18 +82,15 @@ static void deal_ranges(sampler *s) {
     s->random = random;
 }
 
-/* Gives each drawn slot a place among the cards that the slots before it leave. Four places come
- * from one 58-bit fraction, which is uneven by less than one part in ten thousand million. */
+/* Gives each drawn slot a place among the cards that the slots before it leave. */
 static void draw(sampler *s) {
     uint64_t random = s->random;
-    for (size_t first = s->held; first < s->dealt; first += 4) {
+    for (size_t first = s->held; first < s->dealt; first += STUDEVAL_PLACES_A_NUMBER) {
         uint64_t left = s->deck_size - first;
         for (size_t deal = 0; deal < BLOCK; deal++) {
-            uint64_t fraction = next_random(&random);
-            for (size_t i = 0; i < 4; i++) {
-                fraction = (fraction & UINT64_MAX >> 6) * (left - i);
-                s->slots[first + i][deal] = (uint8_t)(fraction >> 58);
-            }
+            uint64_t fraction = studeval_random(&random);
+            for (size_t i = 0; i < STUDEVAL_PLACES_A_NUMBER; i++)
+                s->slots[first + i][deal] = studeval_place(&fraction, left - i);
         }
     }
     s->random = random;
@@ -247,7 +234,7 @@ static void report(const player *p, studeval_tally *tally) {
 
 void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, size_t deals,
                      studeval_tally *tallies) {
-    sampler s = {.spot = spot, .random = mix(mix(seed) + stream)};
+    sampler s = {.spot = spot, .random = studeval_stream(seed, stream)};
     int shares[OUTCOMES];
     for (int i = 0; i < OUTCOMES; i++)
         shares[i] = studeval_share(i / (STUDEVAL_NO_LOW + 1), i % (STUDEVAL_NO_LOW + 1));

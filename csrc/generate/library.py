@@ -1,4 +1,4 @@
-"""Joins the evaluator's sources and its tables into studeval.c, beside a copy of studeval.h."""
+"""Joins the evaluator, its tables and the stepper into studeval.c, beside studeval.h."""
 
 import re
 import sys
@@ -6,8 +6,8 @@ from pathlib import Path
 
 from . import tables
 
-CSRC = Path(__file__).parent.parent
-SOURCES = sorted(CSRC.glob("scoring/*.c"))
+CSRC = Path(__file__).resolve().parent.parent
+SOURCES = [*sorted(CSRC.glob("scoring/*.c")), CSRC / "table/pay.c", CSRC / "table/play.c"]
 PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import cffi
 
 CSRC = Path(__file__).parent.parent
-HEADERS = ("studeval.h", "equity/equity.h")
+HEADERS = ("studeval.h", "equity/equity.h", "table/rows.h")
 
 # What cffi cannot read and Python has no use for.
 NOT_FOR_CFFI = re.compile(
@@ -26,5 +26,6 @@ def write(path: Path) -> None:
     ffi = cffi.FFI()
     for header in HEADERS:
         ffi.cdef(NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8")))
+    ffi.cdef("#define STUDEVAL_VERSION_NUMBER ...")
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))
     ffi.emit_c_code(str(path))

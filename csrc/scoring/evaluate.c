@@ -84,6 +84,7 @@ const char *studeval_status_text(studeval_status status) {
     case STUDEVAL_DUPLICATE_CARD: return "a card appears twice";
     case STUDEVAL_BAD_GAME: return "no such game";
     case STUDEVAL_BAD_KERNEL: return "this processor cannot run that kernel";
+    case STUDEVAL_ILLEGAL_ACTION: return "that action is not legal now";
     }
     return "no such status";
 }

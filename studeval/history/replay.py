@@ -6,7 +6,7 @@ from fractions import Fraction
 from ..table import Action, Hand
 from ..table.machine import BaseHand
 from ..table.pots import rake_in_turn
-from ..table.showdown import score
+from ..table.showdown import Showdown, score
 from .transcript import Entry, Transcript, could_be_rake
 
 # A recorded bet may be a double one, or an all-in for no more than the bring-in.
@@ -53,7 +53,7 @@ class ReplayedHand(Hand):
                 return entry.seat if self._stacks[before] else before
         return None
 
-    def _show_down(self) -> bool:
+    def _show_down(self) -> Showdown | None:
         record, cards = self._record, self._cards
         turns = {seat: shows for seat, shows in record.showdown if seat in self._live}
         contenders = [seat for seat in self._live if turns.get(seat, True)]
@@ -63,11 +63,10 @@ class ReplayedHand(Hand):
             shown = [score(cards[s], self._community, record.game) for s in turns if turns[s]]
             is_decided = len(shown) == 1 or (shown and all(map(any, shown)))
             if not is_decided or record.recorded_payoffs(self) is None:
-                return False
+                return None
         for seat in contenders:
             turns.setdefault(seat, seat not in partly_unknown and len(contenders) > 1)
-        self._showdown = tuple((s, cards[s] if shows else None) for s, shows in turns.items())
-        return True
+        return self._showdown_of((s, cards[s] if shows else None) for s, shows in turns.items())
 
     def _rake(self, pots: list[int]) -> Sequence[int]:
         record = self._record

@@ -15,7 +15,7 @@ from ..cards import format_cards
 from ..errors import StudevalError, TableError
 from ..table import Action, Hand, Rules
 from ..table.rules import rules_or_default
-from ..vector.observation import Observer, observation_size
+from ..vector.observation import Observer, layout
 
 
 class StudEnv(AECEnv):  # type: ignore[misc]
@@ -46,7 +46,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
 
     def _observation_space(self) -> spaces.Dict:
         most = max(len(Action), sum(self._stacks) // self.rules.small_bet + 1)  # chips, or wagers
-        vector = spaces.Box(0, most, (observation_size(self.rules, len(self._stacks)),), np.float32)
+        vector = spaces.Box(0, most, (layout(self.rules, len(self._stacks)).size,), np.float32)
         mask = spaces.Box(0, 1, (len(Action),), np.int8)
         return spaces.Dict({"observation": vector, "action_mask": mask})
 

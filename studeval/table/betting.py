@@ -18,6 +18,7 @@ class Action(IntEnum):
 
 
 FOLD, CHECK_CALL, BET_RAISE, BRING_IN, DOUBLE_BET = Action  # a global is quicker to reach
+_FOLD_CALL_RAISE, _CHECK_BET = (FOLD, CHECK_CALL, BET_RAISE), (CHECK_CALL, BET_RAISE)
 
 Move: TypeAlias = tuple[int, int, Action, int]  # street, seat, action, chips put in
 
@@ -148,15 +149,15 @@ class Round:
             self.legal = (*fold, *bet, BRING_IN)
             return
         owed = self.top - bets[seat]
-        legal: tuple[Action, ...]
-        legal = (FOLD, CHECK_CALL) if owed or self.rules.free_fold else (CHECK_CALL,)
+        may_fold = owed or self.rules.free_fold
         # Who has acted had matched the top, so `owed` is how far it has risen since.
         reopened = self.acted_at[seat] != self.wagers or 2 * owed >= self.step
         if reopened and self.wagers < self.cap and self._can_go_above(seat, self.top):
-            legal += (BET_RAISE,)
+            self.legal = _FOLD_CALL_RAISE if may_fold else _CHECK_BET
             if self.open_pairs and self._may_double(seat):
-                legal += (DOUBLE_BET,)
-        self.legal = legal
+                self.legal += (DOUBLE_BET,)
+        else:
+            self.legal = (FOLD, CHECK_CALL) if may_fold else (CHECK_CALL,)
 
     def _can_go_above(self, seat: int, top: int) -> bool:
         """Nobody bets unless they and some opponent can each put in more than `top`."""
@@ -170,6 +171,13 @@ class Round:
     def _may_double(self, seat: int) -> bool:
         entitled = self.rules.may_double == "anyone" or seat in self.open_pairs
         return entitled and self.total_after(seat, DOUBLE_BET) > self.total_after(seat, BET_RAISE)
+
+    def situation(self) -> tuple[object, ...]:
+        """All that the rest of the round turns on, so long as nobody can run out of chips."""
+        if self.actor is None:
+            return (self.top,)
+        wagers = self.top, self.level, self.wagers, self.step, self.bring_in_due
+        return len(self.turns), self.to_act, bool(self.open_pairs), *wagers
 
     def copy(self, stacks: list[int]) -> "Round":
         twin = Round.__new__(Round)

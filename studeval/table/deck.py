@@ -41,10 +41,10 @@ class Deck:
             reserved = {*places, community}
             stock = (card for card in order if card not in reserved)
             places = [next(stock, None) if card is None else card for card in places]
-            self._order = sorted(order, key=reserved.__contains__)  # as spares, these come last
+            order = sorted(order, key=reserved.__contains__)  # as spares, these come last
         else:
             places[:DECK] = order[: len(places)]
-            self._order = list(order)
+        self._order = order
         self._set_aside = [tuple(places[seat::seats]) for seat in range(seats)]
         self._whole_streets = places.index(None) // seats if None in places else MOST_CARDS
 

@@ -63,15 +63,14 @@ class Hand(BaseHand):
         self._lay_out(street)
         return True
 
-    def _show_down(self) -> bool:
+    def _show_down(self) -> Showdown | None:
         """A beaten hand is mucked, unless an all-in ended the betting early."""
-        showdown = Showdown(self._showdown, self._community, self._rules.game)
+        showdown = self._showdown_of(self._showdown)
         in_pots = called_chips(self.put_in)
         for seat in self._show_order():
             if seat not in showdown.cards:
                 showdown.take_turn(seat, self._cards[seat], in_pots if self._round else None)
-        self._showdown = tuple(showdown.cards.items())
-        return True
+        return showdown
 
 
 class View(BaseView):
@@ -114,7 +113,7 @@ class _Rerun(Hand):
         self._view, self._deck = view, deck
         self._play_from(3)
 
-    def _show_down(self) -> bool:
+    def _show_down(self) -> Showdown | None:
         self._showdown = self._view.showdown
         return super()._show_down()
 

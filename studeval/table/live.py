@@ -21,6 +21,7 @@ from ..errors import CardError, IllegalActionError, TableError
 from .hand import View
 from .machine import BaseHand
 from .rules import Rules
+from .showdown import Showdown
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +114,8 @@ class LiveHand(BaseHand):
         self._lay_out(street)
         return not self._waiting()
 
-    def _show_down(self) -> bool:
-        return len(self._showdown) == len(self._live)
+    def _show_down(self) -> Showdown | None:
+        return self._showdown_of(self._showdown) if len(self._showdown) == len(self._live) else None
 
     def _waiting(self) -> list[int]:
         own_cards = self._street - (self._community is not None)

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Self
 
 from .._checks import whole_number
-from ..cards import DECK, UP, KnownCards
+from ..cards import DECK, STREETS, UP, KnownCards
 from ..errors import IllegalActionError
 from . import boards
 from .betting import BET_RAISE, FOLD, Action, Move, Round
@@ -13,8 +14,10 @@ from .events import Event, retell
 from .pots import house_rake, pay
 from .rules import Rules, needs_community_card, rules_or_default
 from .seats import chips_by_seat, names_by_seat
-from .showdown import Showdown
+from .showdown import Showdown, Turn
 from .state import PublicState
+
+_UP_CARDS = itemgetter(UP)
 
 
 class BaseHand(PublicState, ABC):
@@ -45,8 +48,8 @@ class BaseHand(PublicState, ABC):
         """Brings what it can of the street's cards, and says whether they are all there."""
 
     @abstractmethod
-    def _show_down(self) -> bool:
-        """Adds what it can to `_showdown`, and says whether every seat has had its turn."""
+    def _show_down(self) -> Showdown | None:
+        """Who showed and who mucked, once every seat has had its turn."""
 
     def act(self, action: Action | int) -> None:
         """Plays the actor's action. An illegal one raises, and changes nothing."""
@@ -116,17 +119,19 @@ class BaseHand(PublicState, ABC):
     def _play_from(self, first_street: int) -> None:
         """Goes on until somebody has a decision, something has to be waited for, or it has paid."""
         stacks, live = self._stacks, self._live
-        if len(live) > 1:
-            can_bet = 0 not in stacks or sum(1 for seat in live if stacks[seat]) > 1
-            for street in range(first_street, 8):
-                if not self._deal(street):
-                    return
-                if can_bet:
-                    self._open_betting()
-                    return
-            if not self._show_down():
+        if len(live) == 1:  # the last player shows nothing
+            self._pay(self._showdown_of([(live[0], None)]))
+            return
+        can_bet = 0 not in stacks or sum(1 for seat in live if stacks[seat]) > 1
+        for street in range(first_street, STREETS.stop):
+            if not self._deal(street):
                 return
-        self._pay()
+            if can_bet:
+                self._open_betting()
+                return
+        if showdown := self._show_down():
+            self._showdown = tuple(showdown.cards.items())
+            self._pay(showdown)
 
     def _is_deck_short(self) -> bool:
         """Whether seventh street is a community card."""
@@ -138,7 +143,7 @@ class BaseHand(PublicState, ABC):
         self._street, self._round = street, None
         self._bets = [0] * len(self._cards)
         self._card_counts = tuple(map(len, self._cards))
-        self._up_cards = tuple([cards[UP] for cards in self._cards])
+        self._up_cards = tuple(map(_UP_CARDS, self._cards))
 
     def _opener(self) -> int | None:
         return boards.opener(self._rules, self._street, self._up_cards, self._live)
@@ -148,7 +153,7 @@ class BaseHand(PublicState, ABC):
         if opener is None:
             return
         pairs: tuple[int, ...] = ()
-        if self._street == 4 and rules.may_double != "nobody":
+        if rules.allows_double(self._street):
             pairs = tuple(seat for seat in live if boards.may_be_pair(self._up_cards[seat]))
         order = boards.clockwise(live, opener)
         self._round = betting = Round(rules, self._street, self._stacks, order, pairs)
@@ -168,9 +173,10 @@ class BaseHand(PublicState, ABC):
     def _rake(self, pots: list[int]) -> Sequence[int]:
         return house_rake(self._rules, pots)
 
-    def _pay(self) -> None:
-        turns = self._showdown or ((self._live[0], None),)  # the last player shows nothing
-        showdown = Showdown(turns, self._community, self._rules.game)
+    def _showdown_of(self, turns: Iterable[Turn]) -> Showdown:
+        return Showdown(turns, self._community, self._rules.game)
+
+    def _pay(self, showdown: Showdown) -> None:
         self._settlement = pay(self._rules, self.put_in, showdown, self._rake)
         for seat, chips in enumerate(self._settlement.payouts):
             self._stacks[seat] += chips

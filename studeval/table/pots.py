@@ -123,7 +123,12 @@ def _cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple
 def house_rake(rules: Rules, pots: list[int]) -> list[int]:
     if not rules.rake_percent:
         return [0] * len(pots)
-    return rake_in_turn(pots, Fraction(str(rules.rake_percent)) / 100, rules.rake_cap)
+    return rake_in_turn(pots, rake_rate(rules), rules.rake_cap)
+
+
+def rake_rate(rules: Rules) -> Fraction:
+    """A float stands for the decimal that it prints as, so that 4.1% of 1,000 is 41."""
+    return Fraction(str(rules.rake_percent)) / 100
 
 
 def rake_in_turn(pots: list[int], rate: Fraction, cap: int | None = None) -> list[int]:

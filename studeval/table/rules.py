@@ -31,6 +31,8 @@ CHOICES: dict[str, tuple[object, ...]] = {
     "show_first": get_args(ShowFirst),
 }
 
+BURN_CARDS = 2  # that seventh street needs: one burnt before it, and the last, which is never dealt
+
 PRESETS: dict[Preset, dict[str, Any]] = {
     "standard": {},
     "home": {"bring_in_tie": "position", "first_raise": "on_top", "show_first": "opener"},
@@ -98,6 +100,10 @@ class Rules:
         """The size of a bet or raise, unless it is doubled."""
         return self.small_bet if street < 5 else self.big_bet
 
+    def allows_double(self, street: int) -> bool:
+        """Whether an open pair on that street lets anybody bet double."""
+        return street == 4 and self.may_double != "nobody"
+
     @property
     def deep_stack(self) -> int:
         """The stack given where nobody asks for another: fifty big bets."""
@@ -129,4 +135,4 @@ def game_rules(game: Game | None, rules: Rules | None) -> Rules:
 
 def needs_community_card(undealt: int, players: int, burns: bool) -> bool:
     """Whether the deck is too short to give each player a seventh card."""
-    return undealt < players + (2 if burns else 0)
+    return undealt < players + BURN_CARDS * burns

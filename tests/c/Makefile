@@ -4,9 +4,9 @@
 OUT := build/c
 PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
-SOURCES := $(OUT)/studeval.c $(wildcard csrc/equity/*.c)
+SOURCES := $(OUT)/studeval.c $(OUT)/tables.c $(wildcard csrc/equity/*.c) csrc/table/rows.c csrc/table/observe.c
 CHECK := $(SOURCES) tests/c/check.c -pthread
-SIGNATURE := 24bf36e5f9786a9b
+SIGNATURE := ac3d69dfb5963d15
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc
@@ -19,11 +19,15 @@ endif
 # $(call expect,kernel,command): the command must print that kernel's name and the signature.
 expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATURE)$$'
 
+.DELETE_ON_ERROR:
 .PHONY: all sanitizers threads x86 arm cross fuzz
 all: sanitizers threads x86 arm cross
 
 $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
+
+$(OUT)/tables.c: tests/c/tables.py $(OUT)/studeval.c $(wildcard studeval/table/*.py studeval/vector/*.py)
+	$(PYTHON) $< > $@
 
 sanitizers: $(SOURCES)
 	$(CC) $(STRICT) -O2 -fsanitize=address,undefined -fno-sanitize-recover=all $(CHECK) -o $(OUT)/$@

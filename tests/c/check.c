@@ -1,8 +1,8 @@
 /* Drives the C core with no Python: for sanitizers, other processors and other compilers.
  *
- * It checks the kernels against one another, and prints a signature of seeded scores and equities
- * that every build must agree on. Buffers come from malloc at their exact size, so that a read
- * past the end is caught.
+ * It checks the kernels against one another, and prints a signature of seeded scores, equities and
+ * hands that every build must agree on. Buffers come from malloc at their exact size, so that a
+ * read past the end is caught.
  */
 #include <inttypes.h>
 #include <pthread.h>
@@ -11,6 +11,12 @@
 #include <string.h>
 
 #include "equity/equity.h"
+#include "table/rows.h"
+
+/* Written by tables.py. */
+extern const studeval_table *const tables[];
+extern const size_t most_moves[], table_count;
+extern const studeval_observation layouts[];
 
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
@@ -131,6 +137,84 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
         sign_tally(r, &tallies[seat]);
 }
 
+static int64_t legal_action(run *r, unsigned legal) {
+    for (;;) {
+        uint32_t action = below(r, STUDEVAL_ACTIONS);
+        if (legal >> action & 1 && (action != STUDEVAL_FOLD || !below(r, 5)))
+            return action;
+    }
+}
+
+static void check_hands(run *r, const studeval_table *table) {
+    static const int64_t bad[] = {-1, 5, 32, 33, 64, 65, INT64_MAX, INT64_MIN};
+    int64_t *payoffs = malloc(table->seats * sizeof *payoffs);
+    REQUIRE(payoffs);
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        studeval_play play, before;
+        int64_t raked = 0;
+        studeval_deal(table, &play, seed);
+        for (;;) {
+            int64_t action = below(r, 2) ? bad[below(r, 8)] : below(r, STUDEVAL_ACTIONS);
+            memcpy(&before, &play, sizeof play);
+            if ((uint64_t)action >= STUDEVAL_ACTIONS || !(play.legal >> action & 1))
+                REQUIRE(studeval_act(table, &play, action) == STUDEVAL_ILLEGAL_ACTION);
+            REQUIRE(!memcmp(&before, &play, sizeof play));
+            if (play.actor < 0)
+                break;
+            REQUIRE(!studeval_act(table, &play, legal_action(r, play.legal)));
+        }
+        studeval_payoffs(table, &play, payoffs);
+        sign(r, play.key);
+        for (size_t seat = 0; seat < table->seats; seat++) {
+            sign(r, (uint64_t)payoffs[seat]);
+            raked -= payoffs[seat];
+        }
+        REQUIRE(raked >= 0 && raked <= table->house.rake_cap &&
+                (table->house.rake_numerator || !raked));
+    }
+    free(payoffs);
+}
+
+static void check_rows(run *r, size_t which) {
+    enum { ROWS = 50 };
+    const double stacks[STUDEVAL_SEATS] = {999, 998, 997, 996, 995, 994, 993, 992};
+    const size_t seats = tables[which]->seats, values = ROWS * layouts[which].size;
+    studeval_plays rows = {tables[which],
+                           7,
+                           ROWS,
+                           most_moves[which],
+                           malloc(ROWS * sizeof *rows.plays),
+                           calloc(ROWS, 1),
+                           calloc(ROWS, 8),
+                           malloc(ROWS * 2),
+                           malloc(ROWS * most_moves[which])};
+    int64_t actions[ROWS], *payoffs = malloc(ROWS * seats * sizeof *payoffs);
+    uint8_t decks[ROWS * STUDEVAL_DECK], is_legal[ROWS * STUDEVAL_ACTIONS];
+    float *vectors = malloc(values * sizeof *vectors);
+    studeval_shuffle_rows(9, 0, ROWS, 0, decks);
+    REQUIRE(!studeval_deal_rows(&rows, decks));
+    for (int step = 0; step < 200; step++) {
+        studeval_legal_rows(&rows, is_legal);
+        for (size_t row = 0; row < ROWS; row++)
+            actions[row] = rows.legal[row] ? legal_action(r, rows.legal[row]) : -1;
+        REQUIRE(studeval_act_rows(&rows, actions) == ROWS);
+        studeval_pay_rows(&rows, payoffs);
+        studeval_observe_rows(&rows, &layouts[which], stacks, 20, vectors);
+        for (size_t i = 0; i < values; i += 1 + step % 7)
+            sign(r, (uint64_t)(int64_t)(vectors[i] * 16));
+        sign(r, (uint64_t)payoffs[below(r, ROWS)] + is_legal[below(r, ROWS)]);
+        REQUIRE(step % 3 || !studeval_deal_rows(&rows, NULL));
+    }
+    decks[0] = decks[1];
+    REQUIRE(studeval_deal_deck(rows.table, rows.plays, decks) == STUDEVAL_DUPLICATE_CARD);
+    decks[0] = STUDEVAL_DECK;
+    REQUIRE(studeval_deal_deck(rows.table, rows.plays, decks) == STUDEVAL_BAD_CARD);
+    void *blocks[] = {rows.plays, rows.legal, rows.deals, rows.move_counts,
+                      rows.moves, payoffs,    vectors};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        free(blocks[i]);
+}
+
 static void *check_all(void *argument) {
     static const size_t row_counts[] = {1, 513, 514, 515, 5000};
     static const size_t spots[][2] = {{2, 3}, {2, 5}, {4, 6}, {7, 3}, {8, 4}, {8, 6}};
@@ -140,6 +224,10 @@ static void *check_all(void *argument) {
                 check_scores(argument, row_counts[i], count, game);
         for (size_t i = 0; i < sizeof spots / sizeof *spots; i++)
             check_equity(argument, spots[i][0], spots[i][1], game);
+    }
+    for (size_t which = 0; which < table_count; which++) {
+        check_hands(argument, tables[which]);
+        check_rows(argument, which);
     }
     return NULL;
 }

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,16 @@ def random_rules(rng):
         rake_cap=rng.choice([None, 0, 3]),
         **{name: rng.choice(values) for name, values in CHOICES.items()},
     )
+
+
+def chi_square_z(counts, cells):
+    expected = sum(counts.values()) / cells
+    chi = sum(count**2 for count in counts.values()) / expected - sum(counts.values())
+    return (chi - (cells - 1)) / (2 * (cells - 1)) ** 0.5
+
+
+def capped_rules(rng):
+    return replace(random_rules(rng), max_raises=rng.randrange(5), uncapped_heads_up=False)
 
 
 def random_hand(rng):

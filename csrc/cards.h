@@ -1,0 +1,36 @@
+/* A card's parts, and sets of cards. A set is a uint64_t with bit n for card n. */
+#ifndef STUDEVAL_CARDS_H
+#define STUDEVAL_CARDS_H
+
+#include "compiler.h"
+#include "studeval.h"
+
+/* A seat's cards from STUDEVAL_DOOR up to STUDEVAL_SEVENTH are dealt face up. */
+enum { STUDEVAL_DOOR = 2, STUDEVAL_SEVENTH = 6, STUDEVAL_SUITS = 4 };
+
+#define STUDEVAL_EVERY_CARD ((UINT64_C(1) << STUDEVAL_DECK) - 1)
+
+static inline unsigned studeval_rank_of(unsigned card) { return card / STUDEVAL_SUITS; }
+
+static inline unsigned studeval_suit_of(unsigned card) { return card % STUDEVAL_SUITS; }
+
+/* A card's place in the deck when aces come first. */
+static inline unsigned studeval_ace_low(unsigned card) {
+    return card + STUDEVAL_SUITS - (card + STUDEVAL_SUITS >= STUDEVAL_DECK ? STUDEVAL_DECK : 0);
+}
+
+static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t cards) {
+    for (; cards; cards &= cards - 1)
+        hand = studeval_add_card(hand, studeval_lowest_bit(cards));
+    return hand;
+}
+
+/* The seats in a set that has a bit for each. */
+static inline unsigned studeval_count_seats(unsigned seats) {
+    unsigned count = 0;
+    for (; seats; seats &= seats - 1)
+        count++;
+    return count;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* The uncalled bet, side pots, rake, split halves and odd chips. This restates
+ * studeval/table/pots.py, and the tests hold it to that under every option. */
+#include "table/pay.h"
+
+#include "cards.h"
+
+typedef struct {
+    const studeval_house *house;
+    const uint64_t *cards;
+    uint16_t high[STUDEVAL_SEATS], low[STUDEVAL_SEATS];
+    int64_t *payouts;
+} studeval_showdown;
+
+static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+
+/* The rake due on so many chips, rounded down. */
+static int64_t studeval_rake(const studeval_house *house, int64_t chips) {
+    const int64_t parts = house->rake_numerator, whole = house->rake_denominator;
+    int64_t rake = 0, left = 0;
+    if (!parts)
+        return 0;
+    if ((chips | parts) <= INT32_MAX)
+        return studeval_lesser(chips * parts / whole, house->rake_cap);
+    for (int bit = 61; bit >= 0; bit--) { /* the product could overflow, so it is never made */
+        left = 2 * left + (chips >> bit & 1 ? parts : 0);
+        rake = 2 * rake + left / whole;
+        left %= whole;
+    }
+    return studeval_lesser(rake, house->rake_cap);
+}
+
+/* The seats that share the best score, or none if that is 0. */
+static inline unsigned studeval_winners(const uint16_t *scores, unsigned rivals) {
+    unsigned winners = 0, best = 1;
+    for (; rivals; rivals &= rivals - 1) {
+        unsigned seat = studeval_lowest_bit(rivals), score = scores[seat];
+        winners = (score > best ? 0 : winners) | (unsigned)(score >= best) << seat;
+        best = score > best ? score : best;
+    }
+    return winners;
+}
+
+/* Greatest for the first to get an odd chip: by the highest card, or for low by the lowest. */
+static uint64_t studeval_claim(const studeval_showdown *showdown, unsigned seat, int is_low) {
+    uint64_t cards = showdown->cards[seat], aces = cards >> (STUDEVAL_DECK - STUDEVAL_SUITS);
+    if (!showdown->house->odd_chip_by_suit)
+        return STUDEVAL_SEATS - seat;
+    return is_low ? STUDEVAL_DECK - studeval_lowest_bit(cards << STUDEVAL_SUITS | aces) : cards;
+}
+
+static void studeval_share_tie(const studeval_showdown *showdown, int64_t chips, unsigned winners,
+                               int is_low) {
+    const int64_t ways = studeval_count_seats(winners);
+    for (unsigned left = winners; left; left &= left - 1) {
+        unsigned seat = studeval_lowest_bit(left), ahead = 0;
+        for (unsigned others = winners; others; others &= others - 1)
+            ahead += studeval_claim(showdown, studeval_lowest_bit(others), is_low) >
+                     studeval_claim(showdown, seat, is_low);
+        showdown->payouts[seat] += chips / ways + (ahead < chips % ways);
+    }
+}
+
+static inline void studeval_award(const studeval_showdown *showdown, int64_t chips,
+                                  unsigned winners, int is_low) {
+    if (winners & (winners - 1))
+        studeval_share_tie(showdown, chips, winners, is_low);
+    else
+        showdown->payouts[studeval_lowest_bit(winners)] += chips;
+}
+
+/* Each pot is decided among its own players, whatever lows there are in other pots. */
+static void studeval_decide(const studeval_showdown *showdown, int64_t chips, unsigned rivals) {
+    unsigned high = studeval_winners(showdown->high, rivals);
+    unsigned low = studeval_winners(showdown->low, rivals);
+    int64_t for_low = !high ? chips : low && low != high ? chips / 2 : 0; /* the odd chip is high */
+    if (high)
+        studeval_award(showdown, chips - for_low, high, 0);
+    if (for_low)
+        studeval_award(showdown, for_low, low, 1);
+}
+
+void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_in, unsigned live,
+                  const uint64_t *cards, uint64_t community, int64_t *payouts) {
+    studeval_showdown showdown = {house, cards, {0}, {0}, payouts};
+    int64_t called[STUDEVAL_SEATS], largest = 0, second = 0, total = 0;
+    for (size_t seat = 0; seat < seats; seat++) {
+        int64_t runner_up = studeval_lesser(put_in[seat], largest);
+        second = runner_up > second ? runner_up : second;
+        largest = put_in[seat] > largest ? put_in[seat] : largest;
+    }
+    for (size_t seat = 0; seat < seats; seat++) {
+        total += called[seat] = studeval_lesser(put_in[seat], second);
+        payouts[seat] = put_in[seat] - called[seat];
+    }
+    if (!(live & (live - 1))) {
+        payouts[studeval_lowest_bit(live)] += total - studeval_rake(house, total);
+        return;
+    }
+
+    const studeval_hand shared = studeval_add_cards(studeval_empty_hand(), community);
+    for (unsigned left = live; left; left &= left - 1) {
+        unsigned seat = studeval_lowest_bit(left);
+        studeval_score score = studeval_score_hand(studeval_add_cards(shared, cards[seat]),
+                                                   (studeval_game)house->game);
+        showdown.high[seat] = score.high;
+        showdown.low[seat] = score.low;
+    }
+    /* A pot for each distinct total of the players still in, the main pot first. */
+    for (int64_t paid = 0; live;) {
+        int64_t level = INT64_MAX, so_far = 0;
+        unsigned above = 0;
+        for (size_t seat = 0; seat < seats; seat++)
+            level = studeval_lesser(level, live >> seat & 1 ? called[seat] : INT64_MAX);
+        for (size_t seat = 0; seat < seats; seat++) {
+            so_far += studeval_lesser(called[seat], level);
+            above |= (unsigned)(called[seat] > level) << seat;
+        }
+        so_far = above & live ? so_far : total; /* folded chips above the top join the last pot */
+        so_far -= studeval_rake(house, so_far);
+        studeval_decide(&showdown, so_far - paid, live);
+        paid = so_far;
+        live &= above;
+    }
+}

@@ -1,0 +1,175 @@
+/* One hand at a time. The deal and the opener restate deck.py and boards.py in studeval/table, and
+ * the tests hold them to those under every option. */
+#include "table/play.h"
+
+#include <string.h>
+
+#include "table/pay.h"
+
+void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK]) {
+    uint64_t random = studeval_stream(seed, 0);
+    for (size_t card = 0; card < STUDEVAL_DECK; card++)
+        order[card] = (uint8_t)card;
+    for (size_t first = 0; first < count; first += STUDEVAL_PLACES_A_NUMBER) {
+        uint64_t fraction = studeval_random(&random);
+        for (size_t at = first; at < first + STUDEVAL_PLACES_A_NUMBER; at++) {
+            uint8_t *pick = order + at + studeval_place(&fraction, STUDEVAL_DECK - at),
+                    card = *pick;
+            *pick = order[at];
+            order[at] = card;
+        }
+    }
+}
+
+/* Greatest for the worst door card: the lowest, or in razz the highest. */
+static inline unsigned studeval_bring_in_rank(const studeval_table *table, unsigned door) {
+    unsigned rank =
+        table->house.game == STUDEVAL_RAZZ ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
+    return table->bring_in_by_suit ? rank : studeval_rank_of(rank);
+}
+
+STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const uint8_t *board,
+                                             size_t count) {
+    const int is_razz = table->house.game == STUDEVAL_RAZZ;
+    uint64_t key = 0;
+    unsigned top = 0;
+    for (size_t i = 0; i < count; i++)
+        key += studeval_keys[board[i]];
+    for (size_t i = 0; table->opener_by_suit && i < count; i++) {
+        unsigned card = is_razz ? studeval_ace_low(board[i]) : board[i];
+        top = card > top ? card : top;
+    }
+    uint32_t both = studeval_pattern((uint32_t)(key >> 32));
+    return (is_razz ? both >> 16 : both & 0xFFFF) * STUDEVAL_SUITS + studeval_suit_of(top);
+}
+
+/* Each seat in the hand has `count` up cards. A tie that is left goes to the lowest seat. */
+STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *play, size_t count) {
+    unsigned best = 0, players = 0, pairs = 0;
+    for (unsigned left = play->live; left; left &= left - 1, players++) {
+        unsigned seat = studeval_lowest_bit(left);
+        const uint8_t *board = play->cards[seat] + STUDEVAL_DOOR;
+        unsigned rank = count == 1 ? studeval_bring_in_rank(table, board[0])
+                                   : studeval_board_rank(table, board, count);
+        rank = rank * STUDEVAL_SEATS + (STUDEVAL_SEATS - 1 - seat);
+        best = rank > best ? rank : best;
+        if (count == 2)
+            pairs |= (unsigned)(studeval_rank_of(board[0]) == studeval_rank_of(board[1])) << seat;
+        play->dealt[seat] = (uint8_t)(play->street - (play->community >= 0));
+    }
+    play->pairs = (uint8_t)pairs;
+    play->turn = table->first_turns[play->street - 3][players];
+    studeval_offer(table, play, STUDEVAL_SEATS - 1 - best % STUDEVAL_SEATS);
+}
+
+/* Eight seats need more than the deck. The last ones take their seventh cards from those that
+ * folded seats never got, unless there are too few, and all share one. */
+static void studeval_find_sevenths(const studeval_table *table, studeval_play *play) {
+    uint8_t spares[STUDEVAL_DECK], *spare = spares;
+    size_t undealt = STUDEVAL_DECK;
+    for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
+        undealt -= play->dealt[seat];
+    const int is_short = undealt < studeval_count_seats(play->live) + table->burns;
+    for (size_t place = 0; place < STUDEVAL_DECK; place++) {
+        size_t seat = place % STUDEVAL_SEATS, nth = place / STUDEVAL_SEATS;
+        if (nth >= play->dealt[seat] && (is_short || !(play->live >> seat & 1)))
+            *spare++ = play->cards[seat][nth];
+    }
+    spare = spares;
+    if (is_short)
+        play->community = (int8_t)*spare;
+    for (size_t seat = STUDEVAL_DECK % STUDEVAL_SEATS; !is_short && seat < STUDEVAL_SEATS; seat++)
+        if (play->live >> seat & 1)
+            play->cards[seat][STUDEVAL_SEVENTH] = *spare++;
+}
+
+void studeval_end_round(const studeval_table *table, studeval_play *play) {
+    play->matched += table->turns[play->turn].top;
+    if (play->street == 7 || !(play->live & (play->live - 1))) {
+        play->actor = -1;
+        play->legal = 0;
+        play->to_call = 0;
+        return;
+    }
+    if (++play->street == 7 && table->seats == STUDEVAL_SEATS)
+        studeval_find_sevenths(table, play);
+    /* A constant count lets the compiler unroll the sum of a board. */
+    switch (play->street) {
+    case 4: studeval_open(table, play, 2); break;
+    case 5: studeval_open(table, play, 3); break;
+    default: studeval_open(table, play, 4);
+    }
+}
+
+static inline size_t studeval_cards_needed(const studeval_table *table) {
+    size_t count = (size_t)table->seats * STUDEVAL_MOST_CARDS;
+    return count < STUDEVAL_DECK ? count : STUDEVAL_DECK;
+}
+
+/* `order` has room for seven cards a seat, though the deck may end before that. */
+static void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *order) {
+    const size_t seats = table->seats;
+    memset(play, 0, sizeof *play);
+    for (size_t seat = 0; seat < seats; seat++) {
+        play->put_in[seat] = table->ante;
+        for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
+            play->cards[seat][nth] = order[nth * seats + seat];
+    }
+    play->matched = table->ante;
+    play->pot = table->ante * (int64_t)seats;
+    play->live = (uint8_t)((1u << seats) - 1);
+    play->community = -1;
+    play->street = 3;
+    studeval_open(table, play, 1);
+}
+
+void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed) {
+    uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
+    studeval_shuffle(seed, studeval_cards_needed(table), order);
+    studeval_start(table, play, order);
+}
+
+studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *play,
+                                   const uint8_t deck[STUDEVAL_DECK]) {
+    uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
+    uint64_t seen = 0;
+    memcpy(order, deck, STUDEVAL_DECK);
+    for (size_t place = 0; place < STUDEVAL_DECK; place++) {
+        if (order[place] >= STUDEVAL_DECK)
+            return STUDEVAL_BAD_CARD;
+        seen |= UINT64_C(1) << order[place];
+    }
+    if (seen != STUDEVAL_EVERY_CARD)
+        return STUDEVAL_DUPLICATE_CARD;
+    studeval_start(table, play, order);
+    return STUDEVAL_OK;
+}
+
+studeval_status studeval_act(const studeval_table *table, studeval_play *play, int64_t action) {
+    if (!studeval_is_legal(play, action))
+        return STUDEVAL_ILLEGAL_ACTION;
+    studeval_step(table, play, (unsigned)action);
+    return STUDEVAL_OK;
+}
+
+void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs) {
+    uint64_t cards[STUDEVAL_SEATS] = {0}, community = 0;
+    if (play->actor >= 0) {
+        memset(payoffs, 0, table->seats * sizeof *payoffs);
+        return;
+    }
+    if (play->community >= 0)
+        community = UINT64_C(1) << play->community;
+    for (unsigned left = play->live; left; left &= left - 1) {
+        unsigned seat = studeval_lowest_bit(left);
+        for (size_t nth = 0; nth < play->dealt[seat]; nth++)
+            cards[seat] |= UINT64_C(1) << play->cards[seat][nth];
+    }
+    studeval_pay(&table->house, table->seats, play->put_in, play->live, cards, community, payoffs);
+    for (size_t seat = 0; seat < table->seats; seat++)
+        payoffs[seat] -= play->put_in[seat];
+}
+
+uint64_t studeval_key_after(uint64_t key, int seat, int action) {
+    return studeval_key_with(key, studeval_move((unsigned)seat, (unsigned)action));
+}

@@ -1,0 +1,72 @@
+"""Plays a HandBatch at random, and holds it to Hand."""
+
+from collections import Counter
+
+import numpy as np
+
+from studeval import Action, sim
+
+
+def random_actions(batch, rng, folding):
+    weights = batch.legal * np.array([folding, 1, 0.6, 1, 1]) + 1e-300
+    return (weights / rng.exponential(size=weights.shape)).argmax(axis=1)
+
+
+def row_of(hand):
+    seats = range(len(hand.stacks))
+    return {
+        "actor": -1 if hand.is_over else hand.actor,
+        "legal": [action in hand.legal_actions() for action in Action],
+        **{name: getattr(hand, name) for name in ("street", "pot", "to_call", "is_over")},
+        "live": [seat in hand.live for seat in seats],
+        "put_in": list(hand.put_in),
+        "payoffs": list(hand.payoffs or [0 for _ in seats]),
+        "cards": [[*cards, *[-1] * (7 - len(cards))] for cards in hand.cards],
+        "community": -1 if hand.community is None else hand.community,
+    }
+
+
+def assert_rows_are(batch, hands):
+    rows = list(map(row_of, hands))
+    for name in rows[0] if rows else ():
+        assert getattr(batch, name).tolist() == [row[name] for row in rows], name
+    for vector, hand in zip(batch.observe(), hands, strict=True):
+        assert np.array_equal(
+            vector, 0 * vector if hand.is_over else sim.observe(hand.view(hand.actor))
+        )
+
+
+def assert_batch_follows_hands(batch, rng, steps):
+    """Each Hand is taken once, at the deal, and then plays by itself. Returns what came up."""
+    hands, seen = list(map(batch.hand, range(batch.size))), Counter()
+    generator, folding = np.random.default_rng(rng.getrandbits(32)), rng.choice([0.02, 0.1, 0.5])
+    for step in range(steps):
+        assert_rows_are(batch, hands)
+        if step % 5 == 4:
+            batch.deal()
+            for row, hand in enumerate(hands):
+                if hand.is_over:
+                    seen.update(kinds(hand))
+                    hands[row] = batch.hand(row)
+            assert [hand.events for hand in hands] == [
+                batch.hand(r).events for r in range(len(hands))
+            ]
+        actions = random_actions(batch, generator, folding)
+        batch.act(actions)
+        for hand, action in zip(hands, actions, strict=True):
+            if not hand.is_over:
+                hand.act(action)
+    return seen
+
+
+def kinds(hand):
+    yield from {action.name for _, _, action, _ in hand.moves}
+    pot = hand.settlement.pots[-1]
+    happened = {
+        "community": hand.community is not None,
+        "a spare seventh": len(hand.cards) == 8 and 7 in map(len, hand.cards[4:]),
+        "rake": pot.rake,
+        "split": pot.high_winners and pot.low_winners,
+        "tie": len(pot.high_winners) > 1 or len(pot.low_winners) > 1,
+    }
+    yield from (kind for kind, did in happened.items() if did)
