@@ -8,7 +8,9 @@ from typing import Any
 
 from llvmlite import binding
 from numba import literal_unroll, types
+from numba.core import cgutils
 from numba.core.errors import TypingError
+from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.targetconfig import ConfigStack
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
@@ -19,6 +21,8 @@ from .evaluator import evaluate
 
 __all__ = ["evaluate", "evaluate_or_zero"]
 
+_MARK = "studeval.instead."
+_LOSES_EXCEPTIONS = "under parallel=True numba loses exceptions and skips rows: use {} there"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
 
@@ -97,14 +101,32 @@ def refuse_parallel(instead: str) -> Callable[[], None]:
     def typer() -> Any:
         callers = ConfigStack()._stk._stack  # the flags of every function being compiled
         if any(flags.auto_parallel.enabled for flags in callers):
-            raise TypingError(
-                f"under parallel=True numba loses exceptions and skips rows: use {instead} there"
-            )
+            raise TypingError(_LOSES_EXCEPTIONS.format(instead))
         return types.none
 
+    def leave_mark(context: Any, builder: Any, *_: Any) -> Any:
+        if _MARK + instead not in builder.module.globals:
+            cgutils.global_constant(builder, _MARK + instead, cgutils.true_byte, "weak_odr")
+        return context.get_dummy_value()
+
     type_callable(guard)(lambda context: typer)
-    lower_builtin(guard)(lambda context, *_: context.get_dummy_value())
+    lower_builtin(guard)(leave_mark)
     return guard
+
+
+@register_rewrite("after-inference")
+class _RefuseMarked(Rewrite):
+    """A function compiled earlier, or cached, is not typed again: the guard's mark tells."""
+
+    def __init__(self, state: Any) -> None:
+        kinds = state.typemap.values() if state.flags.auto_parallel.enabled else ()
+        for kind in kinds:
+            for callee in (
+                kind.dispatcher.overloads.values() if type(kind) is types.Dispatcher else ()
+            ):
+                for variable in callee.library._get_module_for_linking().global_variables:
+                    if variable.name.startswith(_MARK):
+                        raise TypingError(_LOSES_EXCEPTIONS.format(variable.name[len(_MARK) :]))
 
 
 @register_jitable

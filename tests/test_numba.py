@@ -69,11 +69,14 @@ def test_in_a_parallel_loop_a_bad_row_is_zero_and_spares_the_rest():
     assert highs(rows).tolist() == [evaluate_or_zero(row)[0] for row in rows] == expected.tolist()
 
 
-@pytest.mark.parametrize("through_a_helper", [False, True])
-def test_evaluate_does_not_compile_where_its_error_would_be_lost(through_a_helper):
+@pytest.mark.parametrize("called", ["directly", "by a helper", "by helpers that have been run"])
+def test_evaluate_does_not_compile_where_its_error_would_be_lost(called):
     rows = random_rows(4)
     numba.njit(lambda rows: evaluate(rows[0]))(rows)  # nor because it has compiled elsewhere
-    score = numba.njit(lambda row: evaluate(row)) if through_a_helper else evaluate
+    score = helper = evaluate if called == "directly" else numba.njit(lambda row: evaluate(row))
+    if called == "by helpers that have been run":
+        score = numba.njit(lambda row: helper(row))
+        score(rows[0])
 
     @numba.njit(parallel=True)
     def total(rows):

@@ -1,5 +1,6 @@
 """`replay --summary`: each player's hands and net, over the hands whose result is certain."""
 
+import re
 from collections import Counter, defaultdict
 from decimal import MAX_PREC, Context, Decimal
 
@@ -51,4 +52,7 @@ def _unit(record: Record) -> str | None:
         return str(currency)
     if details.get("event"):
         return f"chips of {details['event']}"
-    return None if details.get("venue") == "PokerStars" or "level" in details else "chips"
+    if details.get("venue") == "PokerStars":  # which names a tournament's tables by its number
+        table = re.fullmatch(r"([0-9]+) [0-9]+", str(details.get("table")))
+        return f"chips of Tournament #{table[1]}" if table else None
+    return None if "level" in details else "chips"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ..table import Action, Hand
 from ..table.machine import BaseHand
 from ..table.pots import rake_in_turn
-from ..table.showdown import Showdown, score
+from ..table.showdown import Showdown, Turns, score
 from .transcript import Entry, Transcript, could_be_rake
 
 # A recorded bet may be a double one, or an all-in for no more than the bring-in.
@@ -56,6 +56,9 @@ class ReplayedHand(Hand):
     def _show_down(self) -> Showdown | None:
         record, cards = self._record, self._cards
         turns = {seat: shows for seat, shows in record.showdown if seat in self._live}
+        if record.lists_showdown and len(turns) < len(self._live):
+            self._showdown = self._turns(turns)
+            return None
         contenders = [seat for seat in self._live if turns.get(seat, True)]
         partly_unknown = [seat for seat in contenders if None in cards[seat]]
         if partly_unknown and len(contenders) > 1:
@@ -66,7 +69,10 @@ class ReplayedHand(Hand):
                 return None
         for seat in contenders:
             turns.setdefault(seat, seat not in partly_unknown and len(contenders) > 1)
-        return self._showdown_of((s, cards[s] if shows else None) for s, shows in turns.items())
+        return self._showdown_of(self._turns(turns))
+
+    def _turns(self, shows: dict[int, bool]) -> Turns:
+        return tuple((seat, self._cards[seat] if shows[seat] else None) for seat in shows)
 
     def _rake(self, pots: list[int]) -> Sequence[int]:
         record = self._record

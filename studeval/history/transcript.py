@@ -18,6 +18,11 @@ UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a r
 _DEEPEST_DETAIL = 100
 
 
+def unnamed(seat: int) -> str:
+    """What a player is called whom the record does not name."""
+    return f"p{seat + 1}"
+
+
 def could_be_rake(missing: int, pot: int) -> bool:
     """Where a record gives no rake, up to a tenth of the pot that nobody won is taken for it."""
     return 0 <= missing <= -(-pot // 10)
@@ -53,6 +58,7 @@ class Transcript:
     rake: int | None = None
     pots: tuple[int, ...] = ()  # after rake, the main pot first
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)  # PHH's optional fields
+    lists_showdown: bool = False  # whether every show and muck that took place is in `showdown`
 
     def __post_init__(self) -> None:
         chips_by_seat(self.stacks, "stacks", 1)

@@ -125,7 +125,9 @@ def test_a_hand_met_again_in_any_format_is_read_once(tmp_path):
     (tmp_path / "a.txt").write_text(CASH * 2, "utf-8")
     (tmp_path / "b.phh").write_text(RAZZ, "utf-8")
     # Another player's copy knows other down cards, and this one spells its amounts another way.
-    (tmp_path / "c.phh").write_text(edited(RAZZ, "p1 ??????", "p1 QsQh??", "[1, 1,", "[1.0, 1,"))
+    (tmp_path / "c.phh").write_text(
+        edited(RAZZ, "p1 ??????", "p1 QsQh??", "[1, 1,", "[1.0, 1,", "players", "_who")
+    )
     history.write_phh((r.replay() for r in history.read(tmp_path)), tmp_path / "copy.phhs")
     reader = history.read([tmp_path, tmp_path / "b.phh"])
     assert ([record.id for record in reader], reader.repeats) == (["501", "503", "7"], 7)
@@ -135,6 +137,8 @@ def test_a_hand_met_again_in_any_format_is_read_once(tmp_path):
     "changes",
     [
         ("hand = 7", "hand = 8"),
+        ("'Ann', 'Bo'", "'Di', 'Bo'"),
+        ("[97, 84, 35]", "[97, 119, 0]"),
         ("p2 9h", "p2 9d"),
         ("p3 4c6c", "p3 4d6c"),
         ("[100, 100,", "[200, 100,", "[97,", "[197,"),
@@ -144,7 +148,7 @@ def test_a_hand_met_again_in_any_format_is_read_once(tmp_path):
         ),
     ],
 )
-def test_another_number_or_another_play_is_another_hand(tmp_path, changes):
+def test_another_number_play_player_or_result_is_another_hand(tmp_path, changes):
     other = edited(RAZZ, *changes)
     good, errors = replay_text(tmp_path, f"[1]\n{RAZZ}[2]\n{other}[3]\n{other}", "a.phhs")
     assert (len(good), errors) == (2, [])

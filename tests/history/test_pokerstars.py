@@ -147,8 +147,8 @@ def test_a_hand_cut_off_at_its_summary_keeps_the_result_that_it_has(tmp_path):
     assert record.agrees_with(hand) is None
     ((record, hand),), _ = replay_text(tmp_path, RAZZ_HAND[: RAZZ_HAND.index("*** SUMMARY")])
     assert record.agrees_with(hand)
-    ((_, hand),), _ = replay_text(tmp_path, CASH[: CASH.index("*** SUMMARY")])
-    assert hand.settlement.rake == 26
+    ((record, hand),), _ = replay_text(tmp_path, CASH[: CASH.index("*** SUMMARY")])
+    assert (record.assumed_rake(hand), record.agrees_with(hand)) == (26, True)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ is the name of somebody seated. Whatever else a table prints is noise.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -108,7 +109,8 @@ class _Hand:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.seats: dict[str, _Seat] = {}
-        self.street = self.collected = 0
+        self.street = 0
+        self.collected: Counter[str] = Counter()  # by pot: "main pot" sorts before "side pot"
         self.in_summary = self.has_cents = False
         self.community: Card | None = None
         self.entries: list[tuple[int, _Seat, Action, int | None, int]] = []
@@ -224,7 +226,7 @@ class _Hand:
 
     def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
         self._take_back(seat, match)
-        self.collected += self._hundredths(match["amount"])
+        self.collected[match["pot"]] += self._hundredths(match["amount"])
 
     def _summary(self, line: str) -> None:
         if line.startswith("Total pot"):
@@ -257,9 +259,8 @@ class _Hand:
             raise HistoryError("it stops before anybody is dealt in")
         # Cut off before its summary, a hand still has a result if every pot has been collected.
         missing = -sum(seat.net for seat in seats)
-        is_paid = self.rake is not None or (
-            self.collected and could_be_rake(missing, missing + self.collected)
-        )
+        pots = self.pots or [chips for _, chips in sorted(self.collected.items())]
+        is_paid = self.rake is not None or (pots and could_be_rake(missing, missing + sum(pots)))
         stacks = tuple(seat.stack // chip for seat in seats)
         rules = Rules.preset(
             "pokerstars",
@@ -290,7 +291,7 @@ class _Hand:
             places=2 if self.has_cents else 0,
             nets=tuple(seat.net // chip for seat in seats) if is_paid else None,
             rake=self.rake and self.rake // chip,
-            pots=tuple(pot // chip for pot in self.pots),
+            pots=tuple(pot // chip for pot in pots),
             details=self.details | {"seats": [seat.number for seat in seats]},
         )
 
@@ -311,7 +312,7 @@ _ANY_STREET_LINES = _compiled(
     (f"NAME: brings[ -]in (?:for|low) {_AMOUNT}", _Hand._bring_in),
     (rf"NAME: shows {_CARDS}(?: \(.*\))?", _Hand._show),
     ("NAME: mucks hand", _Hand._muck),
-    (rf"NAME collected {_AMOUNT} from (?:main |side )?pot(?:-\d)?", _Hand._collect),
+    (rf"NAME collected {_AMOUNT} from (?P<pot>(?:main |side )?pot(?:-\d)?)", _Hand._collect),
     (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", _Hand._take_back),
 )
 _THIRD_STREET_LINES = _compiled((f"Dealt to NAME {_CARDS}", _Hand._dealt)) + _ANY_STREET_LINES

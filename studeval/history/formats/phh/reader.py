@@ -14,7 +14,7 @@ from ....cards import Card, KnownCards, parse_card
 from ....errors import HistoryError, StudevalError
 from ....table import Action, Rules
 from ...record import Record
-from ...transcript import UNLIMITED, Entry
+from ...transcript import UNLIMITED, Entry, unnamed
 from ..text import Block, Lines, equal_ante, read_cards, revealed
 from .fields import HOUSE_RULES, NONE, STAKES, VARIANTS, VERSION, VERSION_FIELD, is_detail
 
@@ -100,7 +100,7 @@ def parse(block: Block) -> Record | None:
         file=block.file,
         line=block.start,
         rules=Rules(game=_GAMES[variant], ante=ante, **stakes, **house),
-        players=tuple(name or f"p{number}" for number, name in enumerate(names, 1)),
+        players=tuple(name or unnamed(seat) for seat, name in enumerate(names)),
         stacks=stacks,
         cards=tuple(play.cards),
         community=play.community,
@@ -111,6 +111,7 @@ def parse(block: Block) -> Record | None:
         winnings=money.each("winnings", seats) if "winnings" in fields else None,
         rake=money.one("_rake") if is_ours and "_rake" in fields else None,
         pots=money.each("_pots") if is_ours and "_pots" in fields else (),
+        lists_showdown=is_ours,
         details={name: value for name, value in fields.items() if is_detail(name, value, is_ours)},
     )
 
