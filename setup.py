@@ -46,8 +46,8 @@ def abi3_extension(name: str, sources: list[str]) -> Extension:
 # The C that is of use only from Python, and so is not in the one-file library.
 PRIVATE = [
     path.as_posix()
-    for path in sorted([*Path("csrc/equity").glob("*.c"), *Path("csrc/table").glob("*.c")])
-    if path.resolve() not in library.SOURCES
+    for path in sorted(Path("csrc").glob("*/*.c"))
+    if path.parent.name != "python" and path.resolve() not in library.SOURCES
 ]
 core = abi3_extension("studeval._core", PRIVATE)
 fast = abi3_extension("studeval._fast", ["csrc/python/fast.c"])

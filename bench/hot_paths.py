@@ -6,7 +6,20 @@ import random
 import sys
 from functools import partial
 
-from studeval import BettingTable, Hand, HandBatch, Rules, equity, evaluate, evaluate_many
+import numpy as np
+
+from studeval import (
+    BettingTable,
+    Hand,
+    HandBatch,
+    Rules,
+    best_five_many,
+    equity,
+    equity_many,
+    evaluate,
+    evaluate_many,
+    settle_many,
+)
 from studeval.vector.automaton import Automaton
 from workloads import (
     STACKS,
@@ -20,6 +33,8 @@ from workloads import (
 )
 
 ROWS = random_rows(100_000)
+WIDE = ROWS.astype(np.int64)
+SIX = random_rows(5000, 42).reshape(-1, 6, 7).astype(np.int64)
 LISTS = ROWS[:5000].tolist()
 
 
@@ -38,6 +53,12 @@ def stepping(seats, observing):
 HOT_PATHS = {
     "evaluate": lambda: list(map(evaluate, LISTS)),
     "evaluate_many": lambda: evaluate_many(ROWS),
+    "evaluate on rows": partial(lambda rows: list(map(evaluate, rows)), list(WIDE[:5000])),
+    "evaluate_many on int64": lambda: evaluate_many(WIDE),
+    "best_five_many": lambda: best_five_many(ROWS[:20_000]),
+    "settle_many": lambda: settle_many(SIX[:, :, 0] // 10, SIX, SIX[:, :, 1] >= 0),
+    "equity_many": lambda: equity_many(SIX[:200, :2, :3], seed=1),
+    "a small equity": lambda: [equity(THIRD[:2], samples=1000, seed=seed) for seed in range(50)],
     "sampling": lambda: equity(THIRD[:4], method="sample", samples=200_000, seed=1),
     "counting": lambda: equity(["As2s3d7c", "KhKd9c4h"], method="exact"),
     "a hand": lambda: hands(play),

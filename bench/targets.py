@@ -25,6 +25,13 @@ TARGETS = [
     Target("evaluate_many, portable kernel: time / floor loop", "batch_portable", "floor"),
     Target("evaluate_many: two threads, speed-up", "batch[1]", "batch[2]", least=1.7),
     Target("evaluate: speed / pkrbot", "pkrbot", "evaluate", least=1),
+    Target("evaluate_many on int64: time / uint8", "batch_int64", "batch[1]", most=2.3),
+    *(
+        Target(f"evaluate on {form}: time / list", f"evaluate_on[{form}]", "evaluate", most=3)
+        for form in ("uint8", "int64", "bytes", "text")
+    ),
+    Target("best_five_many: speed / best_five", "best_five", "best_five_many", least=100),
+    Target("settle_many: speed / settle", "settle", "settle_many", least=200),
     Target("numba loop: speed / phevaluator", "numba_phevaluator", "numba", least=3),
     Target("running sum in C: time / floor loop", "running_sum", "floor", most=0.75),
     Target("import: time / numpy", "import[studeval]", "import[numpy]", most=0.5),
@@ -44,6 +51,8 @@ TARGETS = [
     Target("sampling v (LL)8h: speed / named", "sample[2]", "sample_range[(LL)8h]", least=0.5),
     Target("sampling v weights: speed / named", "sample[2]", "sample_range[weights]", least=0.5),
     Target("sampling: two threads, speed-up", "sample[2]", "sample_two_threads", least=1.7),
+    Target("equity_many: deals / one long run", "sample[2]", "many", least=0.7),
+    Target("1,000 samples: speed / poker-equity", "small_peer", "small", least=8),
     Target("exact third street: time / 250k peer deals", "exact_third", "peer_third", most=1),
     Target("exact three-way fifth: time / 2M peer deals", "exact_fifth[1]", "peer_fifth", most=1),
     Target("exact: two threads, speed-up", "exact_fifth[1]", "exact_fifth[2]", least=1.7),

@@ -1,8 +1,8 @@
 import poker_equity
 import pytest
 
-from studeval import equity
-from workloads import FIFTH, THIRD
+from studeval import equity, equity_many, format_cards
+from workloads import FIFTH, THIRD, random_rows
 
 SIXTH = ["As2d3h4d9hQc", "KsKd9c9d2h7s"]
 RANGES = {"(LL)8h": "(LL)8h", "weights": "(JJ)9c@0.5, (45)9c"}
@@ -45,6 +45,29 @@ def test_sample_range(measure, name):
 
 def test_sample_two_threads(measure, agree):
     agree(("third", 2), measure(sample(THIRD[:2], threads=2), DEALS), NOISE)
+
+
+SPOTS = random_rows(2000, 6).reshape(-1, 2, 3)
+TEXTS = [[*map(format_cards, spot)] for spot in SPOTS[:200]]
+SMALL_NOISE = 0.15  # about seven standard errors of the difference between two samples of 1,000
+
+
+def test_many(measure, agree):
+    result = measure(lambda: equity_many(SPOTS, samples=1000, seed=1), len(SPOTS) * 1000)
+    agree("small", result.equity[: len(TEXTS), 0].tolist(), SMALL_NOISE)
+
+
+def test_small(measure, agree):
+    """A new spot each time, so that nothing can be remembered."""
+    results = measure(
+        lambda: [equity(hands, samples=1000) for hands in TEXTS], len(TEXTS), rounds=30
+    )
+    agree("small", [result.players[0].equity for result in results], SMALL_NOISE)
+
+
+def test_small_peer(measure, agree):
+    results = measure(lambda: [peer_sample(hands, 1000)() for hands in TEXTS], len(TEXTS))
+    agree("small", [result[0] for result in results], SMALL_NOISE)
 
 
 def test_exact_third(measure, agree):

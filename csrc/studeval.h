@@ -26,6 +26,7 @@ enum {
     STUDEVAL_DECK = 52,
     STUDEVAL_SEATS = 8,
     STUDEVAL_MOST_CARDS = 7,
+    STUDEVAL_BEST_HIGH = 7462,
     STUDEVAL_WORST_EIGHT = 6120
 };
 
@@ -57,12 +58,13 @@ studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_g
  * lowest. Returns high | low << 16, or the status negated. */
 int32_t studeval_evaluate_packed(uint64_t cards, size_t count, studeval_game game);
 
-/* As studeval_evaluate, and gives the five cards that play for each half that scores. */
+/* As studeval_evaluate, and gives the five cards that play for each half that scores, the
+ * most telling first. */
 studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
                                    studeval_score *score, uint8_t high[5], uint8_t low[5]);
 
-/* Ranks one to four up cards among boards of that size, from 1: the greatest opens the betting.
- * On failure, returns the status negated. */
+/* Ranks one to four up cards among boards of that size, from 1 for the worst. From fourth
+ * street the greatest opens the betting. On failure, returns the status negated. */
 int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game);
 
 /* Scores `rows` hands of `count` cards laid end to end, stopping at the first bad one.

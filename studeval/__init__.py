@@ -15,24 +15,39 @@ from .errors import (
     StudevalError,
     TableError,
 )
-from .evaluator import BestFive, Five, best_five, evaluate
+from .evaluator import CATEGORIES, BestFive, Five, best_five, evaluate
 
 if TYPE_CHECKING:
     from . import history, sim
-    from .batch import evaluate_many, kernels
-    from .odds import Equity, SeatEquity, equity
-    from .table import Action, Award, Hand, LiveHand, Pot, Rules, Settlement, Table, View, settle
-    from .vector import BettingTable, HandBatch, betting_key
+    from .batch import best_five_many, category, evaluate_many, kernels
+    from .odds import Equity, SeatEquity, equity, equity_by_street
+    from .odds.many import Equities, equity_many
+    from .table import (
+        Action,
+        Award,
+        Hand,
+        LiveHand,
+        Pot,
+        Rules,
+        Settlement,
+        Table,
+        View,
+        rank_board,
+        settle,
+    )
+    from .vector import BettingTable, HandBatch, betting_key, settle_many
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "CATEGORIES",
     "Action",
     "Award",
     "BestFive",
     "BettingTable",
     "BotError",
     "CardError",
+    "Equities",
     "Equity",
     "EquityError",
     "Five",
@@ -52,8 +67,12 @@ __all__ = [
     "TableError",
     "View",
     "best_five",
+    "best_five_many",
     "betting_key",
+    "category",
     "equity",
+    "equity_by_street",
+    "equity_many",
     "evaluate",
     "evaluate_many",
     "format_cards",
@@ -61,14 +80,17 @@ __all__ = [
     "history",
     "kernels",
     "parse_cards",
+    "rank_board",
     "settle",
+    "settle_many",
     "sim",
 ]
 
 # Loaded on first use, so that a program that only scores hands pays for nothing else.
 _LAZY = {
-    ".batch": ("evaluate_many", "kernels"),
-    ".odds": ("Equity", "SeatEquity", "equity"),
+    ".batch": ("best_five_many", "category", "evaluate_many", "kernels"),
+    ".odds": ("Equity", "SeatEquity", "equity", "equity_by_street"),
+    ".odds.many": ("Equities", "equity_many"),
     ".table": (
         "Action",
         "Award",
@@ -79,9 +101,10 @@ _LAZY = {
         "Settlement",
         "Table",
         "View",
+        "rank_board",
         "settle",
     ),
-    ".vector": ("BettingTable", "HandBatch", "betting_key"),
+    ".vector": ("BettingTable", "HandBatch", "betting_key", "settle_many"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from itertools import chain
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,27 +44,58 @@ def int_array(value: Any, name: str) -> NDArray[Any]:
     """Integers of any width, or Python's own as objects. Anything else is refused by its place."""
     array = as_array(value, name)
     if array is None:
-        array = np.array(list(value), object)
         _check_unmasked_within(value, name)
+        array = np.array(list(value), object)
     if array.dtype.kind in "iu":
         return array
     if array.dtype != object and array.size:
         raise TypeError(f"{name} must be integers, not {array.dtype}")
     for index, item in np.ndenumerate(array):
         if as_int(item) is None:
-            raise TypeError(f"{place(index)}: {name} must be integers in even rows, not {item!r}")
+            raise TypeError(
+                f"{place(index)}: {name} must be integers, in rows of one length, not {item!r}"
+            )
     return np.frompyfunc(as_int, 1, 1)(array, out=np.empty(array.shape, object))  # type: ignore[no-any-return]
 
 
 def _check_unmasked_within(nest: Any, name: str) -> None:
     check_unmasked(nest, name)
     for item in nest if type(nest) in (list, tuple) else ():
-        _check_unmasked_within(item, name)
+        if not isinstance(item, int):
+            _check_unmasked_within(item, name)
 
 
-def place(index: tuple[int, ...]) -> str:
-    """An item's place in an array whose axes are rows and then seats."""
-    return ", ".join(f"{axis} {at}" for axis, at in zip(("row", "seat"), index, strict=False))
+def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
+    """Ints are refused: 0 and 1 could be seats."""
+    _check_unmasked_within(value, name)
+    given = value if hasattr(value, "__array__") else list(in_order(value, name))
+    with suppress(ValueError):  # ragged
+        if (array := np.asarray(given)).dtype == bool:
+            return array
+    raise TypeError(f"{name} must be bools, in rows of one length")
+
+
+def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
+    """Contiguous integers of that kind. One that does not fit becomes the greatest that does."""
+    if not np.can_cast(array.dtype, kind) and array.size:
+        limits = np.iinfo(kind)
+        if int(array.min()) < limits.min or int(array.max()) > limits.max:
+            exact = array.astype(object)
+            array = np.where((exact < limits.min) | (exact > limits.max), limits.max, exact)
+    return np.require(array, kind, ["C", "A"])
+
+
+def rows_of(array: NDArray[Any], part: slice) -> NDArray[Any]:
+    """Some rows, counted through all the leading axes. No more than those is ever copied."""
+    if array.ndim == 2 or array.flags.c_contiguous:
+        return array.reshape(-1, array.shape[-1])[part]
+    return array[np.unravel_index(np.arange(part.start, part.stop), array.shape[:-1])]
+
+
+def place(index: tuple[SupportsIndex, ...]) -> str:
+    """An item's place in an array, whose second axis is taken to be the seats."""
+    axes = ("row", "seat", *["index"] * len(index))
+    return ", ".join(f"{axis} {at}" for axis, at in zip(axes, index, strict=False))
 
 
 def check_out(out: Any, dtype: type, shape: tuple[int, ...]) -> None:

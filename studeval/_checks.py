@@ -78,8 +78,12 @@ def in_order(items: Iterable[Item], name: str) -> Iterable[Item]:
     """The same, where an item's place says what it is, as with seats and rows."""
     if type(items) is list or type(items) is tuple:
         return items
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+    if isinstance(items, str | bytes | bytearray) or not isinstance(items, Iterable):
         raise TypeError(f"{name} must be a list, not a single {type(items).__name__}")
     if isinstance(items, Set) and not isinstance(items, MappingView):
         raise TypeError(f"{name} cannot be a set, which has no order: pass a list")
-    return in_any_order(items, name)
+    items = in_any_order(items, name)
+    labels = list(items.keys()) if hasattr(items, "keys") else []  # a pandas Series has them
+    if labels != list(range(len(labels))) and None not in map(as_int, labels):
+        raise TypeError(f"{name} has numbers for labels, which are not its order: pass a list")
+    return items

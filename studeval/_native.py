@@ -26,6 +26,8 @@ BAD_CARD: int = lib.STUDEVAL_BAD_CARD
 DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
 VERSION_NUMBER: int = lib.STUDEVAL_VERSION_NUMBER
 ACTIONS: int = lib.STUDEVAL_ACTIONS
+BEST_HIGH: int = lib.STUDEVAL_BEST_HIGH
+MOST_CHIPS: int = 1 << lib.STUDEVAL_CHIP_BITS
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
@@ -107,20 +109,20 @@ def fastest_kernel() -> Kernel:
 
 
 def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any) -> int:
-    """Scores contiguous uint8 rows into contiguous uint16. Returns how many precede a bad one."""
+    """Scores contiguous rows of uint8 or int64. Returns how many precede a bad one."""
+    arguments = _pointer(cards), *cards.shape, game_code(game), KERNELS.index(kernel)
+    if cards.itemsize > 1:
+        return int(lib.studeval_evaluate_wide(*arguments, _pointer(high), _pointer(low)))
     scored = ffi.new("size_t *")
-    status = lib.studeval_evaluate_many(
-        ffi.from_buffer("uint8_t[]", cards),
-        *cards.shape,
-        game_code(game),
-        KERNELS.index(kernel),
-        ffi.from_buffer("uint16_t[]", high, require_writable=True),
-        ffi.from_buffer("uint16_t[]", low, require_writable=True),
-        scored,
-    )
+    status = lib.studeval_evaluate_many(*arguments, _pointer(high), _pointer(low), scored)
     if status not in (BAD_CARD, DUPLICATE_CARD):
         _check(status)
     return int(scored[0])
+
+
+def best_five_rows(cards: Any, game: str, high: Any, low: Any) -> int:
+    arguments = _pointer(cards), *cards.shape, game_code(game), _pointer(high), _pointer(low)
+    return int(lib.studeval_best_five_rows(*arguments))
 
 
 class House(NamedTuple):
@@ -131,6 +133,32 @@ class House(NamedTuple):
     rake_cap: int
     game: int
     odd_chip_by_suit: bool
+
+
+class Deals(NamedTuple):
+    """The arrays of `studeval_deals` in arrays.h."""
+
+    cards: Any
+    live: Any
+    community: Any
+    dead: Any
+
+
+def _c_deals(deals: Deals) -> Any:
+    sizes = *deals.cards.shape, deals.dead.shape[1]
+    return ffi.new("studeval_deals *", (*sizes, *map(_pointer, deals)))
+
+
+def settle_rows(deals: Deals, house: House, put_in: Any, payouts: Any) -> int:
+    paying = ffi.new("studeval_house *", house)
+    return int(lib.studeval_settle_rows(_c_deals(deals), paying, *map(_pointer, (put_in, payouts))))
+
+
+def sample_rows(
+    deals: Deals, game: str, burns: int, seed: int, first: int, piece: int, samples: int, sums: Any
+) -> int:
+    how = game_code(game), burns, seed, first, piece, samples
+    return int(lib.studeval_sample_rows(_c_deals(deals), *how, _pointer(sums)))
 
 
 class PlayArrays(NamedTuple):

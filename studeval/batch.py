@@ -1,24 +1,27 @@
-"""Scores arrays of hands."""
+"""Scores arrays of hands, and picks their best fives."""
 
-from collections.abc import Iterable
-from math import ceil
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from functools import cache
+from math import ceil, prod
+from typing import Any, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _parallel
-from ._arrays import as_array, check_out
-from ._checks import about
-from ._native import Game, Kernel
-from .cards import CardsLike
+from ._arrays import as_array, check_out, int_array, narrowed, place, rows_of
+from ._checks import about, as_int, whole_number
+from ._native import BEST_HIGH, Game, Kernel
+from .cards import MOST_CARDS, CardsLike
 from .errors import CardError, StudevalError
 from .evaluator import parse_hand
 
+Hands: TypeAlias = ArrayLike | Iterable[CardsLike]
 Scores: TypeAlias = NDArray[np.uint16]
+Fives: TypeAlias = NDArray[np.int8]
 
 _TASK_ROWS = 1 << 20  # a few milliseconds
-_BUFFER_ROWS = 1 << 14  # converted to bytes at a time, and still in cache when scored
+_BUFFER_ROWS = 1 << 13  # converted at a time, and still in cache when scored
 _ROWS_WORTH_A_THREAD = 1 << 16
 
 
@@ -29,88 +32,143 @@ def kernels() -> tuple[Kernel, ...]:
 
 
 def evaluate_many(
-    array: ArrayLike | Iterable[CardsLike],
+    array: Hands,
     game: Game = "stud8",
     threads: int | None = 1,
     out: tuple[Scores, Scores] | None = None,
     kernel: Kernel | None = None,
 ) -> tuple[Scores, Scores]:
-    """Scores N rows of five to seven cards, as two uint16 arrays: the highs and the lows."""
+    """Scores hands of five to seven cards, as two uint16 arrays: the highs and the lows.
+
+    The last axis is a hand's cards, so (N, 7) gives (N,), and (N, seats, 7) gives (N, seats).
+    """
     _native.game_code(game)
     if kernel is not None and kernel not in kernels():
         raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
-    hands = _as_rows(array)
-    rows = len(hands)
+    hands = _as_hands(array)
+    shape = hands.shape[:-1]
+    rows = prod(shape)
     workers = min(_parallel.thread_count(threads), rows // _ROWS_WORTH_A_THREAD or 1)
     if out is None:
-        out = np.empty(rows, np.uint16), np.empty(rows, np.uint16)
+        out = np.empty(shape, np.uint16), np.empty(shape, np.uint16)
     else:
         _check_out(out, hands)
-    high, low = out
+    high, low = (np.asarray(scores).reshape(-1) for scores in out)
 
-    in_place = hands.dtype == np.uint8 and hands.flags.c_contiguous
+    kind = np.int64 if hands.dtype == np.int64 else np.uint8  # the C reads these as they are
     tasks = workers * ceil(rows / (workers * _TASK_ROWS))  # as many for each worker
     task_rows = ceil(rows / tasks) if rows else 1
-    step = task_rows if in_place else _BUFFER_ROWS
+    step = task_rows if hands.dtype == kind and hands.flags.c_contiguous else _BUFFER_ROWS
 
     def score(first: int) -> None:
-        end = min(first + task_rows, rows)
-        for start in range(first, end, step):
-            part = slice(start, min(start + step, end))
-            cards = hands[part] if in_place else _as_bytes(hands[part])
-            scored = _native.evaluate_many(cards, game, kernel, high[part], low[part])
-            if scored < len(cards):
-                _parse_row(start + scored, hands[start + scored])
-                raise CardError(f"row {start + scored} changed while it was being scored")
+        _in_parts(
+            hands,
+            range(first, min(first + task_rows, rows), step),
+            lambda cards, part: _native.evaluate_many(
+                narrowed(cards, kind), game, kernel, high[part], low[part]
+            ),
+        )
 
     with _parallel.run(score, range(0, rows, task_rows), workers) as done:
         list(done)
-    return high, low
+    return out[0], out[1]
 
 
-def _as_rows(array: Any) -> NDArray[np.integer[Any]]:
+def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
+    """The cards that play for high and for low, as `best_five` gives them, in two int8 arrays.
+
+    It takes what `evaluate_many` does. Each is (..., 5), with -1 for a half that scores 0.
+    """
+    _native.game_code(game)
+    hands = _as_hands(array)
+    fives = np.empty((2, *hands.shape[:-1], 5), np.int8)
+    high, low = fives.reshape(2, -1, 5)
+    _in_parts(
+        hands,
+        range(0, len(high), _BUFFER_ROWS),
+        lambda cards, part: _native.best_five_rows(
+            narrowed(cards, np.uint8), game, high[part], low[part]
+        ),
+    )
+    return fives[0], fives[1]
+
+
+@overload
+def category(high: int | np.integer[Any]) -> int: ...
+@overload
+def category(high: NDArray[Any] | list[Any] | tuple[Any, ...]) -> NDArray[np.int8]: ...
+def category(high: Any) -> Any:
+    """The kind of a high score, as an index into `CATEGORIES`. An array gives an array."""
+    if as_int(high) is not None or not isinstance(high, Iterable):
+        return _native.category(whole_number(high, "a high", 1, BEST_HIGH))
+    highs = int_array(high, "highs")
+    kinds = np.empty(highs.shape, np.int8)
+    for first in range(0, highs.size, _BUFFER_ROWS):
+        part = slice(first, min(first + _BUFFER_ROWS, highs.size))
+        scores = narrowed(rows_of(highs[..., None], part), np.int64)
+        found = kinds.reshape(-1, 1)[part] = _categories().take(scores, mode="clip")
+        if found.min() < 0:
+            index = np.unravel_index(first + found.argmin(), highs.shape)
+            whole_number(highs[index], f"{place(index)}: a high", 1, BEST_HIGH)
+    return kinds
+
+
+@cache
+def _categories() -> NDArray[np.int8]:
+    """By score, with -1 at each end for all that is no score."""
+    return np.array([-1, *map(_native.category, range(1, BEST_HIGH + 1)), -1], np.int8)
+
+
+def _in_parts(
+    hands: NDArray[Any], starts: range, work: Callable[[NDArray[Any], slice], int]
+) -> None:
+    """`work` says how many of a part's rows it did. If it is not all, the next is a bad hand."""
+    for start in starts:
+        part = slice(start, min(start + starts.step, starts.stop))
+        done = start + work(rows_of(hands, part), part)
+        if done < part.stop:
+            index = np.unravel_index(done, hands.shape[:-1])
+            _parse_row(index, hands[index])
+            raise CardError(f"{place(index)} changed while it was being read")
+
+
+def _as_hands(array: Any) -> NDArray[np.integer[Any]]:
     hands = as_array(array, "hands")
     if hands is None:
-        return _parse_rows(array)
+        return _parse_rows(((row,), cards) for row, cards in enumerate(array))
     if hands.shape == (0,):
-        return np.empty((0, 7), np.uint8)
-    if hands.dtype.kind in "UOT":  # text, or anything
-        return _parse_rows(hands)
+        return np.empty((0, MOST_CARDS), np.uint8)
+    if hands.dtype.kind in "UOT" and hands.ndim:  # text, or anything
+        shape = hands.shape[:-1] or hands.shape
+        parsed = _parse_rows((index, hands[index]) for index in np.ndindex(shape))
+        return parsed.reshape(*shape, parsed.shape[1])
     if hands.dtype.kind not in "iu":
         raise TypeError(f"hands must be rows of ints or card names, not {hands.dtype}")
-    if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7:
+    if hands.ndim < 2 or not 5 <= hands.shape[-1] <= MOST_CARDS:
         raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
     return hands
 
 
-def _parse_rows(rows: Iterable[CardsLike]) -> NDArray[np.uint8]:
+def _parse_rows(rows: Iterable[tuple[tuple[SupportsIndex, ...], CardsLike]]) -> NDArray[np.uint8]:
     cards, width = bytearray(), None
-    for index, row in enumerate(rows):
+    for index, row in rows:
         hand = _parse_row(index, row)
         width = width or len(hand)
         if len(hand) != width:
-            raise CardError(f"row {index} has {len(hand)} cards, but row 0 has {width}")
+            raise CardError(f"{place(index)} has {len(hand)} cards, but the first has {width}")
         cards += bytes(hand)
-    return np.frombuffer(cards, np.uint8).reshape(-1, width or 7)
+    return np.frombuffer(cards, np.uint8).reshape(-1, width or MOST_CARDS)
 
 
-def _parse_row(index: int, row: CardsLike) -> tuple[int, ...]:
-    with about(f"row {index}"):
+def _parse_row(index: tuple[SupportsIndex, ...], row: CardsLike) -> tuple[int, ...]:
+    with about(place(index)):
         return parse_hand(row)
-
-
-def _as_bytes(hands: NDArray[np.integer[Any]]) -> NDArray[np.uint8]:
-    """Narrows without wrapping: what is negative or large becomes 255, which is still no card."""
-    unsigned = hands.view(hands.dtype.str.replace("i", "u"))
-    narrow = np.empty(hands.shape, np.uint8)
-    np.minimum(unsigned, 255, out=narrow, casting="unsafe")
-    return narrow
 
 
 def _check_out(out: Any, hands: NDArray[np.integer[Any]]) -> None:
     if len(out) != 2:
         raise TypeError("out must be a pair of uint16 arrays")
     for scores in out:
-        check_out(scores, np.uint16, (len(hands),))
+        check_out(scores, np.uint16, hands.shape[:-1])
     if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
         raise StudevalError("the out arrays must overlap neither each other nor the hands")

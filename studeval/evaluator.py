@@ -6,7 +6,7 @@ from . import _native
 from ._fast import bind
 from ._fast import evaluate as evaluate
 from ._native import Game
-from .cards import RANKS, Cards, CardsLike, ace_low, format_cards, parse_cards, rank_of
+from .cards import RANKS, SUITS, Cards, CardsLike, format_cards, parse_cards, rank_of
 from .errors import CardError
 
 CATEGORIES = (
@@ -21,7 +21,6 @@ CATEGORIES = (
     "straight flush",
 )
 _RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_FIVE, _ACE = RANKS.index("5"), RANKS.index("A")
 
 
 class Five(NamedTuple):
@@ -34,6 +33,11 @@ class Five(NamedTuple):
     rank: int
     cards: Cards
     name: str
+
+    @property
+    def category(self) -> int | None:
+        """The kind of high, as an index into `CATEGORIES`. None for a low."""
+        return None if self._is_low() else _native.category(self.rank)
 
     def _is_low(self) -> bool:
         return self.name[0] in RANKS  # a low is named by its ranks, and a high in words
@@ -88,11 +92,8 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     )
 
 
-def _high(rank: int, five: Cards) -> Five:
+def _high(rank: int, cards: Cards) -> Five:
     category = CATEGORIES[_native.category(rank)]
-    ranks = {rank_of(card) for card in five}
-    is_wheel = "straight" in category and {_FIVE, _ACE} <= ranks
-    cards = _arranged(five, aces_low=is_wheel)
     first, third, fourth = (_RANK_WORDS[rank_of(cards[i])] for i in (0, 2, 3))
     match category:
         case "high card":
@@ -112,16 +113,8 @@ def _high(rank: int, five: Cards) -> Five:
     return Five(rank, cards, name)
 
 
-def _low(rank: int, five: Cards) -> Five:
-    cards = _arranged(five, aces_low=True)
+def _low(rank: int, cards: Cards) -> Five:
     return Five(rank, cards, "-".join(RANKS[rank_of(card)] for card in cards))
-
-
-def _arranged(five: Cards, aces_low: bool) -> Cards:
-    """Matched ranks first, then from the top down."""
-    ranks = [rank_of(card) for card in five]
-    descending = sorted(five, key=ace_low if aces_low else int, reverse=True)
-    return tuple(sorted(descending, key=lambda card: -ranks.count(rank_of(card))))
 
 
 def _plural(rank: str) -> str:
@@ -133,4 +126,4 @@ def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int
 
 
 _evaluate_anything.__qualname__ = "evaluate"  # as a TypeError about its arguments should call it
-bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, _native.GAMES)
+bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, _native.GAMES, RANKS, SUITS)

@@ -5,8 +5,19 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from studeval import CardError, StudevalError, evaluate, evaluate_many, kernels, parse_cards
-from support import GAMES, REAL_HANDS, needs_real_hands, random_rows
+from studeval import (
+    CATEGORIES,
+    CardError,
+    StudevalError,
+    best_five,
+    best_five_many,
+    category,
+    evaluate,
+    evaluate_many,
+    kernels,
+    parse_cards,
+)
+from support import GAMES, REAL_HANDS, needs_real_hands, random_rows, reference
 
 ROWS = random_rows(40_000)
 SCORES = np.transpose([evaluate(row) for row in ROWS.tolist()])
@@ -29,11 +40,78 @@ def test_any_integer_type_and_strides(dtype):
     assert np.array_equal(evaluate_many(rows[::-3, ::-1]), SCORES[:, ::-3])
 
 
+@pytest.mark.parametrize("dtype", ["u1", "i8", "i4"])
+def test_any_leading_shape(dtype):
+    rows, scores = ROWS.astype(dtype).reshape(50, 100, 8, 7), SCORES.reshape(2, 50, 100, 8)
+    assert np.array_equal(evaluate_many(rows), scores)
+    assert np.array_equal(evaluate_many(rows[3].tolist()), scores[:, 3])
+    assert np.array_equal(
+        evaluate_many(rows[::2, :, 1:4].swapaxes(0, 1)), scores[:, ::2, :, 1:4].swapaxes(1, 2)
+    )
+    out = tuple(np.zeros((2, 100, 8), np.uint16))
+    evaluate_many(rows[7], out=out)
+    assert np.array_equal(out, scores[:, 7])
+    assert np.shape(evaluate_many(rows[0, :, :0])) == (2, 100, 0)
+    rows[7, 90, 5, 2] = 77
+    for function in (evaluate_many, best_five_many):
+        with pytest.raises(CardError, match=r"^row 90, seat 5: card 77"):
+            function(rows[7])
+
+
+@pytest.mark.parametrize("width", [5, 6, 7])
+@pytest.mark.parametrize("game", GAMES)
+def test_best_fives_are_those_of_best_five(game, width):
+    rows = np.concatenate([ROWS[:9000], ROWS[:9000] % 13 * 4, ROWS[:3000] % 16])[
+        :, :width
+    ]  # flushes, pairs
+    rows = rows[[len(set(row)) == width for row in rows.tolist()]]
+    fives = np.stack(best_five_many(rows.astype(int), game), axis=1)
+    assert fives.dtype == np.int8
+    for row, halves in zip(rows[::3].tolist(), fives[::3].tolist(), strict=True):
+        assert halves == [[*five.cards] if five else [-1] * 5 for five in best_five(row, game)]
+    assert np.array_equal(
+        best_five_many(rows[:60].reshape(4, 15, width), game)[1], fives[:60, 1].reshape(4, 15, 5)
+    )
+
+
+def test_the_category_of_every_high():
+    expected = {n: reference.high_strength(*key)[0] for key, n in reference.HIGHS.items()}
+    highs = np.uint16([*expected, *expected]).reshape(-1, 2).T
+    assert category(highs).tolist() == [[expected[high] for high in row] for row in highs.tolist()]
+    assert [category(high) for high in expected] == [*expected.values()]
+    best = best_five("5d 5h 4c 5s Ac 8s 7h")
+    assert (CATEGORIES[best.high.category], best.low.category) == ("three of a kind", None)
+    assert type(category(np.uint16(7462))) is int
+
+
+@pytest.mark.parametrize("high", [0, -1, 7463, 2**16 + 5, 2**70])
+def test_what_is_no_high_has_no_category(high):
+    for given, place in [(high, ""), ([[1, 1], [1, high]], "row 1, seat 1: ")]:
+        with pytest.raises(StudevalError, match=f"^{place}a high must be from 1 to 7,462"):
+            category(given)
+
+
+def test_one_long_row_of_text_asks_for_no_more_memory_than_itself():
+    rows = ["As Ks Qs Js Ts"] * 2000 + ["As Ks Qs Js Ts" + " " * 200_000]
+    tracemalloc.start()
+    assert set(evaluate_many(rows)[0]) == {7462}
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000
+
+
 def test_lists_and_names():
     assert np.array_equal(evaluate_many(ROWS.tolist()), SCORES)
     assert np.shape(evaluate_many([])) == (2, 0)
     wheel = "Ac 2d 3h 4s 5c"
-    for rows in ([wheel], [wheel.split()], iter([wheel]), [parse_cards(wheel), wheel]):
+    for rows in (
+        [wheel],
+        [wheel.split()],
+        np.array([wheel]),
+        np.array([wheel.split()]),
+        iter([wheel]),
+        [parse_cards(wheel), wheel],
+    ):
         assert np.transpose(evaluate_many(rows))[-1].tolist() == [5854, 6175]
 
 

@@ -86,10 +86,13 @@ def test_seats(name):
         np.ma.array(values, mask=[0, 1]),
         "ab",
         b"ab",
+        bytearray(b"ab"),
     ):
         with pytest.raises(TypeError):
             take(seats)
     if name != "rows":
+        with pytest.raises(TypeError, match="labels"):
+            take(pd.Series(values, index=[1, 0]))
         with pytest.raises(TypeError, match="DataFrame"):
             take(pd.DataFrame([values], columns=[1, 2]))
 

@@ -15,10 +15,11 @@ from studeval import (
     best_five,
     evaluate,
     evaluate_many,
+    format_cards,
     kernels,
     parse_cards,
+    rank_board,
 )
-from studeval._native import rank_boards
 from support import GAMES, cases, random_rows, reference
 from support.referee import board_order
 
@@ -161,7 +162,56 @@ def test_names_of_lows():
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_every_board_is_ranked_in_order(game, size):
     boards = sorted(unsuited(size), key=lambda board: board_order(Rules(game=game), board))
-    assert rank_boards(boards, game) == list(range(1, len(boards) + 1))
+    assert [rank_board(board, game) for board in boards] == list(range(1, len(boards) + 1))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_of_single_cards_the_greatest_brings_it_in(game):
+    doors = sorted(range(52), key=lambda card: board_order(Rules(game=game), [card]))
+    assert [rank_board(door, game) for door in doors] == list(range(1, 53))
+    for board in ("", "AsKsQsJsTs", "AsAs"):
+        with pytest.raises(CardError):
+            rank_board(board, game)
+
+
+@pytest.mark.parametrize(
+    "dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "q", ">i2", ">u8"]
+)
+def test_a_row_of_any_array(dtype):
+    rows = random_rows(200)
+    for row, typed in zip(rows.tolist(), np.asfortranarray(rows.astype(dtype)), strict=True):
+        for form in (typed, typed[::-1], typed.copy(), bytes(row), memoryview(bytearray(row))):
+            assert evaluate(form) == evaluate(row)
+        assert evaluate(typed[:5], "razz") == evaluate(row[:5], "razz")
+    for card in {
+        np.iinfo(dtype).min or 52,
+        np.iinfo(dtype).max,
+        min(np.iinfo(dtype).max, 256 + 9),
+        3,
+    }:
+        with pytest.raises(CardError):
+            evaluate(np.array([0, 1, 2, 3, card], dtype))
+
+
+def test_plain_text_is_read_as_any_text_is():
+    for row in random_rows(500).tolist():
+        assert (
+            evaluate(format_cards(row)) == evaluate(f" {format_cards(row, ' ')} ") == evaluate(row)
+        )
+    for text in (
+        "AsKsQsJsT",
+        "AsKsQsJsT s",
+        "AsKsQsJsTs9s8s7s",
+        "AsKsQsJsAs",
+        "AsKsQsJsTs\0",
+        "AsKsQsJs\ud800s",
+        "",
+    ):
+        with pytest.raises(CardError):
+            evaluate(text)
+    for other in (np.arange(5.0), np.arange(5).astype("M8[s]"), np.float64(1), np.arange(5) > 2):
+        with pytest.raises(TypeError):
+            evaluate(other)
 
 
 @pytest.mark.parametrize("kind", [list, tuple])

@@ -46,6 +46,12 @@ def low(pattern: Pattern) -> Strength:
     return tuple(-part for part in matches(-1 if rank == ACE else rank for rank in pattern))
 
 
+def telling_order(pattern: Pattern, ace_is_low: bool) -> Pattern:
+    """As players name a hand: matched ranks first, and then from the top down."""
+    heights = {rank: -1 if rank == ACE and ace_is_low else rank for rank in pattern}
+    return tuple(sorted(pattern, key=lambda rank: (-pattern.count(rank), -heights[rank])))
+
+
 def patterns(size: int) -> list[Pattern]:
     """Every pattern that a deck can deal, which excludes five of a kind."""
     return [
@@ -67,6 +73,10 @@ def numbered(strengths: Iterable[Strength]) -> dict[Strength, int]:
 def high_scale() -> dict[Strength, int]:
     flushes = [high(pattern, suited=True) for pattern in flush_patterns(5)]
     return numbered([*map(high, patterns(5)), *flushes])
+
+
+def low_scale() -> dict[Strength, int]:
+    return numbered(map(low, patterns(5)))
 
 
 def best_five(

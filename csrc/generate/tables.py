@@ -64,8 +64,7 @@ def card_tables() -> str:
 
 def pattern_tables() -> str:
     highs = ranking.pattern_scores(ranking.high, ranking.high_scale())
-    low_scale = ranking.numbered(map(ranking.low, ranking.patterns(5)))
-    lows = ranking.pattern_scores(ranking.low, low_scale)
+    lows = ranking.pattern_scores(ranking.low, ranking.low_scale())
 
     cells = {cell(hand): hand for hand in highs}
     assert len(cells) == len(highs), "two patterns share a cell"
@@ -100,5 +99,22 @@ def high_tables() -> str:
     )
 
 
+def five_tables() -> str:
+    def packed(pattern: ranking.Pattern, ace_is_low: bool) -> int:
+        ranks = ranking.telling_order(pattern, ace_is_low)
+        return sum(rank << 4 * place for place, rank in enumerate(ranks))
+
+    high_scale, low_scale = ranking.high_scale(), ranking.low_scale()
+    highs, lows = [0] * (len(high_scale) + 1), [0] * (len(low_scale) + 1)
+    for pattern in ranking.patterns(5):
+        lows[low_scale[ranking.low(pattern)]] = packed(pattern, ace_is_low=True)
+        for suited in {False, len(set(pattern)) == 5}:
+            score = high_scale[ranking.high(pattern, suited)]
+            highs[score] = packed(pattern, ace_is_low=pattern == ranking.WHEEL)
+    return array("uint32_t studeval_high_ranks[]", highs) + array(
+        "uint32_t studeval_low_ranks[]", lows
+    )
+
+
 def source() -> str:
-    return card_tables() + pattern_tables() + high_tables()
+    return card_tables() + pattern_tables() + high_tables() + five_tables()

@@ -1,17 +1,19 @@
-/* studeval.evaluate. A call through cffi takes longer than this whole function, so a list or tuple
- * of plain ints is scored here. Anything else, bad input included, goes to the Python function
- * given to bind(), which converts it or says what is wrong. */
+/* studeval.evaluate. A call through cffi takes longer than this whole function, so plain ints, a
+ * row of an array and plainly written text are scored here. Anything else, bad input included, goes
+ * to the Python function given to bind(), which converts it or says what is wrong. */
 #include <Python.h>
+#include <string.h>
 
 #include "studeval.h"
 
-enum { GAMES = 3, SCORES = 7463 };
+enum { GAMES = 3, SCORES = STUDEVAL_BEST_HIGH + 1 };
 
 typedef int32_t evaluator(uint64_t, size_t, studeval_game); /* studeval_evaluate_packed */
 
 typedef struct {
     evaluator *evaluate; /* lives in the cffi module, so that there is one copy of the tables */
     PyObject *general, *games[GAMES], *keyword;
+    uint8_t ranks[UINT8_MAX + 1], suits[UINT8_MAX + 1]; /* by letter: 1 more than it stands for */
     PyObject *ints[SCORES]; /* made when first needed, to save two allocations a call */
 } state;
 
@@ -28,12 +30,12 @@ static int read_game(const state *s, PyObject *const *args, Py_ssize_t count, Py
     return -1;
 }
 
-/* Returns how many cards there are, or 0 if they are not for this function. */
-static size_t read_cards(PyObject *hand, uint64_t *cards) {
-    int is_list = PyList_CheckExact(hand);
-    if ((!is_list && !PyTuple_CheckExact(hand)) || Py_SIZE(hand) > 7)
-        return 0;
+/* Each reader packs the cards and returns how many there are, or 0 if they are not for it. */
+
+static size_t read_ints(PyObject *hand, int is_list, uint64_t *cards) {
     Py_ssize_t count = Py_SIZE(hand);
+    if (count > STUDEVAL_MOST_CARDS)
+        return 0;
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *item = is_list ? PyList_GetItem(hand, i) : PyTuple_GetItem(hand, i);
         int overflow;
@@ -43,6 +45,63 @@ static size_t read_cards(PyObject *hand, uint64_t *cards) {
         *cards |= (uint64_t)card << 8 * i;
     }
     return (size_t)count;
+}
+
+/* Names such as "As", with or without spaces between them. */
+static size_t read_text(const state *s, PyObject *hand, uint64_t *cards) {
+    Py_ssize_t length;
+    size_t count = 0;
+    const uint8_t *text = (const uint8_t *)PyUnicode_AsUTF8AndSize(hand, &length);
+    for (Py_ssize_t at = 0; text && at < length; at++) {
+        if (text[at] == ' ')
+            continue;
+        unsigned rank = s->ranks[text[at]], suit = s->suits[text[++at]]; /* it ends with a 0 */
+        if (!rank || !suit || count == STUDEVAL_MOST_CARDS)
+            return 0;
+        *cards |= (uint64_t)((rank - 1) * 4 + suit - 1) << 8 * count++;
+    }
+    return count;
+}
+
+/* As unsigned, so that a negative number is no card either. */
+static uint64_t read_item(const char *item, Py_ssize_t size) {
+    uint16_t two;
+    uint32_t four;
+    uint64_t eight;
+    switch (size) {
+    case 1: return (uint8_t)*item;
+    case 2: return memcpy(&two, item, 2), two;
+    case 4: return memcpy(&four, item, 4), four;
+    default: return memcpy(&eight, item, 8), eight;
+    }
+}
+
+/* Not of a class written in Python: that may, as a masked array does, mean more than its buffer. */
+static size_t read_buffer(PyObject *hand, uint64_t *cards) {
+    Py_buffer row;
+    uint64_t seen = 0;
+    if (PyType_GetFlags(Py_TYPE(hand)) & Py_TPFLAGS_HEAPTYPE || !PyObject_CheckBuffer(hand) ||
+        PyObject_GetBuffer(hand, &row, PyBUF_RECORDS_RO))
+        return 0;
+    int is_row = row.ndim == 1 && row.shape[0] <= STUDEVAL_MOST_CARDS;
+    Py_ssize_t count = is_row && strchr("lBbqhiLQHI", row.format[0]) ? row.shape[0] : 0;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        uint64_t card = read_item((const char *)row.buf + i * row.strides[0], row.itemsize);
+        *cards |= card << 8 * i;
+        seen |= card;
+    }
+    PyBuffer_Release(&row);
+    return seen > UINT8_MAX ? 0 : (size_t)count;
+}
+
+static size_t read_cards(const state *s, PyObject *hand, uint64_t *cards) {
+    if (PyList_CheckExact(hand) || PyTuple_CheckExact(hand))
+        return read_ints(hand, PyList_CheckExact(hand), cards);
+    size_t count =
+        PyUnicode_CheckExact(hand) ? read_text(s, hand, cards) : read_buffer(hand, cards);
+    if (!count)
+        PyErr_Clear();
+    return count;
 }
 
 static PyObject *call_general(const state *s, PyObject *const *args, Py_ssize_t count,
@@ -70,7 +129,7 @@ static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t co
     if (!s->evaluate)
         return PyErr_Format(PyExc_RuntimeError, "import studeval before calling evaluate");
     int game = read_game(s, args, count, keywords);
-    size_t size = game < 0 ? 0 : read_cards(args[0], &cards);
+    size_t size = game < 0 ? 0 : read_cards(s, args[0], &cards);
     int32_t both = size ? s->evaluate(cards, size, (studeval_game)game) : -1;
     if (both < 0)
         return call_general(s, args, count, keywords);
@@ -101,9 +160,15 @@ static PyObject *bind(PyObject *module, PyObject *args) {
     state *s = PyModule_GetState(module);
     unsigned long long address;
     PyObject *general, *games[GAMES];
-    if (!PyArg_ParseTuple(args, "KO(UUU)", &address, &general, &games[0], &games[1], &games[2]))
+    const char *ranks, *suits;
+    if (!PyArg_ParseTuple(args, "KO(UUU)ss", &address, &general, &games[0], &games[1], &games[2],
+                          &ranks, &suits))
         return NULL;
     clear(module);
+    for (uint8_t rank = 0; ranks[rank]; rank++)
+        s->ranks[(uint8_t)ranks[rank]] = rank + 1;
+    for (uint8_t suit = 0; suits[suit]; suit++)
+        s->suits[(uint8_t)suits[suit]] = suit + 1;
     if (!(s->keyword = PyUnicode_InternFromString("game")))
         return NULL;
     for (int game = 0; game < GAMES; game++)
@@ -117,7 +182,8 @@ static PyMethodDef methods[] = {
     {"evaluate", (PyCFunction)(void (*)(void))evaluate, METH_FASTCALL | METH_KEYWORDS,
      "evaluate(cards, game='stud8')\n--\n\n"
      "Score five to seven cards as (high, low). Bigger wins, and 0 is no hand."},
-    {"bind", bind, METH_VARARGS, "bind(address, general, games, /)\n--\n\nSet evaluate up."},
+    {"bind", bind, METH_VARARGS,
+     "bind(address, general, games, ranks, suits, /)\n--\n\nSet evaluate up."},
     {NULL, NULL, 0, NULL},
 };
 

@@ -1,6 +1,4 @@
-/* One hand at a time: its score, its best five, and the rank of a board. */
-#include <string.h>
-
+/* One hand at a time: its score, and the rank of a board. */
 #include "scoring/checked.h"
 #include "scoring/tables.h"
 
@@ -38,29 +36,6 @@ int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) 
     if (status || (status = studeval_score_cards(cards, count, game, &score)))
         return -(int)status;
     return game == STUDEVAL_RAZZ ? score.low : score.high;
-}
-
-studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
-                                   studeval_score *score, uint8_t high[5], uint8_t low[5]) {
-    studeval_status status = studeval_evaluate(cards, count, game, score);
-    if (status)
-        return status;
-    /* Counting down, so that of equal choices the one with the earliest cards stands. */
-    for (unsigned choice = 1u << count; choice--;) {
-        uint8_t chosen[7];
-        size_t size = 0;
-        studeval_score five;
-        for (size_t i = 0; i < count; i++)
-            if (choice >> i & 1)
-                chosen[size++] = cards[i];
-        if (size != 5 || studeval_score_cards(chosen, 5, game, &five))
-            continue;
-        if (five.high && five.high == score->high)
-            memcpy(high, chosen, 5);
-        if (five.low && five.low == score->low)
-            memcpy(low, chosen, 5);
-    }
-    return STUDEVAL_OK;
 }
 
 /* Seven cards hold at most one flush, and never a full house or quads beside it. */

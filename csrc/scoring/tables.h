@@ -7,6 +7,9 @@
 /* By the ranks held in one suit: the high that they make, or 0 if they are fewer than five. */
 extern const uint16_t studeval_flushes[1 << 13];
 
+/* By score: the ranks of the five cards, four bits each, the most telling in the lowest. */
+extern const uint32_t studeval_high_ranks[], studeval_low_ranks[];
+
 /* The weakest high of each category. */
 extern const uint16_t studeval_category_floors[9];
 

@@ -6,7 +6,7 @@
 
 /* Gives each seat's payout, uncalled chips included. `live` has a bit for each seat still in. If
  * there are several, their `cards` and the `community` card, all sets, must make hands of five to
- * seven. The chips put in must total less than 2^62. */
+ * seven. The chips put in may total 2^61. */
 void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_in, unsigned live,
                   const uint64_t *cards, uint64_t community, int64_t *payouts);
 

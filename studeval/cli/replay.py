@@ -10,11 +10,10 @@ from typing import Any
 from rich.text import Text
 
 from .._parallel import Progress
-from ..cards import face_down, format_cards
 from ..errors import HistoryError
 from ..history import Record, read, write_phh
-from ..odds import equity
-from ..table import Action, Hand, events
+from ..odds import equity_by_street
+from ..table import Hand, events
 from .output import complain, counted, printable, progress_bar, say, say_json
 from .story import Narrator, stakes_line
 from .totals import Totals
@@ -75,7 +74,7 @@ class _Review:
             if self._args.summary:
                 self.totals.add(record, hand)
             if not is_quiet:
-                equities = dict(_equities(hand)) if self._args.equity else None
+                equities = _equities(hand) if self._args.equity else None
                 (_print_json if self._args.json else _tell)(record, hand, equities)
             elif verdict == _DISAGREE:
                 complain(str(record.error(_verdict(record, hand))))
@@ -113,26 +112,12 @@ def _listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
 
 
-def _equities(hand: Hand) -> Iterator[tuple[int, dict[int, float]]]:
-    """For each street as it is dealt. Of a folded hand, only the up cards are known to be gone."""
-    folded_on = {seat: street for street, seat, action, _ in hand.moves if action is Action.FOLD}
-    last = min(len(hand.cards[seat]) for seat in hand.live) + (hand.community is not None)
-    for street in range(3, last + 1):
-        live = [seat for seat in range(len(hand.cards)) if folded_on.get(seat, 7) >= street]
-        dead = [
-            face_down(hand.up_cards[seat], folded_on[seat])
-            for seat in folded_on
-            if seat not in live
-        ]
-        result = equity(
-            [format_cards(hand.cards[seat][:street]) for seat in live],
-            [format_cards(cards) for cards in dead],
-            rules=hand.rules,
-            seed=0,
-            threads=None,
-            community=hand.community if street == 7 else None,
-        )
-        yield street, {seat: p.equity for seat, p in zip(live, result.players, strict=True)}
+def _equities(hand: Hand) -> dict[int, dict[int, float]]:
+    """By street, for the seats still in."""
+    return {
+        street: {seat: p.equity for seat, p in enumerate(result.players) if p.holdings}
+        for street, result in equity_by_street(hand, seed=0, threads=None).items()
+    }
 
 
 def _tell(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | None) -> None:

@@ -1,6 +1,6 @@
 """Each seat's share of the pot, for named cards and for ranges."""
 
-from .calculator import equity
+from .calculator import equity, equity_by_street
 from .results import Equity, SeatEquity
 
-__all__ = ["Equity", "SeatEquity", "equity"]
+__all__ = ["Equity", "SeatEquity", "equity", "equity_by_street"]

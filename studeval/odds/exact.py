@@ -29,6 +29,12 @@ def sampling_steps(spot: Spot, deals: int) -> int:
     return _TO_SAMPLE * len(spot.seats) * max(deals, SAMPLE_BLOCK)
 
 
+def fewest_steps(spot: Spot) -> int:
+    """A bound that is quicker to find than a `Count`: only to list one seat's run-outs, once."""
+    layout = spot.layout
+    return 0 if layout.ranges else _TO_LIST * comb(layout.deck.bit_count(), min(layout.draws))
+
+
 class Count:
     def __init__(self, spot: Spot) -> None:
         self._spot = spot

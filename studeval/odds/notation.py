@@ -13,7 +13,7 @@ from ..cards import (
     SEPARATORS,
     SUITS,
     Card,
-    CardsLike,
+    KnownCardsLike,
     card_items,
     format_cards,
     plain_spelling,
@@ -87,7 +87,7 @@ def parse_range(text: str, game: str) -> tuple[Term, ...]:
     return tuple(terms)
 
 
-def parse_dead(dead: CardsLike, game: str) -> Pattern:
+def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
     """Dead cards are a list, not a range, so commas and brackets may part them."""
     items = card_items(dead)
     text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)

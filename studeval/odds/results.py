@@ -1,16 +1,16 @@
 """Turns the kernels' tallies into each seat's chances."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from math import sqrt
+from itertools import compress
 from operator import add
+from typing import Any
 
 from .. import _native
 from .._frozen import FrozenDict
-from .._native import WHOLE_POT, Tally
+from .._native import WHOLE_POT, Game, Tally
 from ..cards import Card
 from ..evaluator import CATEGORIES
 from .spot import Seat
@@ -41,10 +41,22 @@ class Equity:
     community: bool  # whether seventh street is a community card
 
 
+NO_CLAIM = SeatEquity(
+    "", 0, 0.0, 0.0, 0.0, 0.0, 0.0, FrozenDict({Fraction(0): 1.0}), 0.0, FrozenDict(), None
+)
+
+
 def added(total: Tally | None, more: Tally) -> Tally:
     if total is None:
         return more
     return Tally(*(list(map(add, a, b)) for a, b in zip(total, more, strict=True)))
+
+
+def uncontested(game: Game) -> SeatEquity:
+    """For the only seat left. As in a `Pot`, it counts as winning the game's first half."""
+    is_razz = game == "razz"
+    won = {"equity": 1.0, "scoop": 1.0, "high": float(not is_razz), "low": float(is_razz)}
+    return replace(NO_CLAIM, holdings=1, shares=FrozenDict({Fraction(1): 1.0}), **won)  # type: ignore[arg-type]
 
 
 @cache
@@ -52,49 +64,55 @@ def _halves(outcome: int) -> tuple[int, int]:
     return _native.shares(*divmod(outcome, _native.NO_LOW + 1))
 
 
-def _parts(tally: Tally) -> dict[int, float]:
-    """The weight of the deals that give each number of parts of the pot."""
-    parts: dict[int, float] = defaultdict(float)
-    for outcome, weight in enumerate(tally.outcomes):
-        if weight:
-            parts[sum(_halves(outcome))] += weight
-    return parts
+@cache
+def _fractions(parts: tuple[int, ...]) -> list[Fraction]:
+    return [Fraction(part, WHOLE_POT) for part in parts]
 
 
-def std_error(tally: Tally) -> float:
-    """For sampled deals. It allows for one deal's worth of something rare that never came up."""
-    parts, deals = _parts(tally), sum(tally.outcomes)
-    mean = sum(part * count for part, count in parts.items()) / deals
-    squares = sum(((part - mean) / WHOLE_POT) ** 2 * count for part, count in parts.items())
-    return sqrt(squares + 1) / deals
+def mean_error(spread: Any, deals: float) -> Any:
+    """Of a sampled share, from its sum of squared deviations.
+
+    It allows for one deal's worth of something rare that never came up.
+    """
+    return (spread + 1) ** 0.5 / deals
 
 
-def seat_equity(seat: Seat, tally: Tally, spot: _native.Layout, exact: bool) -> SeatEquity:
-    parts = _parts(tally)
-    total = sum(parts.values())
-    won = [(_halves(outcome), weight) for outcome, weight in enumerate(tally.outcomes) if weight]
-    high, low = (sum(h[half] * weight for h, weight in won) / WHOLE_POT / total for half in (0, 1))
+def seat_equity(seat: Seat, tally: Tally, layout: _native.Layout, exact: bool) -> SeatEquity:
+    total = sum(tally.outcomes)
+    parts: dict[int, float] = {}  # how often it gets so many parts of the pot
+    high = low = squares = 0.0
+    for outcome, weight in compress(enumerate(tally.outcomes), tally.outcomes):
+        high_part, low_part = _halves(outcome)
+        part = high_part + low_part
+        parts[part] = parts.get(part, 0) + weight
+        high += high_part * weight
+        low += low_part * weight
+        squares += part * part * weight
+    mean = (high + low) / WHOLE_POT / total
+    high, low = high / WHOLE_POT / total, low / WHOLE_POT / total
+    spread = max(squares / WHOLE_POT**2 - total * mean**2, 0)
     makes_low = tally.lows[0] / total
-    categories = {name: n / total for name, n in zip(CATEGORIES, tally.categories, strict=True)}
-    if spot.game == "razz":  # the kernels put its low in the high's place
-        high, low, makes_low, categories = 0.0, high, 1.0, {}
+    categories = FrozenDict(zip(CATEGORIES, [n / total for n in tally.categories], strict=True))
+    if layout.game == "razz":  # the kernels put its low in the high's place
+        high, low, makes_low, categories = 0.0, high, 1.0, FrozenDict()
     by_next_card = None
-    if spot.next_card:
-        by_next_card = {
-            card: tally.next_shares[card] / WHOLE_POT / weight
+    if layout.next_card:
+        by_next_card = FrozenDict(
+            (card, tally.next_shares[card] / WHOLE_POT / weight)
             for card, weight in enumerate(tally.next_weights)
             if weight
-        }
+        )
+    met = tuple(sorted(parts))
     return SeatEquity(
         reading=seat.reading,
         holdings=seat.holdings,
-        equity=sum(part * weight for part, weight in parts.items()) / WHOLE_POT / total,
-        std_error=0.0 if exact else std_error(tally),
+        equity=mean,
+        std_error=0.0 if exact else mean_error(spread, total),
         scoop=parts.get(WHOLE_POT, 0) / total,
         high=high,
         low=low,
-        shares=FrozenDict((Fraction(n, WHOLE_POT), parts[n] / total) for n in sorted(parts)),
+        shares=FrozenDict(zip(_fractions(met), [parts[n] / total for n in met], strict=True)),
         makes_low=makes_low,
-        categories=FrozenDict(categories),
-        by_next_card=by_next_card and FrozenDict(by_next_card),
+        categories=categories,
+        by_next_card=by_next_card,
     )

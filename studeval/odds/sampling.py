@@ -10,9 +10,9 @@ from .spot import Spot
 
 MOST_SAMPLES = 10**12  # tallies stay exact in doubles
 RAREST_FIT = 5_000  # ranges must fit together in one try of this many
+STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
 
 _FITS_TO_SEE = 100
-_STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
 _SCALE = 1 << _native.WEIGHT_BITS
 
 
@@ -23,7 +23,7 @@ class Sample:
         if tries is None:
             raise clash_error(spot)
         cost = len(self.layout.named) + (tries - 1) * len(self.layout.ranges)
-        self._stream_deals = max(_STREAM_SEATS // cost // SAMPLE_BLOCK, 1) * SAMPLE_BLOCK
+        self._stream_deals = max(STREAM_SEATS // cost // SAMPLE_BLOCK, 1) * SAMPLE_BLOCK
 
     def tasks(self, deals: int, streams_a_task: int) -> Iterator[list[tuple[int, int]]]:
         """Lists of (stream, deals). Streams depend on the spot alone, not on who runs them."""

@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from .. import _native
 from .._checks import about, shortened
-from ..cards import DECK, CardsLike, check_distinct, format_cards, parse_card, parse_cards
+from ..cards import (
+    DECK,
+    CardsLike,
+    KnownCardsLike,
+    card_items,
+    check_distinct,
+    format_cards,
+    parse_card,
+    parse_dealt,
+)
 from ..errors import EquityError, RangeError
 from ..table.rules import Rules, needs_community_card
 from ..table.seats import by_seat
@@ -39,8 +48,8 @@ class _Hand(NamedTuple):
 
 
 def build(
-    texts: Iterable[CardsLike],
-    dead: CardsLike | None,
+    texts: Iterable[KnownCardsLike],
+    dead: KnownCardsLike,
     rules: Rules,
     community: CardsLike | None,
     by_next_card: bool,
@@ -92,11 +101,17 @@ def any_of(cards: int, count: int, seats: int) -> _native.Holdings:
     return _native.Holdings(seats, np.fromiter(sets, np.int64, size), np.ones(size))
 
 
-def _read_hands(texts: Iterable[CardsLike], game: str) -> list[_Hand]:
+def _read_hands(texts: Iterable[KnownCardsLike], game: str) -> list[_Hand]:
     hands = []
     for seat, given in enumerate(by_seat(texts, "hands")):
         with about(f"seat {seat}"):
-            text = given if isinstance(given, str) else format_cards(parse_cards(given))
+            if given is None:  # which `settle` takes for a fold
+                raise TypeError("write x for a hand that is unknown, or leave out one that folded")
+            text = (
+                given
+                if isinstance(given, str)
+                else format_cards(parse_dealt(iter(card_items(given))))
+            )
             terms = parse_range(text, game)
         label = f"seat {seat} {shortened(text)}"
         hands.append(_Hand(label, terms, _named_cards(terms), _constrained_places(terms)))
@@ -121,7 +136,7 @@ def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt
         raise EquityError(
             f"{seats} seats and {dead} dead cards need {needed} cards, and the deck has {DECK}"
         )
-    is_short = needs_community_card(DECK - dead - 6 * seats, seats, rules.burns)
+    is_short = needs_community_card(DECK - dead - 6 * seats, seats, rules)
     return is_short and written < 7 and not is_dealt
 
 

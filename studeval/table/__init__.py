@@ -1,6 +1,7 @@
 """The game itself: its rules, a hand from the antes to the payout, and a table of players."""
 
 from .betting import Action
+from .boards import rank_board
 from .hand import Hand, View
 from .live import Due, LiveHand
 from .pots import Award, Pot, Settlement, settle
@@ -19,5 +20,6 @@ __all__ = [
     "Settlement",
     "Table",
     "View",
+    "rank_board",
     "settle",
 ]

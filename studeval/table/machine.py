@@ -136,7 +136,7 @@ class BaseHand(PublicState, ABC):
     def _is_deck_short(self) -> bool:
         """Whether seventh street is a community card."""
         undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)  # as it began
-        return needs_community_card(undealt, len(self._live), self._rules.burns)
+        return needs_community_card(undealt, len(self._live), self._rules)
 
     def _lay_out(self, street: int) -> None:
         """Puts the cards that have come for a street on the table."""

@@ -31,8 +31,6 @@ CHOICES: dict[str, tuple[object, ...]] = {
     "show_first": get_args(ShowFirst),
 }
 
-BURN_CARDS = 2  # that seventh street needs: one burnt before it, and the last, which is never dealt
-
 PRESETS: dict[Preset, dict[str, Any]] = {
     "standard": {},
     "home": {"bring_in_tie": "position", "first_raise": "on_top", "show_first": "opener"},
@@ -110,6 +108,11 @@ class Rules:
         return 50 * max(self.big_bet, self.ante)
 
     @property
+    def burn_cards(self) -> int:
+        """The cards that seventh street cannot use: one burnt before it, and the deck's last."""
+        return 2 if self.burns else 0
+
+    @property
     def may_double(self) -> OpenPair:
         """Who may make the first double bet on an open pair."""
         return self.open_pair or ("anyone" if self.game == "stud" else "nobody")
@@ -133,6 +136,6 @@ def game_rules(game: Game | None, rules: Rules | None) -> Rules:
     return rules
 
 
-def needs_community_card(undealt: int, players: int, burns: bool) -> bool:
+def needs_community_card(undealt: int, players: int, rules: Rules) -> bool:
     """Whether the deck is too short to give each player a seventh card."""
-    return undealt < players + BURN_CARDS * burns
+    return undealt < players + rules.burn_cards

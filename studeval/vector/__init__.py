@@ -2,5 +2,6 @@
 
 from .betting_table import BettingTable, betting_key
 from .hand_batch import HandBatch
+from .settling import settle_many
 
-__all__ = ["BettingTable", "HandBatch", "betting_key"]
+__all__ = ["BettingTable", "HandBatch", "betting_key", "settle_many"]

@@ -12,13 +12,14 @@ from .._checks import shortened, whole_number
 from .._native import MOST_SEATS
 from ..errors import RulesError, StudevalError, TableError
 from ..table import Rules
-from ..table.rules import BURN_CARDS, rules_or_default
+from ..table.rules import rules_or_default
 from ..table.state import PublicState
 from .automaton import Automaton
-from .house import MOST_CHIPS, house
+from .house import house
 
 HIGHEST_CAP = 10  # raises. Its turns fit the table, and a batch's moves a kilobyte a row.
 
+_LARGEST_POT = 2**53  # up to here chips are exact as doubles, which observations need
 _TABLE = np.dtype(_native.struct_layout("studeval_table"))
 
 
@@ -96,13 +97,13 @@ class _Built(NamedTuple):
 @lru_cache(maxsize=128)
 def _build(rules: Rules, seats: int, paying: _native.House) -> _Built:
     automaton = Automaton(rules, seats)
-    if seats * automaton.most_put_in > MOST_CHIPS:
-        raise RulesError(f"a betting table needs stakes that keep a pot within {MOST_CHIPS:,}")
+    if seats * automaton.most_put_in > _LARGEST_POT:
+        raise RulesError(f"a betting table needs stakes that keep a pot within {_LARGEST_POT:,}")
     struct = np.zeros(1, _TABLE)
     table = struct[0]
     table["house"] = paying
     table["ante"], table["seats"] = rules.ante, seats
-    table["burns"] = BURN_CARDS * rules.burns
+    table["burns"] = rules.burn_cards
     table["bring_in_by_suit"] = rules.bring_in_tie == "suit"
     table["opener_by_suit"] = rules.opener_tie == "suit"
     table["anyone_doubles"] = rules.may_double == "anyone"

@@ -110,8 +110,7 @@ def _seen_by_place(view: View) -> dict[int, int]:
     cards = view.known_cards
     deck = Deck(range(DECK), len(cards))
     places: list[KnownCards] = [()] * len(cards)
-    own_streets = view.street - (view.community is not None)
-    for street in range(STREETS.start, own_streets + 1):
+    for street in range(STREETS.start, max(map(len, cards)) + 1):
         dealt_in = [s for s, held in enumerate(cards) if len(held) >= street or s in view.live]
         deck.deal(places, dealt_in, street)
     pairs: list[tuple[Any, Card | None]]

@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import check_out, int_array
+from .._arrays import check_out, int_array, narrowed
 from .._checks import as_int, whole_number
 from .._native import MOST_SEATS
 from .._seeds import Seed, seed_key, seed_number
 from ..errors import IllegalActionError, RulesError, TableError
-from ..table import Action, Hand, Rules, View
+from ..table import Hand, Rules, View
 from ..table.rules import rules_or_default
 from ..table.seats import chips_by_seat
 from .betting_table import BettingTable
@@ -88,8 +88,7 @@ class HandBatch:
         given = int_array(actions, "actions")
         if given.shape != (self._size,):
             raise TableError(f"actions must have shape ({self._size},), not {given.shape}")
-        plain = np.clip(given, -1, len(Action)) if given.dtype == object else given
-        row = self._rows.act(np.require(plain, np.int64, ["C", "A"]))
+        row = self._rows.act(narrowed(given, np.int64))
         if row is not None:
             try:
                 self.hand(row).act(int(given[row]))

@@ -3,10 +3,9 @@
 from fractions import Fraction
 
 from .. import _native
+from .._native import MOST_CHIPS
 from ..table.pots import rake_rate
 from ..table.rules import Rules
-
-MOST_CHIPS = 2**53  # in a pot. Up to here they are exact as doubles too, which observations need.
 
 
 def house(rules: Rules) -> _native.House:

@@ -60,6 +60,8 @@ def observe(view: View) -> NDArray[np.float32]:
     Chips are in big bets, and seats go clockwise from the observer's. Under a cap, no two
     different histories of the betting give the same vector.
     """
+    if not isinstance(view, View):
+        raise TypeError(f"observe takes a View, from hand.view(seat), not {view!r}")
     observer = Observer(view.rules, len(view.stacks))
     observer.follow(view.moves)
     return observer.observe(view)

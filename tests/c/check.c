@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrays/arrays.h"
 #include "equity/equity.h"
 #include "table/rows.h"
 
@@ -215,6 +216,54 @@ static void check_rows(run *r, size_t which) {
         free(blocks[i]);
 }
 
+/* Rows of seats with any cards missing, and in the end one row that is anything at all. */
+static void check_arrays(run *r, size_t seats, const studeval_house *house) {
+    enum { ROWS = 200, WIDTH = 6 };
+    int8_t *cards = malloc(ROWS * seats * WIDTH), community[ROWS], dead[ROWS];
+    int64_t *put_in = malloc(ROWS * seats * 8), *payouts = malloc(ROWS * seats * 8);
+    uint8_t *live = malloc(ROWS * seats);
+    studeval_sums *sums = malloc(ROWS * seats * sizeof *sums);
+    const studeval_deals deals = {ROWS, seats, WIDTH, 1, cards, live, community, dead};
+    const studeval_game game = (studeval_game)house->game;
+    for (size_t row = 0, at = 0; row < ROWS; row++) {
+        uint64_t deck = FULL_DECK;
+        for (size_t seat = 0; seat < seats; seat++, at++) {
+            for (size_t i = 0, missing = below(r, 12); i < WIDTH; i++)
+                cards[at * WIDTH + i] = (int8_t)(i == missing ? -1 : draw(r, &deck));
+            live[at] = !seat || below(r, 4);
+            put_in[at] = (int64_t)below(r, 4) << (row % 2 ? 56 : 2);
+        }
+        community[row] = (int8_t)(below(r, 3) ? -1 : draw(r, &deck));
+        dead[row] = (int8_t)draw(r, &deck);
+    }
+    REQUIRE(studeval_settle_rows(&deals, house, put_in, payouts) == ROWS);
+    REQUIRE(studeval_sample_rows(&deals, game, 2, 7, 0, 0, 300, sums) == ROWS);
+    for (size_t at = 0; at < ROWS * seats; at++)
+        sign(r, (uint64_t)payouts[at] + (uint64_t)sums[at].squares);
+    for (int trial = 0; trial < 300; trial++) {
+        cards[below(r, (uint32_t)seats * WIDTH)] = (int8_t)(below(r, 256) - 128);
+        REQUIRE(!studeval_settle_rows(&deals, house, put_in, payouts) || trial < 9);
+    }
+    void *blocks[] = {cards, put_in, payouts, live, sums};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        free(blocks[i]);
+}
+
+static void check_wide(run *r, size_t rows, size_t count) {
+    int64_t *cards = malloc(rows * count * sizeof *cards);
+    uint16_t *high = malloc(2 * rows), *low = malloc(2 * rows);
+    for (size_t i = 0; i < rows * count; i++)
+        cards[i] = (int64_t)(i * 11 % STUDEVAL_DECK);
+    size_t bad = below(r, (uint32_t)rows);
+    REQUIRE(studeval_evaluate_wide(cards, rows, count, 0, 0, high, low) == rows);
+    sign(r, high[bad]);
+    cards[bad * count] += 256;
+    REQUIRE(studeval_evaluate_wide(cards, rows, count, 0, 0, high, low) == bad);
+    free(cards);
+    free(high);
+    free(low);
+}
+
 static void *check_all(void *argument) {
     static const size_t row_counts[] = {1, 513, 514, 515, 5000};
     static const size_t spots[][2] = {{2, 3}, {2, 5}, {4, 6}, {7, 3}, {8, 4}, {8, 6}};
@@ -228,6 +277,8 @@ static void *check_all(void *argument) {
     for (size_t which = 0; which < table_count; which++) {
         check_hands(argument, tables[which]);
         check_rows(argument, which);
+        check_arrays(argument, tables[which]->seats, &tables[which]->house);
+        check_wide(argument, 1 + 1025 * which, 7 - which % 3);
     }
     return NULL;
 }

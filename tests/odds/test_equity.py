@@ -305,7 +305,7 @@ def test_progress_is_reported_to_the_end():
         (["KK9", "x"], {"community": "As"}, EquityError, "6 cards"),
         (["x", "x"], {"dead": "[K, Q]"}, RangeError, "one card or several"),
         (["x", "x"], {"executor": 2}, TypeError, "Executor"),
-        (["x", None], {}, TypeError, "seat 1"),
+        (["x", None], {}, TypeError, "seat 1: write x"),
         (["xxxxxxx", "x"], {"by_next_card": True}, EquityError, "no next card"),
     ],
 )

@@ -95,3 +95,14 @@ def studeval(*arguments, stdin="", **options):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def ctrl_c_ends(call):
+    """Whether a call that would take minutes gives way to an interrupt."""
+    script = f"""
+import _thread, signal, threading, numpy, studeval
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.5, _thread.interrupt_main).start()
+{call}"""
+    result = subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, timeout=30)
+    return b"KeyboardInterrupt" in result.stderr

@@ -8,6 +8,7 @@ from studeval import (
     Action,
     CardError,
     Hand,
+    HandBatch,
     IllegalActionError,
     LiveHand,
     Rules,
@@ -89,6 +90,8 @@ def test_at_any_point_it_resamples_copies_and_is_written(tmp_path):
                 assert fresh.showdown[: len(view.showdown)] == view.showdown
                 for seen, dealt in zip(view.known_cards, fresh.cards, strict=True):
                     assert all(card in (None, dealt[at]) for at, card in enumerate(seen))
+                rows = HandBatch.from_view(view, 1, rng)
+                assert rows.hand(0).moves == view.moves
                 written.append(rng.choice([live.copy(), pickle.loads(pickle.dumps(live))]))
                 assert (written[-1].due, written[-1].events) == (live.due, live.events)
     write_phh(written, tmp_path / "all.phhs")
@@ -96,7 +99,7 @@ def test_at_any_point_it_resamples_copies_and_is_written(tmp_path):
     assert errors == []
     for live, (_, again) in zip(written, good, strict=True):
         assert (again.cards, again.moves) == (live.cards, live.moves)
-        assert again.payoffs == live.payoffs or live.due.kind == "show"
+        assert (again.showdown, again.payoffs) == (live.showdown, live.payoffs)
 
 
 @needs_real_hands

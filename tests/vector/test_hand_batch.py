@@ -24,6 +24,7 @@ from studeval import (
 )
 from support import (
     GAMES,
+    call_down,
     capped_rules,
     chi_square_z,
     choose,
@@ -220,6 +221,14 @@ def test_views_of_live_and_replayed_hands():
     batch = HandBatch.from_view(live.view(1), 9, 1)
     assert batch.is_compiled
     assert set(batch.cards[:, 1, 2].tolist()) == {28}
+    hand, live = Hand(Rules(), [999] * 8, 1), LiveHand(Rules(), [999] * 8)
+    call_down(hand)
+    while not live.due or live.due.kind == "cards":
+        if due := live.due:
+            live.deal(due.seat, hand.cards[due.seat][len(live.cards[due.seat]) : live.street])
+        else:
+            live.act(hand.moves[len(live.moves)][2])
+    assert len(set(HandBatch.from_view(live.view(0), 99, 1).community.tolist())) == 18
     replayed = next(history.read(FIXTURES / "razz.phh")).replay()
     assert HandBatch.from_view(replayed.view(1), 2, 1).payoffs.tolist() == [[-3, -16, 19]] * 2
     with pytest.raises(TypeError, match="View"):

@@ -1,7 +1,6 @@
 import random
 import subprocess
 import sys
-import zlib
 
 import numba
 import numpy as np
@@ -121,9 +120,11 @@ def test_only_a_table_and_ints_will_do():
 
 def test_a_hand_is_laid_out_as_cached_code_expects():
     """numba does not compile again when studeval is upgraded, so a change needs new C names."""
-    offsets = [PLAY.fields[name][1] for name in PLAY.names]
-    assert (offsets, PLAY.itemsize) == ([0, 1, 2, 3, 4, 5, 6, 8, 16, 24, 32, 40, 104, 112], 168)
-    assert zlib.crc32(HEADS_UP._built.struct.tobytes()) == 3310360551
+    for struct, offsets in [
+        (PLAY, [0, 1, 2, 3, 4, 5, 6, 8, 16, 24, 32, 40, 104, 112, 168]),
+        (HEADS_UP._built.struct.dtype, [0, 32, 40, 41, 42, 43, 44, 46, 136, 136 + 4096 * 24]),
+    ]:
+        assert [*(struct.fields[name][1] for name in struct.names), struct.itemsize] == offsets
 
 
 def test_cached_code_runs_in_a_new_process(tmp_path):

@@ -1,0 +1,144 @@
+/* Rows that are each a table of seats: checks one, then pays it or samples how it may end. */
+#include <string.h>
+
+#include "arrays/arrays.h"
+#include "equity/common.h"
+#include "random.h"
+#include "table/pay.h"
+
+typedef struct {
+    uint64_t cards[STUDEVAL_SEATS], community, seen; /* sets */
+    size_t known[STUDEVAL_SEATS], dead;              /* how many */
+    unsigned live;
+    int is_bad;
+} deal;
+
+/* Gives the set of some cards, and counts them. */
+static inline uint64_t take(deal *d, const int8_t *cards, size_t width, size_t *count) {
+    uint64_t set = 0, twice = 0;
+    size_t taken = 0;
+    int is_bad = 0;
+    for (size_t i = 0; i < width; i++) {
+        uint64_t bit = (uint64_t)(cards[i] >= 0) << (cards[i] & 63);
+        is_bad |= (cards[i] < -1) | (cards[i] >= STUDEVAL_DECK);
+        twice |= set & bit;
+        set |= bit;
+        taken += cards[i] >= 0;
+    }
+    d->is_bad |= is_bad | (twice || d->seen & set);
+    d->seen |= set;
+    *count = taken;
+    return set;
+}
+
+static inline deal read_deal(const studeval_deals *deals, size_t row) {
+    deal d = {.is_bad = 0};
+    size_t shared;
+    for (size_t seat = 0, at = row * deals->seats; seat < deals->seats; seat++, at++) {
+        d.cards[seat] = take(&d, deals->cards + at * deals->width, deals->width, &d.known[seat]);
+        d.live |= (unsigned)(deals->live[at] != 0) << seat;
+    }
+    d.community = take(&d, deals->community + row, 1, &shared);
+    take(&d, deals->dead + row * deals->dead_width, deals->dead_width, &d.dead);
+    d.is_bad |= !d.live;
+    return d;
+}
+
+size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *house,
+                            const int64_t *put_in, int64_t *payouts) {
+    const uint64_t most = UINT64_C(1) << STUDEVAL_CHIP_BITS;
+    for (size_t row = 0; row < deals->rows; row++, payouts += deals->seats) {
+        deal d = read_deal(deals, row);
+        const int is_contested = (d.live & (d.live - 1)) != 0;
+        int64_t chips[STUDEVAL_SEATS];
+        uint64_t total = 0;
+        for (size_t seat = 0; seat < deals->seats; seat++) {
+            size_t playing = d.known[seat] + (d.community != 0);
+            total += (uint64_t)(chips[seat] = *put_in++);
+            d.is_bad |= (chips[seat] < 0) | (total > most);
+            d.is_bad |= is_contested & (int)(d.live >> seat) & (playing < 5 || playing > 7);
+        }
+        if (d.is_bad)
+            return row;
+        studeval_pay(house, deals->seats, chips, d.live, d.cards, d.community, payouts);
+    }
+    return deals->rows;
+}
+
+/* Works out who draws how many cards, as studeval/odds/spot.py does. Returns whether the deck has
+ * them. `shared` becomes the range of a community card, if one is to come. */
+static int lay_out(const studeval_deals *deals, size_t row, const deal *d, size_t burns,
+                   studeval_spot *spot, studeval_range *shared, uint64_t singles[STUDEVAL_DECK]) {
+    size_t gone = d->dead, sevenths = 0;
+    spot->deck = STUDEVAL_EVERY_CARD & ~d->seen;
+    for (size_t seat = 0; seat < deals->seats; seat++) {
+        const int8_t *cards = deals->cards + (row * deals->seats + seat) * deals->width;
+        size_t dealt = deals->width; /* a folded seat had every card up to its last known one */
+        while (dealt && cards[dealt - 1] < 0)
+            dealt--;
+        sevenths += dealt == STUDEVAL_MOST_CARDS;
+        if (d->live >> seat & 1) {
+            spot->named[spot->seats] = d->cards[seat] | d->community;
+            spot->draws[spot->seats++] = STUDEVAL_MOST_CARDS - d->known[seat];
+        } else {
+            gone += dealt;
+        }
+    }
+    const size_t before_seventh = gone + STUDEVAL_SEVENTH * spot->seats;
+    const int is_short = !sevenths && before_seventh + spot->seats + burns > STUDEVAL_DECK;
+    if (!is_short && !d->community)
+        return before_seventh + spot->seats <= STUDEVAL_DECK;
+    if (sevenths || before_seventh + 1 > STUDEVAL_DECK)
+        return 0;
+    for (size_t seat = 0; seat < spot->seats; seat++)
+        spot->draws[seat]--;
+    *shared = (studeval_range){.seats = (1u << spot->seats) - 1, .holdings = singles};
+    for (uint64_t left = d->community ? 0 : spot->deck; left; left &= left - 1)
+        singles[shared->size++] = UINT64_C(1) << studeval_lowest_bit(left);
+    spot->range_count = !d->community;
+    return 1;
+}
+
+static studeval_sums add_up(const studeval_tally *tally) {
+    studeval_sums sums = {0, 0, 0, 0};
+    for (int high = 0; high <= STUDEVAL_SEATS; high++)
+        for (int low = 0; low <= STUDEVAL_NO_LOW; low++) {
+            const double deals = tally->outcomes[high][low];
+            const int share = deals ? studeval_share(high, low) : 0;
+            sums.shares += deals * share;
+            sums.squares += deals * share * share;
+            sums.scoops += share == STUDEVAL_WHOLE_POT ? deals : 0;
+        }
+    return sums;
+}
+
+size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
+                            uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
+                            studeval_sums *sums) {
+    for (size_t row = 0; row < deals->rows; row++) {
+        const deal d = read_deal(deals, row);
+        uint64_t singles[STUDEVAL_DECK];
+        studeval_range shared;
+        studeval_spot spot = {.game = game, .ranges = &shared};
+        studeval_tally tallies[STUDEVAL_SEATS], *tally = tallies;
+        if (d.is_bad ||
+            (!lay_out(deals, row, &d, burns, &spot, &shared, singles) && spot.seats > 1))
+            return row;
+        if (!samples)
+            continue;
+        size_t unknown = spot.range_count;
+        for (size_t seat = 0; seat < spot.seats; seat++)
+            unknown += spot.draws[seat];
+        memset(tallies, 0, spot.seats * sizeof *tallies);
+        if (spot.seats == 1)
+            tallies[0].outcomes[1][STUDEVAL_NO_LOW] = (double)samples;
+        else
+            studeval_sample(&spot, studeval_stream(seed, first_row + row), piece, samples, tallies);
+        for (size_t seat = 0; seat < deals->seats; seat++, sums++) {
+            const int is_live = d.live >> seat & 1;
+            *sums = is_live ? add_up(tally++) : (studeval_sums){0, 0, 0, 0};
+            sums->is_chance = is_live && unknown && spot.seats > 1;
+        }
+    }
+    return deals->rows;
+}

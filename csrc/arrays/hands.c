@@ -1,0 +1,41 @@
+/* Rows that are each one hand. */
+#include <string.h>
+
+#include "arrays/arrays.h"
+
+/* Narrows without wrapping: what is negative or large becomes 255, which is still no card. */
+static void narrow(const int64_t *restrict wide, size_t count, uint8_t *restrict bytes) {
+    uint64_t seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        bytes[i] = (uint8_t)wide[i];
+        seen |= (uint64_t)wide[i];
+    }
+    for (size_t i = 0; seen > UINT8_MAX && i < count; i++)
+        bytes[i] = (uint64_t)wide[i] > UINT8_MAX ? UINT8_MAX : bytes[i];
+}
+
+size_t studeval_evaluate_wide(const int64_t *cards, size_t rows, size_t count, studeval_game game,
+                              studeval_kernel kernel, uint16_t *high, uint16_t *low) {
+    enum { PART = 2 * 512 + 2 }; /* whole blocks for the vector kernel, and its two rows more */
+    uint8_t bytes[PART * STUDEVAL_MOST_CARDS];
+    for (size_t first = 0; first < rows; first += PART) {
+        size_t part = rows - first < PART ? rows - first : PART, scored;
+        narrow(cards + first * count, part * count, bytes);
+        if (studeval_evaluate_many(bytes, part, count, game, kernel, high + first, low + first,
+                                   &scored))
+            return first + scored;
+    }
+    return rows;
+}
+
+size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, studeval_game game,
+                               uint8_t *high, uint8_t *low) {
+    studeval_score score;
+    memset(high, -1, 5 * rows);
+    memset(low, -1, 5 * rows);
+    for (size_t row = 0; row < rows; row++)
+        if (studeval_best_five(cards + row * count, count, game, &score, high + 5 * row,
+                               low + 5 * row))
+            return row;
+    return rows;
+}

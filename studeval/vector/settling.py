@@ -1,0 +1,54 @@
+"""Pays arrays of showdowns."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _native
+from .._arrays import int_array, narrowed
+from .._checks import about, whole_number
+from .._native import MOST_CHIPS
+from ..cards import known
+from ..errors import TableError
+from ..evaluator import parse_hand
+from ..table.rules import Rules, rules_or_default
+from .deals import Deals
+from .house import house
+
+_PART_ROWS = 1 << 11  # converted at a time, and still in cache when paid
+
+
+def settle_many(
+    put_in: ArrayLike,
+    cards: ArrayLike,
+    live: ArrayLike,
+    rules: Rules | None = None,
+    community: ArrayLike | None = None,
+) -> NDArray[np.int64]:
+    """Each seat's payout in each of N hands, exactly as `settle` gives it, as (N, seats).
+
+    `put_in` is (N, seats) chips, `cards` is (N, seats, 7) with -1 for none, and `live` is
+    (N, seats) bool. `community` is (N,), with -1 for none. A payout includes uncalled chips.
+    """
+    paying = house(rules_or_default(rules))
+    deals, chips = Deals(cards, live, community), int_array(put_in, "put_in")
+    deals.check_shape(chips, "put_in")
+    payouts = np.empty(deals.shape, np.int64)
+    for first in range(0, deals.rows, _PART_ROWS):
+        rows = slice(first, first + _PART_ROWS)
+        part = narrowed(chips[rows], np.int64)
+        paid = _native.settle_rows(deals.part(rows), paying, part, payouts[rows])
+        if paid < len(part):
+            _refuse(deals, first + paid, chips[first + paid])
+    return payouts
+
+
+def _refuse(deals: Deals, row: int, put_in: NDArray[Any]) -> NoReturn:
+    cards, live, community = deals.row(row)
+    for seat, chips in enumerate(put_in.tolist()):
+        whole_number(chips, f"row {row}, seat {seat}: put_in", 0, error=TableError)
+    for seat in live if len(live) > 1 else ():
+        with about(f"row {row}, seat {seat}"):
+            parse_hand(known([*cards[seat], community]))
+    raise TableError(f"row {row}: the chips put in may total {MOST_CHIPS:,}; settle has no limit")
