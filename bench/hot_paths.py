@@ -12,6 +12,7 @@ from studeval import (
     BettingTable,
     Hand,
     HandBatch,
+    Range,
     Rules,
     best_five_many,
     equity,
@@ -33,6 +34,7 @@ from workloads import (
 )
 
 ROWS = random_rows(100_000)
+LOWS = Range("(LL)L:nopair")
 WIDE = ROWS.astype(np.int64)
 SIX = random_rows(5000, 42).reshape(-1, 6, 7).astype(np.int64)
 LISTS = ROWS[:5000].tolist()
@@ -60,6 +62,8 @@ HOT_PATHS = {
     "equity_many": lambda: equity_many(SIX[:200, :2, :3], seed=1),
     "a small equity": lambda: [equity(THIRD[:2], samples=1000, seed=seed) for seed in range(50)],
     "sampling": lambda: equity(THIRD[:4], method="sample", samples=200_000, seed=1),
+    "sampling a range": lambda: equity([THIRD[0], LOWS], samples=200_000, seed=1, by_holding=True),
+    "sampling in chains": lambda: equity([LOWS] * 8, samples=300, seed=1),
     "counting": lambda: equity(["As2s3d7c", "KhKd9c4h"], method="exact"),
     "a hand": lambda: hands(play),
     "a hand, with views": lambda: hands(play_from_views),

@@ -53,7 +53,17 @@ TARGETS = [
     Target("sampling: two threads, speed-up", "sample[2]", "sample_two_threads", least=1.7),
     Target("equity_many: deals / one long run", "sample[2]", "many", least=0.7),
     Target("1,000 samples: speed / poker-equity", "small_peer", "small", least=8),
-    Target("exact third street: time / 250k peer deals", "exact_third", "peer_third", most=1),
+    Target("1,000 samples v a Range: time / named", "small_with_a_range", "small", most=3),
+    *(
+        Target(
+            f"by_holding, {how}: time / without",
+            f"holdings[{how}-True]",
+            f"holdings[{how}-False]",
+            most=2,
+        )
+        for how in ("sample", "exact")
+    ),
+    Target("exact third street: speed / 250k peer deals", "peer_third", "exact_third", least=3.5),
     Target("exact three-way fifth: time / 2M peer deals", "exact_fifth[1]", "peer_fifth", most=1),
     Target("exact: two threads, speed-up", "exact_fifth[1]", "exact_fifth[2]", least=1.7),
     Target("exact sixth street: speed / poker-equity", "peer_sixth", "exact_sixth", least=1),

@@ -1,7 +1,7 @@
 import poker_equity
 import pytest
 
-from studeval import equity, equity_many, format_cards
+from studeval import Range, equity, equity_many, format_cards
 from workloads import FIFTH, THIRD, random_rows
 
 SIXTH = ["As2d3h4d9hQc", "KsKd9c9d2h7s"]
@@ -60,9 +60,31 @@ def test_many(measure, agree):
 def test_small(measure, agree):
     """A new spot each time, so that nothing can be remembered."""
     results = measure(
-        lambda: [equity(hands, samples=1000) for hands in TEXTS], len(TEXTS), rounds=30
+        lambda: [equity(hands, samples=1000).players[0].equity for hands in TEXTS],
+        len(TEXTS),
+        rounds=30,
     )
-    agree("small", [result.players[0].equity for result in results], SMALL_NOISE)
+    agree("small", results, SMALL_NOISE)
+
+
+def test_small_with_a_range(measure):
+    rival = Range("(LL)L:nopair")
+    spots = [[hero, rival] for hero, _ in TEXTS]
+    results = measure(
+        lambda: [equity(s, samples=1000, seed=1).players[0].equity for s in spots],
+        len(spots),
+        rounds=30,
+    )
+    assert results[0] == equity([TEXTS[0][0], str(rival)], samples=1000, seed=1).players[0].equity
+
+
+@pytest.mark.parametrize("by_holding", [False, True])
+@pytest.mark.parametrize("method", ["sample", "exact"])
+def test_holdings(measure, agree, method, by_holding):
+    hands = ["(xx)7d", "KhKd9c"] if method == "sample" else ["(xx)7d5c4h", "KhKd9c4d5h"]
+    result = measure(lambda: equity(hands, method=method, samples=700_000, by_holding=by_holding))
+    assert not by_holding or len(result.players[0].by_holding) > 900
+    agree(("holdings", method), ours(result), NOISE)
 
 
 def test_small_peer(measure, agree):

@@ -20,7 +20,7 @@ from .evaluator import CATEGORIES, BestFive, Five, best_five, evaluate
 if TYPE_CHECKING:
     from . import history, sim
     from .batch import best_five_many, category, evaluate_many, kernels
-    from .odds import Equity, SeatEquity, equity, equity_by_street
+    from .odds import Equity, Range, SeatEquity, equity, equity_by_street
     from .odds.many import Equities, equity_many
     from .table import (
         Action,
@@ -57,6 +57,7 @@ __all__ = [
     "IllegalActionError",
     "LiveHand",
     "Pot",
+    "Range",
     "RangeError",
     "Rules",
     "RulesError",
@@ -89,7 +90,7 @@ __all__ = [
 # Loaded on first use, so that a program that only scores hands pays for nothing else.
 _LAZY = {
     ".batch": ("best_five_many", "category", "evaluate_many", "kernels"),
-    ".odds": ("Equity", "SeatEquity", "equity", "equity_by_street"),
+    ".odds": ("Equity", "Range", "SeatEquity", "equity", "equity_by_street"),
     ".odds.many": ("Equities", "equity_many"),
     ".table": (
         "Action",

@@ -2,8 +2,7 @@
 
 import operator
 import sys
-from collections.abc import Iterable, Iterator, Mapping, MappingView, Set
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, MappingView, Set
 from typing import Any, TypeVar
 
 from .errors import CardError, RangeError, StudevalError
@@ -11,13 +10,19 @@ from .errors import CardError, RangeError, StudevalError
 Item = TypeVar("Item")
 
 
-@contextmanager
-def about(place: str) -> Iterator[None]:
+class about:
     """Starts any complaint about cards in the block with where they are, such as `seat 2`."""
-    try:
-        yield
-    except (CardError, RangeError, TypeError) as error:
-        raise type(error)(f"{place}: {error}") from None
+
+    __slots__ = ("_place",)  # a class, since a generator would take three times as long
+
+    def __init__(self, place: str) -> None:
+        self._place = place
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, CardError | RangeError | TypeError):
+            raise type(error)(f"{self._place}: {error}") from None
 
 
 def shortened(text: str) -> str:

@@ -219,17 +219,21 @@ class Holdings(NamedTuple):
     copies: Any = None
     totals: Any = None
     guide: Any = None
+    is_own: bool = False  # whether these are one seat's holdings as written, which have `sums`
 
 
 class Layout(NamedTuple):
     """`studeval_spot` in equity.h."""
 
-    game: str
+    game: Game
     deck: int
     named: tuple[int, ...]
     draws: tuple[int, ...]
     ranges: tuple[Holdings, ...]
     next_card: str | None
+    by_holding: bool = False
+    chain: int = 0
+    holes: tuple[Holdings, ...] = ()  # of any two cards, among a seat's draws: its `pair_sums`
 
 
 class Piece(NamedTuple):
@@ -240,67 +244,119 @@ class Piece(NamedTuple):
     end: int
     slice: int
     slices: int
+    is_mirrored: bool
 
 
-class Tally(NamedTuple):
-    """`studeval_tally` in equity.h, with `outcomes` row after row."""
-
-    outcomes: list[float]
-    categories: list[float]
-    lows: list[float]
-    next_weights: list[float]
-    next_shares: list[float]
+def _tally_field(name: str) -> Any:
+    field = dict(ffi.typeof("studeval_tally").fields)[name]
+    part = slice(field.offset, field.offset + ffi.sizeof(field.type))
+    return property(lambda tally: memoryview(tally)[part].cast("d").tolist())
 
 
-def _c_spot(spot: Layout) -> tuple[Any, Any]:
-    """The struct, and the array that it points into, which the caller must keep alive."""
-    ranges = ffi.new("studeval_range[]", len(spot.ranges))
-    for struct, source in zip(ranges, spot.ranges, strict=True):
-        struct.seats, struct.size = source.seats, len(source.holdings)
-        for field, array in zip(source._fields[1:], source[1:], strict=True):
-            setattr(struct, field, _pointer(array))
-    fields = spot._asdict() | {
-        "game": game_code(spot.game),
-        "next_card": NEXT_CARDS.index(spot.next_card),
-        "seats": len(spot.named),
-        "ranges": ranges,
-        "range_count": len(ranges),
-    }
-    return ffi.new("studeval_spot *", fields), ranges
+class Tally(bytes):
+    """`studeval_tally` in equity.h. Each field reads as a flat list."""
+
+    __slots__ = ()
+
+    outcomes = _tally_field("outcomes")
+    categories = _tally_field("categories")
+    lows = _tally_field("lows")
+    chains = _tally_field("chains")
+    next_weights = _tally_field("next_weights")
+    next_shares = _tally_field("next_shares")
+
+    @classmethod
+    def of_one_outcome(cls, outcome: int) -> "Tally":
+        struct = ffi.new("studeval_tally *")
+        ffi.cast("double *", struct.outcomes)[outcome] = 1
+        return cls(ffi.buffer(struct))
+
+    def plus(self, other: "Tally") -> "Tally":
+        total = bytearray(self)
+        lib.studeval_add_tally(_pointer(total), _pointer(other))
+        return Tally(total)
 
 
-def _tally(struct: Any) -> Tally:
-    return Tally(
-        ffi.unpack(ffi.cast("double *", struct.outcomes), (MOST_SEATS + 1) * (NO_LOW + 1)),
-        ffi.unpack(struct.categories, len(struct.categories)),
-        [struct.lows],
-        ffi.unpack(struct.next_weights, len(struct.next_weights)),
-        ffi.unpack(struct.next_shares, len(struct.next_shares)),
-    )
+class Sums(NamedTuple):
+    """All that one task found."""
+
+    deals: int
+    tallies: list[Tally]  # by seat
+    by_holding: list[Any]  # by range and then hole: its `sums` in equity.h, or None
+
+    def plus(self, other: "Sums") -> "Sums":
+        pairs = zip(self.by_holding, other.by_holding, strict=True)
+        return Sums(
+            self.deals + other.deals,
+            list(map(Tally.plus, self.tallies, other.tallies)),
+            [ours if ours is None else ours + theirs for ours, theirs in pairs],
+        )
+
+
+class _Kernel:
+    """A layout as `studeval_spot`, with the memory that it points into and that results go to."""
+
+    def __init__(self, layout: Layout) -> None:
+        seats, count = len(layout.named), len(layout.ranges)
+        self.tallies = ffi.new("studeval_tally[]", seats)
+        self._by_holding = [
+            _room_for_sums(part) if layout.by_holding and part.is_own else None
+            for part in layout.ranges
+        ]
+        self._ranges = ffi.new("studeval_range[]", count)
+        for at, part in enumerate(layout.ranges):
+            arrays = map(_pointer, (*part[1:-1], self._by_holding[at]))
+            self._ranges[at] = (part.seats, len(part.holdings), *arrays)
+        pair_sums = [ffi.NULL] * seats
+        for part in layout.holes:
+            self._by_holding.append(_room_for_sums(part))
+            pair_sums[part.seats.bit_length() - 1] = _pointer(self._by_holding[-1])
+        game, next_card = GAMES.index(layout.game), NEXT_CARDS.index(layout.next_card)
+        cards = layout.deck, layout.named, layout.draws
+        self.spot = ffi.new(
+            "studeval_spot *",
+            (game, seats, count, self._ranges, *cards, next_card, layout.chain, pair_sums),
+        )
+
+    def sums(self, deals: int) -> Sums:
+        every, size = ffi.buffer(self.tallies), ffi.sizeof("studeval_tally")
+        tallies = [Tally(every[at : at + size]) for at in range(0, len(every), size)]
+        return Sums(deals, tallies, self._by_holding)
+
+
+def _room_for_sums(part: Holdings) -> Any:
+    import numpy as np
+
+    return np.zeros((len(part.holdings), 2))
 
 
 def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
     return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
 
 
-def count_fits(spot: Layout, tries: int) -> int:
-    struct, _ranges = _c_spot(spot)
-    return int(lib.studeval_count_fits(struct, tries))
+def count_fits(layout: Layout, tries: int) -> int:
+    kernel = _Kernel(layout._replace(by_holding=False))
+    return int(lib.studeval_count_fits(kernel.spot, tries))
 
 
-def sample(spot: Layout, seed: int, streams: Sequence[tuple[int, int]]) -> list[Tally]:
-    """Tallies each (stream, number of deals), by seat."""
-    struct, _ranges = _c_spot(spot)
-    tallies = ffi.new("studeval_tally[]", len(spot.named))
+def chains_worth(layout: Layout, chains: int) -> float:
+    kernel = _Kernel(layout._replace(by_holding=False))
+    return float(lib.studeval_chains_worth(kernel.spot, chains))
+
+
+def sample(layout: Layout, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
+    """Tallies each (stream, number of deals)."""
+    kernel, sampled = _Kernel(layout), 0
     for stream, deals in streams:
-        lib.studeval_sample(struct, seed, stream, deals, tallies)
-    return [_tally(tally) for tally in tallies]
+        lib.studeval_sample(kernel.spot, seed, stream, deals, kernel.tallies)
+        sampled += deals
+    return kernel.sums(sampled)
 
 
-def count(spot: Layout, piece: Piece) -> tuple[int, Tally]:
-    struct, _ranges = _c_spot(spot)
-    tally = ffi.new("studeval_tally *")
-    deals = lib.studeval_count(struct, ffi.new("studeval_piece *", piece), tally)
+def count(layout: Layout, piece: Piece) -> Sums:
+    """Its deals are counted only once over all the pieces, in those that tally seat 0."""
+    kernel = _Kernel(layout)
+    deals = lib.studeval_count(kernel.spot, ffi.new("studeval_piece *", piece), kernel.tallies)
     if deals < 0:
         raise MemoryError("no memory for the tables of an exact count")
-    return deals, _tally(tally)
+    return kernel.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)

@@ -50,7 +50,13 @@ def histories(name):
 
 TARGETS = {
     "cards": (cards, [b"As 2d, 10h [K\xe2\x99\xa0] 9C"]),
-    "ranges": (ranges, [b"4c K\n(As2s)3d\n(L[2,4-6]h)8:nopair!(AA)8@0.5, (JJ)9c\nx"]),
+    "ranges": (
+        ranges,
+        [
+            b"4c K\n(As2s)3d\n(L[2,4-6]h)8:nopair!(AA)8@0.5, (JJ)9c\nx",
+            b"\n{LL6:nopair, {(xx):pair, (xx):suited@2} 6!(AA)x} 7s Jd:4low:no4flush\nxxT:TT+ 4 9",
+        ],
+    ),
     "phh": (histories("a.phhs"), [file.read_bytes() for file in FIXTURES.glob("*.phh*")]),
     "pokerstars": (histories("a.txt"), (FIXTURES / "cash.txt").read_bytes().split(b"\n\n\n")),
 }

@@ -19,17 +19,19 @@ typedef struct {
     uint16_t high, low; /* low: 0 to 56 */
 } runout;
 
-/* A set of places, by its size and its index among the sets of that size in colex order. */
+/* A set of places. Sets are numbered by size, and then in colex order. */
 typedef struct {
-    uint32_t size, index;
+    uint32_t size, number;
 } subset;
 
 typedef struct {
     const studeval_piece *piece;
-    studeval_tally *tally;
+    studeval_tally *tally, *mirror; /* the hero's; the last seat's, or NULL */
     size_t seats, deck_size, last_draws;
-    uint8_t deck[STUDEVAL_DECK];
+    uint8_t deck[STUDEVAL_DECK], in_spot[STUDEVAL_DECK]; /* by place; by card, its place at first */
     uint32_t choose[STUDEVAL_DECK + 1][MOST_DRAWS + 1];
+    /* What a set's number goes up by with one more place, above its own: by that, and its size. */
+    uint32_t growth[STUDEVAL_DECK][MOST_DRAWS];
     int shares[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
 
     runout *runouts[STUDEVAL_SEATS], *rising, *scratch; /* `rising` is the last seat's, by high */
@@ -44,6 +46,7 @@ typedef struct {
     runout hero;
     double weight;
     int64_t hero_deals, hero_shares;
+    double sweep_shares;
 } counter;
 
 static runout *list_runouts(const counter *c, studeval_game game, studeval_hand hand,
@@ -81,26 +84,42 @@ STUDEVAL_INLINE size_t list_subsets(const counter *c, uint64_t places, size_t mo
     size_t count = 1;
     sets[0] = (subset){0, 0};
     for (; places; places &= places - 1) {
-        const uint32_t *choose = c->choose[studeval_lowest_bit(places)];
+        const uint32_t *growth = c->growth[studeval_lowest_bit(places)];
         for (size_t i = 0, earlier = count; i < earlier; i++)
             if (sets[i].size < most)
-                sets[count++] =
-                    (subset){sets[i].size + 1, sets[i].index + choose[sets[i].size + 1]};
+                sets[count++] = (subset){sets[i].size + 1, sets[i].number + growth[sets[i].size]};
     }
     return count;
 }
 
-static inline uint32_t *counts_of(const counter *c, subset set, size_t band) {
-    return c->counts + ((c->first_set[set.size] + set.index) * BANDS + band) * c->width;
+static inline uint32_t *counts_of(const counter *c, size_t set, size_t band) {
+    return c->counts + (set * BANDS + band) * c->width;
 }
 
 /* A set as large as a run-out needs no table: one run-out contains it, and is looked at. */
+STUDEVAL_INLINE void add_subsets(const counter *c, runout last, size_t band, size_t draws) {
+    static const uint8_t size_of[] = {0, 1, 1, 2, 1, 2, 2, 3}; /* by a bit for each card */
+    uint32_t sets[1 << MOST_DRAWS] = {0};
+    uint32_t *const counts = counts_of(c, 0, band);
+    const size_t columns = c->column[last.low] + 1, stride = BANDS * c->width;
+    for (size_t card = 0; card < draws; card++, last.places &= last.places - 1)
+        for (size_t i = 0; i < 1u << card; i++)
+            sets[i + (1u << card)] =
+                sets[i] + c->growth[studeval_lowest_bit(last.places)][size_of[i]];
+    for (size_t i = 0; i < (1u << draws) - 1; i++)
+        counts[sets[i] * stride]++;
+    for (size_t i = 0; columns > 1 && i < (1u << draws) - 1; i++)
+        for (size_t column = 1; column < columns; column++)
+            counts[sets[i] * stride + column]++;
+}
+
 static void add_to_band(const counter *c, runout last, size_t band) {
-    size_t columns = c->column[last.low] + 1;
-    for (size_t i = c->last_draws ? list_subsets(c, last.places, c->last_draws - 1) : 0; i--;) {
-        uint32_t *counts = counts_of(c, c->subsets[i], band);
-        for (size_t column = 0; column < columns; column++)
-            counts[column]++;
+    /* A constant count lets the compiler unroll the loops over the subsets. */
+    switch (c->last_draws) {
+    case 4: add_subsets(c, last, band, 4); break;
+    case 3: add_subsets(c, last, band, 3); break;
+    case 2: add_subsets(c, last, band, 2); break;
+    case 1: add_subsets(c, last, band, 1); break;
     }
 }
 
@@ -131,7 +150,7 @@ static void count_last(counter *c, uint64_t used, int high_ways, int low_ways) {
         subset set = c->subsets[i];
         int32_t sign = set.size & 1 ? -1 : 1;
         if (set.size == c->last_draws) {
-            runout last = c->runouts[c->seats - 1][set.index];
+            runout last = c->runouts[c->seats - 1][set.number - c->first_set[set.size]];
             int high[BANDS] = {last.high < hero.high, last.high <= hero.high, 1};
             int low[BANDS] = {last.low < hero.low, last.low <= hero.low, 1};
             for (size_t h = 0; h < BANDS; h++)
@@ -140,7 +159,7 @@ static void count_last(counter *c, uint64_t used, int high_ways, int low_ways) {
             continue;
         }
         for (size_t h = 0; h < BANDS; h++) {
-            const uint32_t *counts = counts_of(c, set, h);
+            const uint32_t *counts = counts_of(c, set.number, h);
             within[h + 1][WORSE + 1] += sign * (int32_t)(counts[0] - counts[equal]);
             within[h + 1][NO_BETTER + 1] += sign * (int32_t)(counts[0] - counts[better]);
             within[h + 1][ANY + 1] += sign * (int32_t)counts[0];
@@ -179,6 +198,21 @@ static void credit_next_card(const counter *c, size_t card) {
     c->tally->next_shares[card] += c->weight * (double)c->hero_shares;
 }
 
+static void credit_pairs(const counter *c, double *sums) {
+    for (uint64_t lower = c->hero.places; lower; lower &= lower - 1)
+        for (uint64_t higher = lower & (lower - 1); higher; higher &= higher - 1) {
+            size_t pair = c->in_spot[c->deck[studeval_lowest_bit(lower)]] +
+                          c->choose[c->in_spot[c->deck[studeval_lowest_bit(higher)]]][2];
+            sums[2 * pair] += c->weight * (double)c->hero_deals;
+            sums[2 * pair + 1] += c->weight * (double)c->hero_shares;
+        }
+}
+
+static void tally_runout(studeval_tally *tally, runout hand, studeval_game game, double weight) {
+    uint16_t low = (uint16_t)(hand.low ? hand.low + STUDEVAL_WORST_EIGHT - 1 : 0);
+    studeval_tally_hand(tally, (studeval_score){hand.high, low}, game, weight);
+}
+
 /* Counts the deals that follow from one holding for each seat. */
 static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *cards,
                      uint64_t community) {
@@ -195,6 +229,7 @@ static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *card
         add_to_band(c, c->runouts[last][i], ANY);
 
     int64_t deals = 0;
+    c->sweep_shares = 0;
     const runout *worse = c->rising, *no_better = c->rising, *end = c->rising + c->sizes[last];
     for (size_t i = 0; i < c->sizes[0]; i++) {
         c->hero = c->runouts[0][i];
@@ -206,8 +241,10 @@ static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *card
         walk_middle(c, 1, c->hero.places, 1, 1);
 
         deals += c->hero_deals;
-        c->tally->categories[studeval_category(c->hero.high)] += c->weight * (double)c->hero_deals;
-        c->tally->lows += c->hero.low ? c->weight * (double)c->hero_deals : 0;
+        c->sweep_shares += (double)c->hero_shares;
+        tally_runout(c->tally, c->hero, spot->game, c->weight * (double)c->hero_deals);
+        if (spot->pair_sums[c->piece->order[0]])
+            credit_pairs(c, spot->pair_sums[c->piece->order[0]]);
         if (spot->next_card == STUDEVAL_NEXT_COMMUNITY)
             credit_next_card(c, studeval_lowest_bit(community));
         /* Any card of a run-out is as likely as another to have come first. */
@@ -215,12 +252,17 @@ static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *card
             for (uint64_t places = c->hero.places; places; places &= places - 1)
                 credit_next_card(c, c->deck[studeval_lowest_bit(places)]);
     }
+    /* Each of the last seat's run-outs is in as many deals as another. */
+    for (size_t i = 0; c->mirror && i < c->sizes[last]; i++)
+        tally_runout(c->mirror, c->rising[i], spot->game,
+                     c->weight * (double)(deals / (int64_t)c->sizes[last]));
     return deals;
 }
 
 /* Takes a holding from every range, reading `choice` as a mixed-radix number. */
 static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choice) {
     uint64_t cards[STUDEVAL_SEATS], deck = spot->deck, community = 0, copies = 1;
+    double *sums[STUDEVAL_SEATS] = {NULL}; /* of each seat's holding */
     memcpy(cards, spot->named, sizeof cards);
     c->weight = 1;
     for (size_t r = 0; r < spot->range_count; r++) {
@@ -233,16 +275,32 @@ static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choi
         deck ^= holding;
         c->weight *= range->weights[index];
         copies *= range->copies[index];
+        if (range->sums)
+            sums[studeval_lowest_bit(range->seats)] = range->sums + 2 * index;
         community = studeval_is_community(range) ? holding : community;
         for (size_t seat = 0; seat < spot->seats; seat++)
             cards[seat] |= range->seats >> seat & 1 ? holding : 0;
     }
     studeval_list_cards(deck, c->deck);
-    return (int64_t)copies * sweep(c, spot, cards, community);
+    const int64_t deals = sweep(c, spot, cards, community);
+    const double shares[] = {c->sweep_shares, (double)deals * STUDEVAL_WHOLE_POT - c->sweep_shares};
+    for (size_t turn = 0; turn < (c->mirror ? 2u : 1u); turn++) {
+        double *own = sums[c->piece->order[turn]];
+        if (own) {
+            own[0] += c->weight * (double)deals;
+            own[1] += c->weight * shares[turn];
+        }
+    }
+    return (int64_t)copies * deals;
 }
+
+/* Heads-up, a half that one seat wins alone the other loses, and a tie is a tie for both. */
+static inline size_t mirrored(size_t ways) { return ways < 2 ? 1 - ways : ways; }
 
 static void prepare(counter *c, const studeval_spot *spot) {
     c->deck_size = studeval_list_cards(spot->deck, c->deck);
+    for (size_t place = 0; place < c->deck_size; place++)
+        c->in_spot[c->deck[place]] = (uint8_t)place;
     for (size_t r = 0; r < spot->range_count; r++)
         c->deck_size -= studeval_list_cards(spot->ranges[r].holdings[0], c->deck);
     for (size_t n = 0; n <= STUDEVAL_DECK; n++)
@@ -250,6 +308,9 @@ static void prepare(counter *c, const studeval_spot *spot) {
             c->choose[n][k] = !k ? 1 : !n ? 0 : c->choose[n - 1][k - 1] + c->choose[n - 1][k];
     for (size_t size = 0; size < MOST_DRAWS; size++)
         c->first_set[size + 1] = c->first_set[size] + c->choose[c->deck_size][size];
+    for (size_t place = 0; place < c->deck_size; place++)
+        for (size_t size = 0; size < MOST_DRAWS; size++)
+            c->growth[place][size] = c->choose[c->deck_size][size] + c->choose[place][size + 1];
     for (size_t turn = 0; turn < c->seats; turn++)
         c->sizes[turn] = c->choose[c->deck_size][spot->draws[c->piece->order[turn]]];
     for (int high = 0; high <= STUDEVAL_SEATS; high++)
@@ -259,8 +320,9 @@ static void prepare(counter *c, const studeval_spot *spot) {
 }
 
 int64_t studeval_count(const studeval_spot *spot, const studeval_piece *piece,
-                       studeval_tally *tally) {
-    counter c = {.piece = piece, .tally = tally, .seats = spot->seats};
+                       studeval_tally *tallies) {
+    counter c = {.piece = piece, .tally = &tallies[piece->order[0]], .seats = spot->seats};
+    c.mirror = piece->is_mirrored ? &tallies[piece->order[1]] : NULL;
     prepare(&c, spot);
 
     size_t most = 0, sets = c.first_set[c.last_draws] + 1;
@@ -280,6 +342,9 @@ int64_t studeval_count(const studeval_spot *spot, const studeval_piece *piece,
         for (uint64_t choice = piece->first; choice < piece->end; choice++)
             deals += count_choice(&c, spot, choice);
     }
+    for (size_t high = 0; c.mirror && high <= 2; high++)
+        for (size_t low = 0; low <= STUDEVAL_NO_LOW; low++)
+            c.mirror->outcomes[mirrored(high)][mirrored(low)] = c.tally->outcomes[high][low];
     free(lists);
     free(c.subsets);
     free(c.counts);

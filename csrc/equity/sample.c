@@ -1,8 +1,9 @@
 /* Samples deals, a block at a time. Each step is a plain loop over the block's deals, which
  * compilers turn into vector code, and no deck is ever shuffled in memory. */
+#include <string.h>
+
 #include "equity/common.h"
 #include "random.h"
-#include "scoring/tables.h"
 
 enum { BLOCK = STUDEVAL_SAMPLE_BLOCK, OUTCOMES = (STUDEVAL_SEATS + 1) * (STUDEVAL_NO_LOW + 1) };
 
@@ -14,36 +15,53 @@ typedef struct {
     studeval_hand named;
     size_t count;
     const uint8_t *slots[7], *next;
+    double *sums; /* of its range, if they are wanted */
+    uint64_t outcomes[OUTCOMES], highs_at_least[9], lows_at_least[STUDEVAL_LOW_TOPS];
+    /* By deal: */
     uint16_t high[BLOCK], low[BLOCK];
-    uint64_t outcomes[OUTCOMES], at_least[9], lows;
+    uint32_t holding[BLOCK];
 } player;
 
 typedef struct {
     const studeval_spot *spot;
     uint64_t random;
     size_t deck_size, held, dealt;
+    size_t wanted; /* of this block's deals */
+    int shares[OUTCOMES];
+    double weights[BLOCK]; /* by deal, in chains */
     uint8_t deck[STUDEVAL_DECK], place[STUDEVAL_DECK];
     uint64_t keys[STUDEVAL_DECK];                             /* by place */
     slot slots[STUDEVAL_DECK + STUDEVAL_PLACES_A_NUMBER - 1]; /* the last draws may overrun */
     player players[STUDEVAL_SEATS];
 } sampler;
 
-static inline uint64_t pick_holding(const studeval_range *range, uint64_t *random) {
+static inline uint32_t pick_holding(const studeval_range *range, uint64_t *random) {
     uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
     size_t index = (size_t)(point * range->size >> STUDEVAL_WEIGHT_BITS);
     if (range->totals)
         for (index = range->guide[index]; range->totals[index] <= point;)
             index++;
-    return range->holdings[index];
+    return (uint32_t)index;
 }
+
+enum { RUN = 32 }; /* deals at a time, to keep the stack small */
+
+/* One range's holdings for a run of deals. */
+typedef struct {
+    uint64_t cards[RUN];
+    uint32_t index[RUN];
+} run;
 
 /* Picks a holding from every range, and returns whether they fit. A clash voids all of them:
  * to pick again for one seat alone would favour the seats before it. */
-static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, uint64_t *picks,
-                                size_t stride) {
+static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, run *runs,
+                                size_t deal) {
     uint64_t used = 0, clash = 0;
     for (size_t r = 0; r < spot->range_count; r++) {
-        uint64_t holding = picks[r * stride] = pick_holding(&spot->ranges[r], random);
+        const studeval_range *range = &spot->ranges[r];
+        const uint32_t index = pick_holding(range, random);
+        const uint64_t holding = runs[r].cards[deal] = range->holdings[index];
+        runs[r].index[deal] = index;
         clash |= used & holding;
         used |= holding;
     }
@@ -51,11 +69,66 @@ static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, uin
 }
 
 size_t studeval_count_fits(const studeval_spot *spot, size_t tries) {
-    uint64_t random = 0, picks[STUDEVAL_DECK];
+    uint64_t random = 0;
+    run runs[STUDEVAL_DECK];
     size_t fits = 0;
     while (tries--)
-        fits += pick_holdings(spot, &random, picks, 1);
+        fits += pick_holdings(spot, &random, runs, 0);
     return fits;
+}
+
+typedef struct {
+    uint32_t picks[STUDEVAL_DECK];
+    uint64_t used;
+    double weight; /* 0 if some range had nothing left, and then the picks mean nothing */
+} chain;
+
+static inline double weight_left(const studeval_range *range, size_t index, uint64_t used) {
+    return range->holdings[index] & used ? 0 : range->weights[index];
+}
+
+static void start_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
+    enum { PARTS = 64 }; /* summed side by side, so that only one part is looked at twice */
+    *c = (chain){.weight = 1};
+    for (size_t r = 0; r < spot->range_count && c->weight; r++) {
+        const studeval_range *range = &spot->ranges[r];
+        double parts[PARTS] = {0}, total = 0;
+        size_t part = 0;
+        for (size_t first = 0; first < range->size; first += PARTS)
+            for (size_t i = 0; i < PARTS && first + i < range->size; i++)
+                parts[i] += weight_left(range, first + i, c->used);
+        for (size_t i = 0; i < PARTS; i++)
+            total += parts[i];
+        /* Each search stops at the last that has weight, should rounding carry the point past it.
+         */
+        double point = (double)(studeval_random(random) >> 11) * 0x1p-53 * total, before = 0;
+        for (size_t i = 0; i < PARTS && point >= 0; point -= parts[i++])
+            if (parts[i])
+                part = i, before = point;
+        for (size_t i = part; i < range->size && before >= 0; i += PARTS)
+            if (weight_left(range, i, c->used))
+                c->picks[r] = (uint32_t)i, before -= range->weights[i];
+        c->weight *= total / (double)range->size;
+        c->used |= range->holdings[c->picks[r]];
+    }
+}
+
+static inline void move_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
+    for (size_t r = 0; r < spot->range_count; r++) {
+        const studeval_range *range = &spot->ranges[r];
+        const uint32_t pick = pick_holding(range, random);
+        const uint64_t others = c->used ^ range->holdings[c->picks[r]];
+        c->picks[r] = range->holdings[pick] & others ? c->picks[r] : pick;
+        c->used = others | range->holdings[c->picks[r]];
+    }
+}
+
+double studeval_chains_worth(const studeval_spot *spot, size_t chains) {
+    uint64_t random = 0;
+    double sum = 0, squares = 0;
+    for (chain c; chains--; sum += c.weight, squares += c.weight * c.weight)
+        start_chain(spot, &random, &c);
+    return squares ? sum * sum / squares : 0;
 }
 
 static size_t cards_in(const studeval_range *range) {
@@ -63,23 +136,57 @@ static size_t cards_in(const studeval_range *range) {
     return studeval_list_cards(range->holdings[0], list);
 }
 
+/* Puts a run's holdings into their slots. */
+static inline void lay_picks(sampler *s, run *runs, size_t first) {
+    slot *out = s->slots;
+    for (size_t r = 0; r < s->spot->range_count; r++) {
+        const studeval_range *range = &s->spot->ranges[r];
+        uint64_t *left = runs[r].cards;
+        if (range->sums)
+            memcpy(s->players[studeval_lowest_bit(range->seats)].holding + first, runs[r].index,
+                   sizeof runs[r].index);
+        for (; left[0]; out++)
+            for (size_t deal = 0; deal < RUN; deal++) {
+                uint64_t cards = left[deal];
+                left[deal] = cards & (cards - 1);
+                (*out)[first + deal] = s->place[studeval_lowest_bit(cards)];
+            }
+    }
+}
+
 static void deal_ranges(sampler *s) {
-    enum { RUN = 32 }; /* deals at a time, to keep the stack small */
     const studeval_spot spot = *s->spot;
-    uint64_t random = s->random, picks[STUDEVAL_DECK * RUN];
+    uint64_t random = s->random;
+    run runs[STUDEVAL_DECK];
     for (size_t first = 0; first < BLOCK; first += RUN) {
         for (size_t deal = 0; deal < RUN;)
-            deal += pick_holdings(&spot, &random, picks + deal, RUN);
-        slot *out = s->slots;
-        for (uint64_t *left = picks; left < picks + spot.range_count * RUN; left += RUN)
-            for (; left[0]; out++)
-                for (size_t deal = 0; deal < RUN; deal++) {
-                    uint64_t cards = left[deal];
-                    left[deal] = cards & (cards - 1);
-                    (*out)[first + deal] = s->place[studeval_lowest_bit(cards)];
-                }
+            deal += pick_holdings(&spot, &random, runs, deal);
+        lay_picks(s, runs, first);
     }
     s->random = random;
+}
+
+static void deal_chains(sampler *s) {
+    const studeval_spot spot = *s->spot;
+    run runs[STUDEVAL_DECK];
+    chain c = {.weight = 0};
+    for (size_t deal = 0; deal < BLOCK; deal++) {
+        if (deal % spot.chain == 0 && deal < s->wanted)
+            start_chain(&spot, &s->random, &c);
+        else if (c.weight)
+            move_chain(&spot, &s->random, &c);
+        s->weights[deal] = c.weight;
+        for (size_t r = 0; r < spot.range_count; r++) {
+            runs[r].index[deal % RUN] = c.picks[r];
+            runs[r].cards[deal % RUN] = spot.ranges[r].holdings[c.picks[r]];
+        }
+        if (deal % RUN == RUN - 1)
+            lay_picks(s, runs, deal + 1 - RUN);
+    }
+    /* A deal of no weight is still scored, so it gets cards that do not clash. */
+    for (size_t deal = 0; deal < BLOCK; deal++)
+        for (size_t held = 0; !s->weights[deal] && held < s->held; held++)
+            s->slots[held][deal] = (uint8_t)held;
 }
 
 /* Gives each drawn slot a place among the cards that the slots before it leave. */
@@ -109,7 +216,9 @@ static void open_gap(uint8_t *restrict later, const uint8_t *restrict taken) {
 /* Places among the cards left are a Lehmer code. The ranges' cards are put into that code, the
  * draws are added, and decoding gives places in the whole deck with none twice. */
 static void deal_block(sampler *s) {
-    if (s->held)
+    if (s->spot->chain)
+        deal_chains(s);
+    else if (s->held)
         deal_ranges(s);
     for (size_t taken = 0; taken < s->held; taken++)
         for (size_t later = taken + 1; later < s->held; later++)
@@ -170,32 +279,99 @@ static void enter(half *restrict h, const uint16_t *restrict scores) {
     }
 }
 
-static uint16_t count_at_least(const uint16_t *scores, size_t deals, uint16_t floor) {
-    uint16_t count = 0;
+/* Adds how many scores reach each floor. A constant `count` lets them be counted in one pass. */
+STUDEVAL_INLINE void count_at_least(const uint16_t *scores, size_t deals, const uint16_t *floors,
+                                    size_t count, uint64_t *totals) {
+    uint16_t reached[STUDEVAL_LOW_TOPS] = {0};
     for (size_t deal = 0; deal < deals; deal++)
-        count += scores[deal] >= floor;
-    return count;
+        for (size_t i = 0; i < count; i++)
+            reached[i] += scores[deal] >= floors[i];
+    for (size_t i = 0; i < count; i++)
+        totals[i] += reached[i];
 }
 
-static void count_outcomes(const sampler *s, player *restrict p, const half *high, const half *low,
-                           size_t deals, const int *shares, studeval_tally *tally) {
-    uint16_t outcome[BLOCK];
+static void find_outcomes(const player *restrict p, const half *high, const half *low,
+                          uint16_t *restrict outcome) {
     for (size_t deal = 0; deal < BLOCK; deal++) {
         uint16_t high_ways = high->ways[deal] & -(p->high[deal] == high->best[deal]);
         uint16_t low_ways = low->ways[deal] & -(p->low[deal] == low->best[deal]);
         low_ways = low->best[deal] ? low_ways : STUDEVAL_NO_LOW;
         outcome[deal] = (uint16_t)(high_ways * (STUDEVAL_NO_LOW + 1) + low_ways);
     }
+}
+
+static inline size_t low_tops(studeval_game game) {
+    return game == STUDEVAL_RAZZ ? STUDEVAL_LOW_TOPS : game == STUDEVAL_STUD8 ? 4 : 0;
+}
+
+/* Deals of equal weight are counted in integers, and reported at the end. */
+static void count_deals(const sampler *s, player *restrict p, const uint16_t *outcome) {
+    const size_t deals = s->wanted;
+    const studeval_game game = s->spot->game;
     for (size_t deal = 0; deal < deals; deal++)
         p->outcomes[outcome[deal]]++;
-    p->at_least[0] += deals;
-    for (size_t category = 1; category < 9; category++)
-        p->at_least[category] += count_at_least(p->high, deals, studeval_category_floors[category]);
-    p->lows += count_at_least(p->low, deals, 1);
-    for (size_t deal = 0; p->next && deal < deals; deal++) {
-        size_t card = s->deck[p->next[deal]];
-        tally->next_weights[card] += 1;
-        tally->next_shares[card] += shares[outcome[deal]];
+    p->highs_at_least[0] += deals;
+    if (game == STUDEVAL_RAZZ)
+        count_at_least(p->high, deals, studeval_low_floors, low_tops(STUDEVAL_RAZZ),
+                       p->lows_at_least);
+    else
+        count_at_least(p->high, deals, studeval_category_floors + 1, 8, p->highs_at_least + 1);
+    if (game == STUDEVAL_STUD8)
+        count_at_least(p->low, deals, studeval_low_floors, low_tops(STUDEVAL_STUD8),
+                       p->lows_at_least);
+}
+
+static void report(const player *p, studeval_game game, studeval_tally *tally) {
+    const uint64_t *highs = p->highs_at_least, *lows = p->lows_at_least;
+    for (size_t high = 0, i = 0; high <= STUDEVAL_SEATS; high++)
+        for (size_t low = 0; low <= STUDEVAL_NO_LOW; low++)
+            tally->outcomes[high][low] += (double)p->outcomes[i++];
+    for (size_t kind = 0; game != STUDEVAL_RAZZ && kind < 9; kind++)
+        tally->categories[kind] += (double)(highs[kind] - (kind < 8 ? highs[kind + 1] : 0));
+    for (size_t top = 0; top < low_tops(game); top++)
+        tally->lows[top] += (double)(lows[top] - (top ? lows[top - 1] : 0));
+    if (game == STUDEVAL_RAZZ)
+        tally->lows[STUDEVAL_LOW_TOPS] += (double)(highs[0] - lows[STUDEVAL_LOW_TOPS - 1]);
+}
+
+static void weigh_chains(const sampler *s, const player *p, const uint16_t *outcome,
+                         studeval_tally *tally) {
+    for (size_t deal = 0; deal < s->wanted;) {
+        double weights = 0, shares = 0;
+        do {
+            const double weight = s->weights[deal];
+            const size_t high = outcome[deal] / (STUDEVAL_NO_LOW + 1);
+            tally->outcomes[high][outcome[deal] % (STUDEVAL_NO_LOW + 1)] += weight;
+            studeval_tally_hand(tally, (studeval_score){p->high[deal], p->low[deal]}, s->spot->game,
+                                weight);
+            weights += weight;
+            shares += weight * s->shares[outcome[deal]];
+        } while (++deal < s->wanted && deal % s->spot->chain);
+        tally->chains[0] += weights * weights;
+        tally->chains[1] += weights * shares;
+        tally->chains[2] += shares * shares;
+    }
+}
+
+static void tally_player(const sampler *s, player *p, const half *high, const half *low,
+                         studeval_tally *tally) {
+    const double *weights = s->spot->chain ? s->weights : NULL;
+    uint16_t outcome[BLOCK];
+    find_outcomes(p, high, low, outcome);
+    if (weights)
+        weigh_chains(s, p, outcome, tally);
+    else
+        count_deals(s, p, outcome);
+    for (size_t deal = 0; p->next && deal < s->wanted; deal++) {
+        const size_t card = s->deck[p->next[deal]];
+        const double weight = weights ? weights[deal] : 1;
+        tally->next_weights[card] += weight;
+        tally->next_shares[card] += weight * s->shares[outcome[deal]];
+    }
+    for (size_t deal = 0; p->sums && deal < s->wanted; deal++) {
+        const double weight = weights ? weights[deal] : 1;
+        p->sums[2 * p->holding[deal]] += weight;
+        p->sums[2 * p->holding[deal] + 1] += weight * s->shares[outcome[deal]];
     }
 }
 
@@ -206,8 +382,10 @@ static void assign_slots(sampler *s) {
         for (size_t left = cards_in(range); left--; s->held++)
             for (size_t seat = 0; seat < spot->seats; seat++) {
                 player *p = &s->players[seat];
-                if (range->seats >> seat & 1)
+                if (range->seats >> seat & 1) {
                     p->slots[p->count++] = s->slots[s->held];
+                    p->sums = range->sums ? range->sums : p->sums;
+                }
                 if (spot->next_card == STUDEVAL_NEXT_COMMUNITY && studeval_is_community(range))
                     p->next = s->slots[s->held];
             }
@@ -222,22 +400,17 @@ static void assign_slots(sampler *s) {
     }
 }
 
-static void report(const player *p, studeval_tally *tally) {
-    for (size_t i = 0; i < OUTCOMES; i++)
-        tally->outcomes[i / (STUDEVAL_NO_LOW + 1)][i % (STUDEVAL_NO_LOW + 1)] +=
-            (double)p->outcomes[i];
-    for (size_t category = 0; category < 9; category++)
-        tally->categories[category] +=
-            (double)(p->at_least[category] - (category < 8 ? p->at_least[category + 1] : 0));
-    tally->lows += (double)p->lows;
-}
-
 void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, size_t deals,
                      studeval_tally *tallies) {
-    sampler s = {.spot = spot, .random = studeval_stream(seed, stream)};
-    int shares[OUTCOMES];
-    for (int i = 0; i < OUTCOMES; i++)
-        shares[i] = studeval_share(i / (STUDEVAL_NO_LOW + 1), i % (STUDEVAL_NO_LOW + 1));
+    sampler s; /* most of it is room for a block, which it would be a waste to clear */
+    s.spot = spot;
+    s.random = studeval_stream(seed, stream);
+    s.held = 0;
+    for (size_t seat = 0; seat < spot->seats; seat++)
+        memset(&s.players[seat], 0, offsetof(player, high));
+    for (int high = 0, i = 0; high <= (int)spot->seats; high++)
+        for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
+            s.shares[i++] = studeval_share(high, low);
     s.deck_size = studeval_list_cards(spot->deck, s.deck);
     for (size_t place = 0; place < s.deck_size; place++) {
         s.place[s.deck[place]] = (uint8_t)place;
@@ -247,7 +420,7 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
 
     for (size_t done = 0; done < deals; done += BLOCK) {
         half high = {{0}, {0}}, low = {{0}, {0}};
-        size_t wanted = deals - done < BLOCK ? deals - done : BLOCK;
+        s.wanted = deals - done < BLOCK ? deals - done : BLOCK;
         deal_block(&s);
         for (size_t seat = 0; seat < spot->seats; seat++) {
             score_player(&s, &s.players[seat]);
@@ -255,8 +428,8 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
             enter(&low, s.players[seat].low);
         }
         for (size_t seat = 0; seat < spot->seats; seat++)
-            count_outcomes(&s, &s.players[seat], &high, &low, wanted, shares, &tallies[seat]);
+            tally_player(&s, &s.players[seat], &high, &low, &tallies[seat]);
     }
     for (size_t seat = 0; seat < spot->seats; seat++)
-        report(&s.players[seat], &tallies[seat]);
+        report(&s.players[seat], spot->game, &tallies[seat]);
 }

@@ -116,5 +116,13 @@ def five_tables() -> str:
     )
 
 
+def low_floors() -> str:
+    scale = ranking.low_scale()
+    tops = range(ranking.FIVE, ranking.ACE)
+    weakest = ([rank % len(ranking.RANKS) for rank in range(top - 4, top + 1)] for top in tops)
+    floors = (scale[ranking.low(tuple(sorted(ranks)))] for ranks in weakest)
+    return array("uint16_t studeval_low_floors[9]", floors)
+
+
 def source() -> str:
-    return card_tables() + pattern_tables() + high_tables() + five_tables()
+    return card_tables() + pattern_tables() + high_tables() + five_tables() + low_floors()

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import nan
 from pathlib import Path
-from textwrap import shorten
+from statistics import fmean
+from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 from .._files import replacing
-from ..cards import DECK, RANKS, rank_of, suit_of
+from ..cards import RANKS, UP, rank_of, suit_of
+from ..odds.grouping import LikeHoldings, like_holdings
 
 if TYPE_CHECKING:
-    from ..odds import Equity
+    from .._native import Game
+    from ..odds import Equity, SeatEquity
     from ..sim import MatchResult
+
+_AT_EACH_END = 12  # bars, in a chart of holdings
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -54,45 +60,90 @@ def _save(figure: Any, path: Path) -> None:
         figure.savefig(file, format=path.suffix[1:].lower())
 
 
-def equity(result: Equity, method: str, path: Path) -> None:
+def equity(result: Equity, game: Game, heading: str, path: Path) -> None:
     players = result.players
     labels = [
         f"{seat}: {shorten(p.reading, 36, placeholder=' ...')}" for seat, p in enumerate(players)
     ]
-    grids = [
-        (label, p.by_next_card) for label, p in zip(labels, players, strict=True) if p.by_next_card
-    ]
-    figure, (bars, *panels) = _figure(
-        f"Share of the pot. {method}", [1.2 + 0.5 * len(players)] + [1.8] * len(grids)
-    )
-    highs = [100 * p.high for p in players]
-    bars.barh(labels, highs, label="won with the high", color="#31688e")
-    lows = bars.barh(
-        labels,
-        [100 * p.low for p in players],
-        left=highs,
-        label="won with the low",
-        color="#f0a830",
-    )
-    errors = ["" if result.exact else f" ± {100 * p.std_error:.2f}" for p in players]
-    totals = [f"{100 * p.equity:.2f}{error}%" for p, error in zip(players, errors, strict=True)]
-    bars.bar_label(lows, totals, padding=4)
-    bars.set(xlabel="equity, %", xlim=(0, 125 * max(p.equity for p in players)))
-    bars.invert_yaxis()
-    bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
-    for panel, (label, by_card) in zip(panels, grids, strict=True):
-        _next_cards(panel, label, by_card)
+    seats = list(zip(labels, players, strict=True))
+    maps = [(label, p) for label, p in seats if p.by_next_card]
+    ranges = [(label, p) for label, p in seats if len(like_holdings(p, game)) > 1]
+    heights = [1.2 + 0.5 * len(players), *[1.8] * len(maps), *[5.5] * len(ranges)]
+    figure, (bars, *panels) = _figure(fill(heading, 90), heights)
+    _shares(bars, labels, result, game)
+    for panel, (label, player) in zip(panels, maps, strict=False):
+        _next_cards(panel, label, player)
+    for panel, (label, player) in zip(panels[len(maps) :], ranges, strict=True):
+        _holdings(panel, label, player, game)
     _save(figure, path)
 
 
-def _next_cards(panel: Any, label: str, by_card: Mapping[int, float]) -> None:
-    grid = [[by_card.get(card, nan) for card in range(suit, DECK, 4)] for suit in range(4)]
-    panel.imshow(grid, cmap="RdYlBu", vmin=0, vmax=1, aspect="auto", alpha=0.8)
-    for card, value in by_card.items():
-        panel.text(rank_of(card), suit_of(card), f"{100 * value:.0f}", ha="center", va="center")
+def _shares(bars: Any, labels: list[str], result: Equity, game: Game) -> None:
+    players = result.players
+    highs, lows = [100 * p.high for p in players], [100 * p.low for p in players]
+    bars.barh(labels, highs, label="won with the high", color="#31688e")
+    ends = bars.barh(labels, lows, left=highs, label="won with the low", color="#f0a830")
+    errors = ["" if result.exact else f" ± {100 * p.std_error:.2f}" for p in players]
+    totals = [f"{100 * p.equity:.2f}{error}%" for p, error in zip(players, errors, strict=True)]
+    bars.bar_label(ends, totals, padding=4)
+    bars.set(xlabel="share of the pot, %", xlim=(0, 125 * max(p.equity for p in players)))
+    bars.invert_yaxis()
+    if game == "stud8":
+        bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+
+
+def _map(
+    panel: Any, cells: Mapping[tuple[int, int], float], rows: Sequence[str], centre: float
+) -> None:
+    """Equities by (row, column): blue above the seat's equity as it stands, and red below."""
+    grid = [
+        [cells.get((row, column), nan) for column in range(len(RANKS))] for row in range(len(rows))
+    ]
+    reach = max(0.01, *(abs(value - centre) for value in cells.values()))
+    panel.imshow(
+        grid, cmap="RdBu", vmin=centre - reach, vmax=centre + reach, aspect="auto", alpha=0.6
+    )
+    for (row, column), value in cells.items():
+        panel.text(column, row, f"{100 * value:.0f}", ha="center", va="center")
     panel.set_xticks(range(len(RANKS)), RANKS)
-    panel.set_yticks(range(4), "♣♦♥♠")
-    panel.set_title(f"{label}: equity % by next card", fontsize=10)
+    panel.set_yticks(range(len(rows)), rows)
+
+
+def _next_cards(panel: Any, label: str, player: SeatEquity) -> None:
+    cells = {(suit_of(c), rank_of(c)): value for c, value in (player.by_next_card or {}).items()}
+    _map(panel, cells, "♣♦♥♠", player.equity)
+    panel.set_title(f"{label}: equity % by next card, from {player.equity:.0%} now", fontsize=10)
+
+
+def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
+    """A grid of the hole cards if only they differ, and otherwise the best and worst as bars."""
+    groups = like_holdings(player, game)
+    title = f"{label}: equity % by holding, {player.equity:.0%} over all"
+    if groups[0].is_in_order:
+        plainest = min(group.flush for group in groups)
+        cells: dict[Any, list[LikeHoldings]] = defaultdict(list)
+        for group in groups:
+            high, low = group.ranks[: UP.start]
+            cells[(low, high) if group.flush > plainest else (high, low)].append(group)
+        means = {
+            at: fmean([g.equity for g in cell], [g.chance for g in cell])
+            for at, cell in cells.items()
+        }
+        _map(panel, means, RANKS, player.equity)
+        has_draws = any(group.flush > plainest for group in groups)
+        panel.set_xlabel(
+            "the hole cards" + "; above the diagonal, those that add to a flush" * has_draws
+        )
+    else:
+        if len(groups) > 2 * _AT_EACH_END:
+            groups[_AT_EACH_END:-_AT_EACH_END] = []
+            title += "; the best and the worst"
+        bars = panel.barh(
+            [*map(str, groups)], [100 * group.equity for group in groups], color="#31688e"
+        )
+        panel.bar_label(bars, fmt="%.0f", padding=3)
+        panel.invert_yaxis()
+    panel.set_title(title, fontsize=10)
 
 
 def winnings(result: MatchResult, stakes: str, path: Path) -> None:

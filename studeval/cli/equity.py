@@ -1,112 +1,218 @@
 """Work out each hand's share of the pot, for named cards or ranges."""
 
-from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from ..cards import DECK, NAMES, RANKS, SUITS
-from ..evaluator import CATEGORIES
+from .._native import Game
+from ..cards import DECK, NAMES, RANKS, SUITS, format_cards
+from ..errors import StudevalError
 from ..odds import Equity, SeatEquity, equity
 from ..odds.calculator import METHODS
+from ..odds.chips import Call
+from ..odds.grouping import like_holdings
+from ..odds.notation import suited_hints
 from ..table import Rules
 from . import charts
 from .options import add_game, add_preset, add_seed
-from .output import counted, progress_bar, say, say_json, say_table
+from .output import complain, counted, printable, progress_bar, say, say_json, say_table
+from .story import GAME_NAMES
+
+_FIGURES = (
+    *("reading", "holdings", "equity", "std_error", "scoop", "high", "low", "wins_high"),
+    *("wins_low", "makes_low", "lows", "categories", "chips", "chips_error"),
+)
+_RAREST_SHOWN = 5e-5  # any rarer would print as 0.00
+_MOST_GROUPS = 200  # of holdings, in a table
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "hands", nargs="+", metavar="HAND", help='cards or a range, such as As2s3d or "(LL)8h"'
-    )
-    parser.add_argument(
-        "--dead", action="append", default=[], metavar="CARDS", help='such as "4c 5d K"'
-    )
+    add = parser.add_argument
+    add("hands", nargs="+", metavar="HAND", help='cards or a range, such as As2s3d or "(LL)8h"')
+    add("--dead", action="append", default=[], metavar="CARDS", help='such as "4c 5d K"')
     add_game(parser)
     add_preset(parser)
-    parser.add_argument("--community", metavar="CARD", help="a community card already dealt")
-    parser.add_argument("--by-next-card", action="store_true", help="equity by each next card")
-    parser.add_argument("--method", choices=METHODS, default="auto", help="default: auto")
-    parser.add_argument("--samples", type=int, metavar="N", help="deals, if it is sampled")
-    parser.add_argument("--threads", type=int, metavar="N", help="default: all cores")
+    add("--community", metavar="CARD", help="a community card already dealt")
+    add("--put-in", type=_chips, nargs="+", metavar="N", help="each seat's chips, for side pots")
+    add("--dead-chips", type=int, default=0, metavar="N", help="what folded seats left in the pot")
+    add("--pot", type=int, metavar="N", help="with --call: all that is in the pot but that call")
+    add("--call", type=int, metavar="N", help="says what the first hand gains by calling this")
+    add("--by-next-card", action="store_true", help="equity by each next card")
+    add("--by-holding", action="store_true", help="equity by each holding of a range")
+    add("--method", choices=METHODS, default="auto", help="default: auto")
+    add("--samples", type=int, metavar="N", help="deals, if it is sampled")
+    add("--threads", type=int, metavar="N", help="default: all cores")
     add_seed(parser)
     charts.add_option(parser)
 
 
+def _chips(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.replace(",", " ").split()]
+    except ValueError:
+        raise ArgumentTypeError(f"write whole chips, such as 40 100 100, not {text!r}") from None
+
+
 def run(args: Namespace) -> int:
+    if (args.pot is None) != (args.call is None):
+        raise StudevalError("--pot and --call go together")
+    if args.pot is not None and (args.put_in or args.dead_chips):
+        raise StudevalError("--pot is the whole pot, so it takes no --put-in or --dead-chips")
+    call = None if args.pot is None else Call(args.pot, args.call)
+    for hint in dict.fromkeys(hint for hand in args.hands for hint in suited_hints(hand)):
+        (complain if args.json else say)(f"Note: {hint}")
     with progress_bar("Dealing") as progress:
         result = equity(
             args.hands,
             args.dead,
-            args.game,
-            args.method,
-            args.samples,
-            args.seed,
-            args.threads,
+            method=args.method,
+            samples=args.samples,
+            seed=args.seed,
+            threads=args.threads,
             rules=Rules.preset(args.preset, game=args.game),
             community=args.community,
+            put_in=args.put_in and [chips for part in args.put_in for chips in part],
+            dead_chips=args.dead_chips,
             by_next_card=args.by_next_card,
+            by_holding=args.by_holding,
             progress=progress,
         )
+    heading = _heading(result, args)
     if args.json:
-        players = [_fields(*seat) for seat in zip(args.hands, result.players, strict=True)]
-        say_json(**asdict(result) | {"game": args.game, "players": players})
+        _print_json(result, args, call)
     else:
-        _print(result)
+        _print(result, args.game, heading, call)
     if args.plot:
-        charts.equity(result, method_line(result), args.plot)
+        charts.equity(result, args.game, heading, args.plot)
     return 0
 
 
-def method_line(result: Equity) -> str:
-    method = "Exact, over" if result.exact else "Sampled, from"
-    shared = ", with a community card on seventh street" if result.community else ""
-    return f"{method} {counted(result.deals, 'deal')}{shared}"
+def _heading(result: Equity, args: Namespace) -> str:
+    dead = printable(" ".join(args.dead).strip())
+    shared = f" ({printable(args.community)})" if args.community else ""
+    return (
+        f"{GAME_NAMES[args.game]}, with {f'{dead} dead' if dead else 'no dead cards'}"
+        f"{f' and a community card{shared}' if result.community else ''}. "
+        f"{'Exact, over' if result.exact else 'Sampled, from'} {counted(result.deals, 'deal')}."
+    )
 
 
-def _fields(hand: str, seat: SeatEquity) -> dict[str, object]:
-    by_card = seat.by_next_card
-    return {
-        "hand": hand,
-        **asdict(seat),
-        "shares": {str(share): chance for share, chance in seat.shares.items()},
-        "by_next_card": by_card and {NAMES[card]: value for card, value in by_card.items()},
-    }
+def _print_json(result: Equity, args: Namespace, call: Call | None) -> None:
+    def keyed(figures: Any, name: Callable[[Any], str]) -> Any:
+        return figures and {name(key): value for key, value in figures.items()}
+
+    players = [
+        {
+            "hand": hand,
+            **{name: getattr(player, name) for name in _FIGURES},
+            "shares": keyed(player.shares, str),
+            "by_next_card": keyed(player.by_next_card, NAMES.__getitem__),
+            "by_holding": keyed(player.by_holding, format_cards),
+            "holding_chances": keyed(player.holding_chances, format_cards),
+        }
+        for hand, player in zip(args.hands, result.players, strict=True)
+    ]
+    say_json(
+        players=players,
+        exact=result.exact,
+        deals=result.deals,
+        community=result.community,
+        game=args.game,
+        call_gains=call and call.gain(result.players[0].equity),
+        break_even=call and call.break_even,
+    )
 
 
 def _percent(share: float | None, places: int = 2) -> str:
     return "" if share is None else f"{100 * share:.{places}f}"
 
 
-def _print(result: Equity) -> None:
+def _print(result: Equity, game: Game, heading: str, call: Call | None) -> None:
     players = result.players
-    rows = []
-    for seat, p in enumerate(players):
-        reading = p.reading if len(p.reading) < 200 else f"{p.reading[:197]}..."
-        error = "" if result.exact else f" ± {_percent(p.std_error)}"
-        figures = map(_percent, (p.scoop, p.high, p.low, p.makes_low))
-        rows.append([str(seat), reading, f"{p.holdings:,}", _percent(p.equity) + error, *figures])
-    columns = ["seat", "read as", "holdings", "equity %", "scoop", "high", "low", "has low"]
-    say_table(columns, rows, left=2)
-    say(f"{method_line(result)}{'' if result.exact else '; ± is one standard error'}.")
-
-    seats = [f"seat {seat}" for seat in range(len(players))]
-    # Shares too rare to show at two decimals would only add rows of zeros.
-    shares = sorted({s for p in players for s, n in p.shares.items() if n >= 5e-5}, reverse=True)
-    say("")
-    say_table(
-        ["% taking", *seats],
-        ([str(share), *(_percent(p.shares.get(share, 0)) for p in players)] for share in shares),
-    )
-    if players[0].categories:
-        say("")
-        say_table(
-            ["% ending with", *seats],
-            ([name, *(_percent(p.categories[name]) for p in players)] for name in CATEGORIES[::-1]),
+    readings = (p.reading if len(p.reading) < 200 else f"{p.reading[:197]}..." for p in players)
+    rows = ([str(s), reading, f"{players[s].holdings:,}"] for s, reading in enumerate(readings))
+    say_table(["seat", "read as", "holdings"], rows, left=2)
+    say(heading)
+    for title, figures in _tables(result, game):
+        _say_by_seat(title, len(players), figures)
+    if players[0].chips is not None:
+        errors = [] if result.exact else ["± one standard error"]
+        rows = (
+            [str(s), f"{p.chips:,.2f}", f"{p.chips_error:,.2f}"][: 2 + len(errors)]
+            for s, p in enumerate(players)
         )
-    for name, player in zip(seats, players, strict=True):
-        if by_card := player.by_next_card:
-            say("", f"Equity % of {name} by its next card")
-            suits = (
-                [suit, *(_percent(by_card.get(card), 0) for card in range(first, DECK, 4))]
-                for first, suit in enumerate(SUITS)
-            )
-            say_table(["", *RANKS], suits)
+        say("")
+        say_table(["seat", "mean chips from all its pots", *errors], rows)
+    if call:
+        gain, error = call.gain(players[0].equity), (call.pot + call.chips) * players[0].std_error
+        say(
+            "",
+            f"If no more is bet, calling {call.chips:,} for a pot of {call.pot:,} is worth "
+            f"{gain:+,.2f}{f' ± {error:,.2f}' if error else ''} to seat 0.",
+            f"It breaks even at an equity of {call.break_even:.2%}.",
+        )
+    for seat, player in enumerate(players):
+        _print_next_cards(seat, player)
+        _print_holdings(seat, player, game)
+
+
+def _tables(result: Equity, game: Game) -> Iterable[tuple[str, dict[str, Sequence[str]]]]:
+    """Shares of the pot and frequencies never stand in one table."""
+    players = result.players
+
+    def named(**labels: str) -> dict[str, Sequence[str]]:
+        return {
+            label: [_percent(getattr(p, name)) for p in players] for name, label in labels.items()
+        }
+
+    def keyed(name: str, keys: Iterable[Any], label: Callable[[Any], str] = str) -> Any:
+        chances = [getattr(player, name) for player in players]
+        return {label(key): [_percent(each.get(key, 0)) for each in chances] for key in keys}
+
+    is_split = game == "stud8"
+    error = {} if result.exact else {"std_error": "± one standard error"}
+    halves = {"high": "from the high", "low": "from the low"} if is_split else {}
+    yield "share of the pot, %", named(equity="equity", **error, **halves)
+    wins = {} if game == "razz" else {"wins_high": "wins or ties the high"}
+    wins |= {} if game == "stud" else {"wins_low": "wins or ties the low"}
+    wins |= {"makes_low": "makes a low"} if is_split else {}
+    yield "how often, %", named(scoop="takes the whole pot", **wins)
+    met = {share for p in players for share, chance in p.shares.items() if chance >= _RAREST_SHOWN}
+    yield "how often it gets, %", keyed("shares", sorted(met, reverse=True), _part_of_the_pot)
+    highs = keyed("categories", [*players[0].categories][::-1])
+    yield "how often it makes, %", highs | keyed("lows", players[0].lows, _low_name)
+
+
+def _part_of_the_pot(share: Any) -> str:
+    return {0: "nothing", 1: "the whole pot"}.get(share) or f"{share} of the pot"
+
+
+def _low_name(top: str) -> str:
+    return "a paired low" if top == "pair" else f"{'an' if top == '8' else 'a'} {top} low"
+
+
+def _say_by_seat(title: str, seats: int, figures: dict[str, Sequence[str]]) -> None:
+    names = [f"seat {seat}" if seats < 7 else str(seat) for seat in range(seats)]  # for 80 columns
+    say("")
+    say_table([title, *names], ([label, *row] for label, row in figures.items()))
+
+
+def _print_next_cards(seat: int, player: SeatEquity) -> None:
+    if by_card := player.by_next_card:
+        say("", f"Equity % of seat {seat} by its next card")
+        suits = (
+            [suit, *(_percent(by_card.get(card), 0) for card in range(first, DECK, len(SUITS)))]
+            for first, suit in enumerate(SUITS)
+        )
+        say_table(["", *RANKS], suits)
+
+
+def _print_holdings(seat: int, player: SeatEquity, game: Game) -> None:
+    groups = like_holdings(player, game)
+    if len(groups) < 2:
+        return
+    rows = [[str(g), f"{g.holdings:,}", _percent(g.chance), _percent(g.equity, 1)] for g in groups]
+    if (more := len(rows) - _MOST_GROUPS) > 0:
+        rows[_MOST_GROUPS // 2 : -_MOST_GROUPS // 2] = [[f"{more:,} more: see --json", "", "", ""]]
+    say("")
+    say_table([f"seat {seat} holding", "holdings", "how often, %", "its equity, %"], rows)

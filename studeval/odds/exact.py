@@ -5,16 +5,19 @@ Work is measured in steps, counted from the spot alone. A step is about half a n
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from math import comb, prod
+from math import comb, factorial, prod
 
 from .. import _native
 from .._native import MOST_DRAWS, SAMPLE_BLOCK
-from .spot import Spot, any_of
+from ..cards import RANKS
+from .card_sets import OF_RANK
+from .spot import Spot, any_of, merged
 
 MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
 _WORTH_MERGING = 500_000  # holdings; sorting more would hold up Ctrl-C
+_LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
 # What the kernels' parts take in steps, fitted to their timings.
 _TO_START = 700  # a sweep, which is one holding from each range
@@ -30,16 +33,35 @@ def sampling_steps(spot: Spot, deals: int) -> int:
 
 
 def fewest_steps(spot: Spot) -> int:
-    """A bound that is quicker to find than a `Count`: only to list one seat's run-outs, once."""
+    """A bound that is quicker to find than a `Count`: only to list one seat's run-outs."""
     layout = spot.layout
-    return 0 if layout.ranges else _TO_LIST * comb(layout.deck.bit_count(), min(layout.draws))
+    undealt, sweeps = layout.deck.bit_count(), 1
+    for part in layout.ranges:
+        cards = int(part.holdings[0]).bit_count()
+        undealt -= cards
+        sweeps *= 1 if part.is_own else len(part.holdings) // factorial(cards) or 1  # once merged
+    return sweeps * (_TO_START + _TO_LIST * comb(undealt, min(*layout.draws, MOST_DRAWS)))
 
 
 class Count:
     def __init__(self, spot: Spot) -> None:
         self._spot = spot
-        deck, draws = spot.layout.deck.bit_count(), spot.layout.draws
-        self._ranges = [_merged(part) for part in spot.layout.ranges]
+        deck, draws = spot.layout.deck.bit_count(), list(spot.layout.draws)
+        # Hole cards that are listed only for `by_holding` are quicker drawn, where there is room.
+        self._ranges, self._holes, self._pairs = [], [], 1
+        for part in spot.layout.ranges:
+            seat = part.seats.bit_length() - 1
+            if (
+                part.is_own
+                and _is_any_two(part, deck)
+                and draws[seat] + 2 <= MOST_DRAWS
+                and not spot.layout.next_card
+            ):
+                self._holes.append(part)
+                draws[seat] += 2
+                self._pairs *= comb(draws[seat], 2)  # the holdings that each run-out stands for
+            else:
+                self._ranges.append(_merged(part))
         # A seat's draws beyond the kernel's most become a range, which counts each deal again
         # for every way of choosing them.
         self._draws = tuple(min(count, MOST_DRAWS) for count in draws)
@@ -50,6 +72,14 @@ class Count:
         in_ranges = sum(int(part.holdings[0]).bit_count() for part in self._ranges)
         self._undealt = deck - in_ranges - sum(self._excess)
         self._plans = [self._plan(hero) for hero in range(len(draws))]
+        if len(draws) == 2 and not spot.layout.next_card:
+            # One seat's count tells the other's, but not by the cards that the other draws.
+            drawn = sum(part.seats for part in self._holes)
+            enough = [plan for plan in self._plans if not drawn >> plan[0][-1] & 1]
+            self._plans = (
+                sorted(enough, key=lambda plan: (plan[1], self._lows(plan[0][-1])))[:1]
+                or self._plans
+            )
         self.steps = self._sweeps * sum(steps for _, steps in self._plans)
 
     @cached_property
@@ -60,7 +90,9 @@ class Count:
             for seat, count in enumerate(self._excess)
             if count
         )
-        return layout._replace(ranges=(*self._ranges, *excess), draws=self._draws)
+        return layout._replace(
+            ranges=(*self._ranges, *excess), draws=self._draws, holes=tuple(self._holes)
+        )
 
     def _plan(self, hero: int) -> tuple[tuple[int, ...], int]:
         """The order of the seats, and a sweep's steps. The rival with most draws is not walked."""
@@ -76,6 +108,10 @@ class Count:
             + (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
         )
 
+    def _lows(self, seat: int) -> int:
+        """The more low cards the counted seat has, the wider its tables."""
+        return (self._spot.layout.named[seat] & _LOW_CARDS).bit_count()
+
     def _run_outs(self, draws: Sequence[int]) -> int:
         return prod(comb(self._undealt - sum(draws[:at]), count) for at, count in enumerate(draws))
 
@@ -86,7 +122,9 @@ class Count:
         return self.deals(holdings * self._run_outs(self._draws))
 
     def deals(self, counted: int) -> int:
-        return counted * prod(seat.orders for seat in self._spot.seats) // self._repeats
+        return (
+            counted * self._pairs * prod(seat.orders for seat in self._spot.seats) // self._repeats
+        )
 
     def pieces(self) -> Iterator[_native.Piece]:
         for order, steps in self._plans:
@@ -95,14 +133,18 @@ class Count:
             stride = _PIECE_STEPS // steps or 1
             for first in range(0, self._sweeps, stride):
                 end = min(first + stride, self._sweeps)
-                yield from (_native.Piece(order, first, end, at, slices) for at in range(slices))
+                for at in range(slices):
+                    yield _native.Piece(order, first, end, at, slices, len(self._plans) == 1)
+
+
+def _is_any_two(part: _native.Holdings, deck: int) -> bool:
+    is_two = int(part.holdings[0]).bit_count() == 2 and len(part.holdings) == comb(deck, 2)
+    return is_two and bool((part.weights == part.weights[0]).all() and (part.copies == 1).all())
 
 
 def _merged(part: _native.Holdings) -> _native.Holdings:
-    """Holdings with the same cards in another order run out alike, so they are counted once."""
     import numpy as np
 
     if len(part.holdings) > _WORTH_MERGING:
         return part._replace(copies=np.ones(len(part.holdings), np.int64))
-    holdings, group, copies = np.unique(part.holdings, return_inverse=True, return_counts=True)
-    return _native.Holdings(part.seats, holdings, np.bincount(group, part.weights), copies)
+    return merged(part)

@@ -1,118 +1,147 @@
 """Expands a range into its holdings."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cards import SUITS, rank_of, suit_of
+from ..cards import DECK, UP, KnownCards
 from ..errors import RangeError
-from .notation import ANY, OF_RANK, OF_SUIT, Pattern, Term, cards_in
-
-Ints: TypeAlias = NDArray[np.int64]
-Weights: TypeAlias = NDArray[np.float64]
+from .card_sets import cards_in
+from .conditions import CONDITIONS
+from .notation import Term
+from .patterns import Pattern
 
 MOST_HOLDINGS = 2_000_000
-MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and `:pair` are taken out
+MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and conditions are taken out
 
 _BITS = 6  # for each card of a holding's code
 _ONE_CARD = (1 << _BITS) - 1
 _MERGE_AFTER = MOST_HOLDINGS // 4  # holdings found since the last merge
 # Other work, in the candidates that take as long:
 _EMPTY_STEP = 25  # trying a card that fits no holding
-_TESTS_A_CANDIDATE = 4  # holdings tested against an exception
+_TESTS_A_CANDIDATE = 4  # holdings put to an exception or a condition
 
 
-def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> tuple[Ints, Weights]:
-    """Each holding's set of cards, and its weight, counting only the cards written at `places`.
+class Listing(NamedTuple):
+    """Holdings. The same cards dealt in another order are another one, but for the hole cards."""
 
-    Here a holding is known by a code with six bits for the card at each place, the down cards in
-    ascending order. The same cards dealt in another order are another holding.
-    """
-    budget = _Budget()
-    found: list[tuple[Ints, Ints, Weights]] = []
-    unmerged = 0
-    for left in reversed(range(len(terms))):  # the last term's weight is the one that stands
-        codes, cards = _matches(terms[left], places, deck, budget)
-        found.append((codes, cards, np.full(len(codes), terms[left].weight)))
-        unmerged += len(codes)
-        # Merging as they come stops a range that is too large early, and keeps each step short.
-        if not left or unmerged > _MERGE_AFTER:
-            found, unmerged = [_first_of_each(found)], 0
-            if np.count_nonzero(found[0][2]) > MOST_HOLDINGS:
-                raise RangeError(f"it is too large: the limit is {MOST_HOLDINGS:,} holdings")
-    _, cards, weights = found[0]
-    return cards[weights > 0], weights[weights > 0]
+    codes: NDArray[np.int64]  # a few bits for the card at each place, the higher hole card first
+    cards: NDArray[np.int64]  # as sets
+    weights: NDArray[np.float64]
+
+    def where(self, kept: NDArray[Any]) -> "Listing":
+        return Listing(self.codes[kept], self.cards[kept], self.weights[kept])
+
+    def card_at(self, place: int) -> NDArray[np.int64]:
+        return self.codes >> _BITS * place & _ONE_CARD
+
+    def as_dealt(self, places: Sequence[int], written: int) -> list[KnownCards]:
+        """Each one's cards, with None at the places that were not expanded."""
+        unknown = [None] * len(self.codes)
+        columns = [self.card_at(at).tolist() if at in places else unknown for at in range(written)]
+        return list(zip(*columns, strict=True))
 
 
-def _first_of_each(found: list[tuple[Ints, Ints, Weights]]) -> tuple[Ints, Ints, Weights]:
-    if len(found) == 1:
-        return found[0]
-    codes, cards, weights = (np.concatenate(column) for column in zip(*found, strict=True))
-    codes, first = np.unique(codes, return_index=True)
-    return codes, cards[first], weights[first]
+def _joined(parts: Sequence[Listing]) -> Listing:
+    return Listing(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-class _Budget:
-    def __init__(self) -> None:
-        self.spent = 0
+_LOWER, _HIGHER = np.array(list(combinations(range(DECK), 2)), np.int64).T
+_EVERY_HOLE = Listing(_HIGHER | _LOWER << _BITS, 1 << _HIGHER | 1 << _LOWER, np.ones(len(_LOWER)))
+_NO_CARDS = Listing(np.zeros(1, np.int64), np.zeros(1, np.int64), np.ones(1))
 
-    def spend(self, candidates: int) -> None:
-        self.spent += candidates
-        if self.spent > MOST_CANDIDATES:
+
+def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> Listing:
+    """The holdings of the cards at `places`. With fewer cards in the deck, their order is kept."""
+    return _Expansion(places).of_range(terms, (deck,) * len(terms[0].pattern))
+
+
+class _Expansion:
+    def __init__(self, places: Sequence[int]) -> None:
+        self._places = places
+        self._spent = 0
+
+    def of_range(self, terms: Sequence[Term], allowed: Pattern) -> Listing:
+        found: list[Listing] = []
+        unmerged = 0
+        for left in reversed(range(len(terms))):  # the last term's weight is the one that stands
+            found.append(self._of_term(terms[left], allowed))
+            unmerged += len(found[-1].codes)
+            # Merging as they come stops too large a range early, and keeps each step short.
+            if not left or unmerged > _MERGE_AFTER:
+                found, unmerged = [_first_of_each(found)], 0
+                if np.count_nonzero(found[0].weights) > MOST_HOLDINGS:
+                    raise RangeError(f"it is too large: the limit is {MOST_HOLDINGS:,} holdings")
+        return found[0].where(found[0].weights > 0)
+
+    def _of_term(self, term: Term, allowed: Pattern) -> Listing:
+        pattern = tuple(cards & more for cards, more in zip(term.pattern, allowed, strict=True))
+        if term.group:
+            done = len(term.group[0].pattern)
+            listing = self.of_range(term.group, pattern[:done])
+        else:
+            done = UP.start
+            listing = _NO_CARDS
+            if 0 in self._places:
+                listing = _EVERY_HOLE.where(_fit(_EVERY_HOLE, pattern, range(done)))
+            self._spend(len(listing.codes))
+        filled = [place for place in self._places if place < done]
+        listing = self._sifted(listing, term, filled, newest=0)
+        # The narrowest places go first, which keeps the arrays small for longest.
+        to_fill = (place for place in self._places if done <= place < len(pattern))
+        for place in sorted(to_fill, key=lambda place: term.pattern[place].bit_count()):
+            filled.append(place)
+            grown = [listing.where(np.zeros(len(listing.codes), bool))]
+            for card in cards_in(pattern[place]):
+                codes, cards, weights = listing.where(listing.cards >> card & 1 == 0)
+                with_card = Listing(codes | card << _BITS * place, cards | 1 << card, weights)
+                grown.append(self._sifted(with_card, term, filled, newest=place))
+                self._spend(max(len(grown[-1].codes), _EMPTY_STEP))
+            listing = _joined(grown)
+        for exception in term.exceptions:
+            self._spend(len(listing.codes) // _TESTS_A_CANDIDATE)
+            listing = listing.where(~_fit(listing, exception, filled))
+        return listing._replace(weights=listing.weights * term.weight)
+
+    def _sifted(self, listing: Listing, term: Term, filled: list[int], newest: int) -> Listing:
+        """Applies each condition that the newest place bears on, if it can already be told."""
+        for count, name in term.conditions:
+            condition, left = CONDITIONS[name], [place for place in filled if place < count]
+            if newest < count and (condition.is_final or len(left) == count):
+                self._spend(max(len(listing.codes) // _TESTS_A_CANDIDATE, _EMPTY_STEP))
+                cards = listing.cards
+                for place in filled:
+                    cards = cards if place < count else cards ^ 1 << listing.card_at(place)
+                listing = listing.where(condition.holds(cards))
+        return listing
+
+    def _spend(self, candidates: int) -> None:
+        self._spent += candidates
+        if self._spent > MOST_CANDIDATES:
             raise RangeError(
                 f"it is too large: the limit is {MOST_HOLDINGS:,} holdings, "
                 f"picked from at most {MOST_CANDIDATES:,}"
             )
 
 
-def _matches(term: Term, places: Sequence[int], deck: int, budget: _Budget) -> tuple[Ints, Ints]:
-    pattern = [cards & deck for cards in term.pattern]
-    pairs = _down_cards(term, pattern[0], pattern[1]) if 0 in places else [(0, 0)]
-    budget.spend(len(pairs))
-    codes, cards = np.array(pairs, np.int64).reshape(-1, 2).T
-    # The narrowest places go first, which keeps the arrays small for longest.
-    for place in sorted(set(places) - {0, 1}, key=lambda place: pattern[place].bit_count()):
-        grown = [(codes[:0], cards[:0])]
-        for card in cards_in(pattern[place]):
-            fits = cards & _barred_by(card, term) == 0
-            budget.spend(max(int(np.count_nonzero(fits)), _EMPTY_STEP))
-            grown.append((codes[fits] | card << _BITS * place, cards[fits] | 1 << card))
-        codes, cards = (np.concatenate(column) for column in zip(*grown, strict=True))
-    kept = _has_pair(cards) if "pair" in term.conditions else np.ones(len(codes), bool)
-    for exception in term.exceptions:
-        budget.spend(len(codes) // _TESTS_A_CANDIDATE)
-        kept &= ~_fit(codes, exception, places)
-    return codes[kept], cards[kept]
+def _first_of_each(found: list[Listing]) -> Listing:
+    if len(found) == 1:
+        return found[0]
+    every = _joined(found)
+    codes, first = np.unique(every.codes, return_index=True)
+    return Listing(codes, every.cards[first], every.weights[first])
 
 
-def _down_cards(term: Term, one: int, other: int) -> list[tuple[int, int]]:
-    pairs = {
-        (a, b) if a < b else (b, a)
-        for a in cards_in(one)
-        for b in cards_in(other & ~_barred_by(a, term))
-    }
-    return [(a | b << _BITS, 1 << a | 1 << b) for a, b in sorted(pairs)]
-
-
-def _barred_by(card: int, term: Term) -> int:
-    """The cards that cannot be in a holding with this one."""
-    barred = OF_RANK[rank_of(card)] if "nopair" in term.conditions else 1 << card
-    return barred | ANY & ~OF_SUIT[suit_of(card)] if "suited" in term.conditions else barred
-
-
-def _has_pair(cards: Ints) -> NDArray[np.bool_]:
-    c, d, h, s = (cards >> suit & OF_SUIT[0] for suit in range(len(SUITS)))
-    return (c & d | h & s | (c | d) & (h | s)).astype(bool)
-
-
-def _fit(codes: Ints, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:
+def _fit(listing: Listing, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:
     def within(place: int, cards: int) -> NDArray[np.bool_]:
-        return (cards >> (codes >> _BITS * place & _ONE_CARD) & 1).astype(bool)
+        return (cards >> listing.card_at(place) & 1).astype(bool)
 
-    first, second = pattern[:2]
+    first, second = pattern[: UP.start]
     fits = within(0, first) & within(1, second) | within(0, second) & within(1, first)
-    for place in set(places) - {0, 1}:
-        fits &= within(place, pattern[place])
+    for place in places:
+        if place >= UP.start:
+            fits &= within(place, pattern[place])
     return fits

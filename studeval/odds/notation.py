@@ -1,121 +1,141 @@
-"""Reads ranges as stud players write them. A set of cards is an int with bit n for card n."""
+"""Reads ranges as stud players write them.
+
+range = term, term, ...
+term  = [{range}] cards and :conditions, in any order [!pattern ...] [@weight]
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from .._checks import shortened
-from ..cards import (
-    DECK,
-    NAMES,
-    RANKS,
-    SEPARATORS,
-    SUITS,
-    Card,
-    KnownCardsLike,
-    card_items,
-    format_cards,
-    plain_spelling,
-)
+from ..cards import MOST_CARDS, STREETS, UP, plain_spelling
 from ..errors import RangeError
-
-Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards that it may be
+from .card_sets import ANY, is_named
+from .conditions import CONDITIONS
+from .patterns import NOT_PARTED, Pattern, parse_pattern, spell_card
 
 MOST_CHARACTERS = 1_000_000
-CONDITIONS = ("nopair", "pair", "suited")
-ANY = (1 << DECK) - 1
-OF_RANK = tuple(0b1111 << 4 * rank for rank in range(len(RANKS)))
-OF_SUIT = tuple(ANY // 0b1111 << suit for suit in range(len(SUITS)))
+DEEPEST_GROUP = 8
 
 _LIGHTEST, _HEAVIEST = 1e-9, 1e9
-_ACE_HIGH = RANKS.lower()
-_ACE_LOW = "a" + _ACE_HIGH[:-1]
-_RANK = "[2-9tjqka]"
-_CARD = re.compile(
-    rf"(?P<ranks>{_RANK}|\$?[lwn]|\[[^\[\]]*\])(?P<suit>[cdhs])?|(?P<any_rank>[cdhs])|x|\*|\?\?"
-)
-_SPAN = re.compile(rf"\s*({_RANK})\s*(?:-\s*({_RANK})\s*)?")
-_CLASSES = {"l": "a,2-8", "w": "a,2-5", "n": "9-k"}
-_TERM = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[^,])+")
-_BRACKET_OF_CARDS = re.compile(r"\[(?![^\[\]]*-)")  # one that holds no span
-_LIST_OF_RANKS = re.compile(rf"\[\s*{_RANK}\s*(?:,\s*{_RANK}\s*)+\]")
-_NOT_PARTED = "in a range, commas and square brackets do not part cards"
+_CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
+_CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
+_PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # a comma in brackets parts no terms
+_ENDS_AS_IF_SUITED = re.compile(r"(?<![\w:])([2-9tjqka]{2,7})s(?=\s*(?:[),!@}]|$))")
 
 
 class Term(NamedTuple):
-    pattern: Pattern
-    conditions: tuple[str, ...] = ()
+    pattern: Pattern  # of all its cards. Those that the group gives are ANY, unless narrowed.
+    conditions: tuple[tuple[int, str], ...] = ()  # how many cards are to its left, and its name
     exceptions: tuple[Pattern, ...] = ()
     weight: float = 1.0
+    group: tuple["Term", ...] = ()
 
     def __str__(self) -> str:
-        conditions = "".join(f":{condition}" for condition in self.conditions)
-        exceptions = "".join(f" !{_spell(pattern)}" for pattern in self.exceptions)
-        weight = "" if self.weight == 1 else f" @{self.weight:g}"
-        return _spell(self.pattern) + conditions + exceptions + weight
-
-
-def cards_in(cards: int) -> Iterator[Card]:
-    while cards:
-        yield (cards & -cards).bit_length() - 1
-        cards &= cards - 1
-
-
-def is_named(cards: int) -> bool:
-    return cards.bit_count() == 1
+        text = _spell(self.pattern, self.conditions, self.group)
+        text += "".join(f" !{_spell(pattern)}" for pattern in self.exceptions)
+        return text if self.weight == 1 else f"{text} @{self.weight:g}"
 
 
 def parse_range(text: str, game: str) -> tuple[Term, ...]:
     """The terms of one seat's hand. A wholly unknown hand has none."""
     if len(text) > MOST_CHARACTERS:
         raise RangeError(f"a range may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
-    if text.strip().lower() in ("x", "*", "??"):
-        return ()
-    parts = [part.strip() for part in _TERM.findall(text) if not part.isspace()]
+    return () if text.strip().lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
+
+
+def suited_hints(text: str) -> Iterator[str]:
+    """In hold'em a last `s` means suited. Here it is a spade, which is worth saying."""
+    for found in _ENDS_AS_IF_SUITED.finditer(plain_spelling(text)):
+        ranks = found[1].upper()
+        if len(set(ranks)) == len(ranks):
+            suited = f"({ranks})" if len(ranks) == UP.start else ranks
+            yield f"in {ranks}s, the s was read as a spade: for suited, write {suited}:suited"
+
+
+def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
+    parts = [part for part in map(str.strip, _split(text)) if part]
     if not parts:
         raise RangeError("the range is empty")
     terms: list[Term] = []
     for number, part in enumerate(parts, 1):
         try:
-            terms.append(_term(part, game, among_others=len(parts) > 1))
-            if len(terms[-1].pattern) != len(terms[0].pattern):
-                counts = len(terms[-1].pattern), len(terms[0].pattern)
-                raise RangeError("it has {} cards, but the first term has {}".format(*counts))
+            terms.append(term := _term(part, game))
+            count, first = len(term.pattern), len(terms[0].pattern)
+            if not fewest <= count <= MOST_CARDS:
+                hint = f"; {NOT_PARTED}" if len(parts) > 1 and count < fewest else ""
+                raise RangeError(f"a hand has {fewest} to {MOST_CARDS} cards, not {count}{hint}")
+            if count != first:
+                raise RangeError(f"it has {count} cards, but the first term has {first}")
         except RangeError as error:
             raise RangeError(f"term {number}, {shortened(part)}: {error}") from None
     return tuple(terms)
 
 
-def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
-    """Dead cards are a list, not a range, so commas and brackets may part them."""
-    items = card_items(dead)
-    text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)
-    if len(text) > 1000:
-        raise RangeError(f"dead cards may have 1,000 characters, not {len(text):,}")
-    text = plain_spelling(text)
-    if ranks := _LIST_OF_RANKS.search(text):
-        raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
-    return _cards(_BRACKET_OF_CARDS.sub(" ", text), game, SEPARATORS)
+def _marks(text: str) -> Iterator[tuple[str, int]]:
+    """Each comma and closing brace that is outside all braces, and where it is."""
+    depth = 0
+    for mark in _PUNCTUATION.finditer(text):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth > DEEPEST_GROUP:
+            raise RangeError(f"braces may nest {DEEPEST_GROUP} deep")
+        if depth <= 0 and mark[0] in (",", "}"):
+            yield mark[0], mark.start()
 
 
-def _term(text: str, game: str, among_others: bool) -> Term:
+def _split(text: str) -> Iterator[str]:
+    start = 0
+    for mark, at in _marks(text):
+        if mark == ",":
+            yield text[start:at]
+            start = at + 1
+    yield text[start:]
+
+
+def _term(text: str, game: str) -> Term:
+    group: tuple[Term, ...] = ()
+    if text.startswith("{"):
+        _, end = next(_marks(text), ("", None))
+        if end is None:
+            raise RangeError("a brace is not closed")
+        group, text = _terms(text[1:end], game, fewest=UP.start), text[end + 1 :]
+    if "{" in text or "}" in text:
+        raise RangeError("braces go round alternatives at the start of a term, and nowhere else")
     body, at, weight = text.partition("@")
-    wanted, *unwanted = body.split("!")
-    cards, *conditions = (part.strip().lower() for part in wanted.split(":"))
-    pattern = _pattern(cards, game)
-    if not 3 <= len(pattern) <= 7:
-        hint = f"; {_NOT_PARTED}" if among_others and len(pattern) < 3 else ""
-        raise RangeError(f"a hand has 3 to 7 cards, not {len(pattern)}{hint}")
-    for condition in conditions:
-        if condition not in CONDITIONS:
-            listed = ", ".join(CONDITIONS)
-            raise RangeError(f"the conditions are {listed}, not {shortened(condition)}")
-    exceptions = tuple(_pattern(cards, game) for cards in unwanted)
+    wanted, *unwanted = plain_spelling(body).split("!")
+
+    first, *rest = _CONDITION.split(wanted)
+    pattern = (
+        (ANY,) * len(group[0].pattern) + parse_pattern(first, game)
+        if group
+        else _start(first, game)
+    )
+    conditions = []
+    for name, cards in zip(rest[::2], rest[1::2], strict=True):
+        if len(pattern) < UP.start:
+            raise RangeError("a condition needs the two down cards to its left")
+        conditions.append((len(pattern), _condition(name)))
+        pattern += parse_pattern(cards, game)
+    _check_distinct(pattern)
+
+    if any(":" in cards for cards in unwanted):
+        raise RangeError("an exception ends its term: to go on after one, put the term in braces")
+    exceptions = tuple(_check_distinct(_start(cards, game)) for cards in unwanted)
     for exception in exceptions:
         if len(exception) != len(pattern):
             raise RangeError(f"it has {len(pattern)} cards, but {len(exception)} follow the '!'")
-    return Term(pattern, tuple(conditions), exceptions, _weight(weight) if at else 1.0)
+    conditions = [*dict.fromkeys(conditions)]
+    return Term(pattern, tuple(conditions), exceptions, _weight(weight) if at else 1.0, group)
+
+
+def _condition(name: str) -> str:
+    if name not in _CONDITION_NAMES:
+        raise RangeError(
+            f"{shortened(name)} is no condition: try pair, suited, low, low7, 4low, 4flush, "
+            "4straight, TT+ or twopair+, or no before one, with a space before any more cards"
+        )
+    return _CONDITION_NAMES[name]
 
 
 def _weight(text: str) -> float:
@@ -131,100 +151,35 @@ def _weight(text: str) -> float:
     return weight
 
 
-def _pattern(text: str, game: str) -> Pattern:
-    text = plain_spelling(text).strip()
-    if text.startswith("("):
-        hole, closed, later = text[1:].partition(")")
-        down = _cards(hole, game)
-        if not closed or len(down) != 2:
-            raise RangeError("parentheses go round the two down cards")
-        pattern = down + _cards(later, game)
-    else:
-        pattern = _cards(text, game)
-    named = [cards for cards in pattern[:8] if is_named(cards)]
+def _start(text: str, game: str) -> Pattern:
+    """Cards from the first, where parentheses may mark the down ones."""
+    text = text.strip()
+    if not text.startswith("("):
+        return parse_pattern(text, game)
+    hole, closed, later = text[1:].partition(")")
+    down = parse_pattern(hole, game)
+    if not closed or len(down) != UP.start:
+        raise RangeError("parentheses go round the two down cards")
+    return down + parse_pattern(later, game)
+
+
+def _check_distinct(pattern: Pattern) -> Pattern:
+    named = [cards for cards in pattern[: MOST_CARDS + 1] if is_named(cards)]
     for cards in named:
         if named.count(cards) > 1:
             raise RangeError(f"duplicate card {spell_card(cards)}")
     return pattern
 
 
-def _cards(text: str, game: str, separators: str = r"\s") -> Pattern:
-    pattern = []
-    position = 0
-    while position < len(text):
-        if card := _CARD.match(text, position):
-            suit = card["suit"] or card["any_rank"]
-            ranks = _ranks(card["ranks"], game) if card["ranks"] else ANY
-            pattern.append(ranks & OF_SUIT[SUITS.index(suit)] if suit else ranks)
-            position = card.end()
-        elif re.match(f"[{separators}]", text[position]):
-            position += 1
-        else:
-            hint = (
-                _NOT_PARTED if text[position] in ",[]" else "expected a rank, a suit, L, W, N or x"
-            )
-            raise RangeError(f"cannot read {shortened(text[position:])}: {hint}")
-    return tuple(pattern)
-
-
-def _ranks(text: str, game: str) -> int:
-    cards = 0
-    for item in _CLASSES.get(text.lstrip("$"), text.strip("[]")).split(","):
-        span = _SPAN.fullmatch(item)
-        if not span:
-            raise RangeError(
-                f"{shortened(text)} is not a span or list of ranks, such as [A-5] or [2,4,6]; "
-                + _NOT_PARTED
-            )
-        cards |= sum(OF_RANK[_ACE_HIGH.index(rank)] for rank in _span(game, *span.groups(span[1])))
-    return cards
-
-
-def _span(game: str, first: str, last: str) -> str:
-    """The ranks from one to another. An ace is low or high as that game's players would mean it."""
-    if (first == "a") == (last == "a"):
-        return _between(_ACE_HIGH, first, last)
-    low, high = _between(_ACE_LOW, first, last), _between(_ACE_HIGH, first, last)
-    is_small = "9" not in low  # the other end is eight or lower
-    if first == "a" and is_small:
-        return low
-    if last == "a" and not is_small:
-        if game != "razz":
-            return high
-    elif game != "stud8":
-        return low if game == "razz" else high
-    raise RangeError(
-        f"in {game}, [{_run(first + last)}] is unclear: write [A,{_run(low[1:])}] for the ace low, "
-        f"or [{_run(high[:-1])},A] for the ace high"
-    )
-
-
-def _between(ranks: str, one: str, other: str) -> str:
-    start, end = sorted(map(ranks.index, (one, other)))
-    return ranks[start : end + 1]
-
-
-def _run(ranks: str) -> str:
-    return (f"{ranks[0]}-{ranks[-1]}" if len(ranks) > 1 else ranks).upper()
-
-
-def _spell(pattern: Pattern) -> str:
-    first, second, *later = map(spell_card, pattern)
-    return f"({first} {second}) {' '.join(later)}"
-
-
-def spell_card(cards: int) -> str:
-    """Notation that leaves no doubt in any game of how a card was read, such as `[A-8]h`."""
-    if is_named(cards):
-        return NAMES[cards.bit_length() - 1]
-    suits = "".join(name for name, suit in zip(SUITS, OF_SUIT, strict=True) if cards & suit)
-    suit = suits if len(suits) == 1 else ""
-    held = {name for name, rank in zip(RANKS, OF_RANK, strict=True) if cards & rank}
-    if len(held) == len(RANKS):
-        return suit or "x"
-    if len(held) == 1:
-        return held.pop()
-    spans = []
-    for ranks in ("A2345678", "9TJQK") if "2" in held else ("2345678", "9TJQK", "A"):
-        spans += [_run("".join(run)) for inside, run in groupby(ranks, held.__contains__) if inside]
-    return f"[{','.join(spans)}]{suit}"
+def _spell(
+    pattern: Pattern, conditions: tuple[tuple[int, str], ...] = (), group: tuple[Term, ...] = ()
+) -> str:
+    words = [*map(spell_card, pattern)]
+    if group:
+        grouped, start = len(group[0].pattern), f"{{{', '.join(map(str, group))}}}"
+    else:
+        grouped, start = UP.start, f"({words[0]} {words[1]})"
+    words[:grouped] = [start]
+    for count, name in conditions:
+        words[count - grouped] += f":{name}"
+    return " ".join(words)

@@ -1,41 +1,35 @@
 """A point in a played hand, as a question for `equity`."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from ..cards import STREETS, Card, KnownCards, face_down
+from .._checks import whole_number
+from ..cards import STREETS, Card, KnownCards, down_cards, face_down, known
+from ..errors import RangeError, TableError
 from ..table import Action, Rules, View
 from ..table.machine import BaseHand
+from .card_sets import set_of
+from .ranges import RangeLike
+from .spot import Hand, Question, read_hand
 
 
-class Position(NamedTuple):
-    rules: Rules
-    cards: Sequence[KnownCards]  # by seat, with None for a card dealt but not known
-    contenders: Sequence[int]
-    community: Card | None
-
-    def hands(self) -> list[KnownCards]:
-        """The contenders' cards. One who is still owed this street's has them as unknown."""
-        held = [self.cards[seat] for seat in self.contenders]
-        written = max(STREETS.start, *map(len, held))
-        return [cards + (None,) * (written - len(cards)) for cards in held]
-
-    def dead(self) -> list[Card | None]:
-        """Those that are not known tell nothing, but they do shorten the deck."""
-        out = (cards for seat, cards in enumerate(self.cards) if seat not in self.contenders)
-        return [card for cards in out for card in cards]
-
-
-def now(hand: BaseHand | View) -> Position:
+def now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Question:
     mucked = [seat for seat, shown in hand.showdown if shown is None]
     contenders = [seat for seat in hand.live if seat not in mucked] or mucked[-1:]
-    return Position(hand.rules, _known(hand), contenders, hand.community)
+    cards = list(_known(hand))
+    written = max(STREETS.start, *(len(cards[seat]) for seat in contenders))
+    for seat in contenders:  # a LiveHand may still owe some their cards
+        cards[seat] += (None,) * (written - len(cards[seat]))
+    thought = read_ranges(ranges, cards, hand.rules)
+    return _question(hand.rules, cards, contenders, hand.community, thought)
 
 
-def by_street(hand: BaseHand | View) -> Iterator[tuple[int, Position]]:
-    """As each whole street was dealt. Of a hand folded by then, only the up cards are known."""
-    cards = _known(hand)
-    folded_on = {seat: street for street, seat, action, _ in hand.moves if action is Action.FOLD}
+def by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]]:
+    """Each whole street as it was dealt, and the chips put in by then.
+
+    Of a hand that had folded, only the up cards are known.
+    """
+    cards, moves = _known(hand), hand.moves
+    folded_on = {seat: street for street, seat, action, _ in moves if action is Action.FOLD}
     last = min(len(cards[seat]) for seat in hand.live) + (hand.community is not None)
     for street in range(STREETS.start, last + 1):
         contenders = [seat for seat in range(len(cards)) if folded_on.get(seat, street) >= street]
@@ -43,8 +37,42 @@ def by_street(hand: BaseHand | View) -> Iterator[tuple[int, Position]]:
             held[:street] if seat in contenders else face_down(hand.up_cards[seat], len(held))
             for seat, held in enumerate(cards)
         ]
+        put_in = list(hand.put_in)
+        for later, seat, _, chips in moves:
+            put_in[seat] -= chips if later >= street else 0
         community = hand.community if street == STREETS[-1] else None
-        yield street, Position(hand.rules, then, contenders, community)
+        yield street, _question(hand.rules, then, contenders, community, {}), put_in
+
+
+def read_ranges(
+    ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], rules: Rules
+) -> dict[int, Hand]:
+    """Each range narrowed to the cards that its seat shows."""
+    if not isinstance(ranges, Mapping | None):
+        raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
+    thought = {}
+    for key, given in (ranges or {}).items():
+        seat = whole_number(key, "a seat in ranges", 0, len(cards) - 1, TableError)
+        if known(down_cards(cards[seat])):
+            raise RangeError(f"seat {seat} can have no range: its down cards are known")
+        if not cards[seat]:
+            raise RangeError(f"seat {seat} can have no range: it has no cards yet")
+        thought[seat] = read_hand(seat, given, rules, cards[seat])
+    return dict(sorted(thought.items()))
+
+
+def _question(
+    rules: Rules,
+    cards: Sequence[KnownCards],
+    contenders: Sequence[int],
+    community: Card | None,
+    thought: Mapping[int, Hand],
+) -> Question:
+    """Dead cards that are not known tell nothing, but they do shorten the deck."""
+    hands = [thought.get(seat) or read_hand(seat, cards[seat], rules) for seat in contenders]
+    out = [seat for seat in range(len(cards)) if seat not in contenders]
+    dead = tuple(set_of(card) for seat in out if seat not in thought for card in cards[seat])
+    return Question(rules, hands, dead, community, [thought[s] for s in out if s in thought])
 
 
 def _known(hand: BaseHand | View) -> Sequence[KnownCards]:

@@ -1,72 +1,184 @@
-"""Turns the kernels' tallies into each seat's chances."""
+"""Each seat's chances, worked out from the kernels' tally as they are asked for."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import compress
-from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _native
 from .._frozen import FrozenDict
-from .._native import WHOLE_POT, Game, Tally
-from ..cards import Card
+from .._native import NO_LOW, WHOLE_POT, Game, Tally
+from ..cards import Card, KnownCards
 from ..evaluator import CATEGORIES
-from .spot import Seat
+
+_LOW_TOPS = "56789TJQK"
+_QUALIFYING = _LOW_TOPS.index("8") + 1
 
 
-@dataclass(frozen=True, slots=True)
+class Extras(NamedTuple):
+    """What is worked out only on request."""
+
+    chips: float | None = None
+    chips_error: float | None = None
+    by_holding: Mapping[KnownCards, float] | None = None
+    holding_chances: Mapping[KnownCards, float] | None = None
+
+
+@dataclass(frozen=True, slots=True, repr=False)
 class SeatEquity:
-    """Every figure is a share of 1."""
+    """One seat's prospects. A share is of the pot and a chance is of all deals, both out of 1."""
 
-    reading: str  # the hand as it was understood
-    holdings: int  # how many the named and dead cards leave possible
-    equity: float
-    std_error: float  # of `equity`; 0 if exact
-    scoop: float  # how often it takes the whole pot alone
-    high: float  # the part of `equity` won with the high hand
-    low: float  # and with the low
-    shares: Mapping[Fraction, float]  # how often it gets each share of the pot
-    makes_low: float
-    categories: Mapping[str, float]  # of its final high hand; empty in razz
-    by_next_card: Mapping[Card, float] | None  # its equity, given that card
+    reading: str
+    """The hand as it was understood."""
+    holdings: int
+    """How many holdings the named and dead cards leave it. 0 for a seat that is out of the hand."""
+    _tally: Tally
+    _game: Game
+    _samples: int  # 0 if exact
+    _extras: Extras = field(default=Extras())
+
+    @property
+    def equity(self) -> float:
+        """Its mean share."""
+        return self._mean(lambda high, low: high + low) / WHOLE_POT
+
+    @property
+    def std_error(self) -> float:
+        """One standard error of `equity`, or 0 if that is exact."""
+        if not self._samples:
+            return 0.0
+        mean, total = self.equity * WHOLE_POT, sum(self._tally.outcomes)
+        weights, products, squares = self._tally.chains
+        if weights:  # the deals came in weighted chains, and only those are independent
+            spread = (squares - 2 * mean * products + mean**2 * weights) * (
+                self._samples / total
+            ) ** 2
+        else:
+            spread = total * self._mean(lambda high, low: (high + low - mean) ** 2)
+        return float(mean_error(max(spread, 0) / WHOLE_POT**2, self._samples))
+
+    @property
+    def high(self) -> float:
+        """The share that it gets from the high hand. It is not how often: see `wins_high`."""
+        return 0.0 if self._game == "razz" else self._mean(lambda high, _: high) / WHOLE_POT
+
+    @property
+    def low(self) -> float:
+        """The share that it gets from the low. With `high`, it makes up `equity`."""
+        return self.equity if self._game == "razz" else self._mean(lambda _, low: low) / WHOLE_POT
+
+    @property
+    def scoop(self) -> float:
+        """The chance that it takes the whole pot alone."""
+        return self._mean(lambda high, low: high + low == WHOLE_POT)
+
+    @property
+    def wins_high(self) -> float:
+        """The chance that it takes or shares the high."""
+        return 0.0 if self._game == "razz" else self._mean(lambda high, _: high > 0)
+
+    @property
+    def wins_low(self) -> float:
+        """The chance that it takes or shares the low."""
+        return self._mean(lambda high, low: (high if self._game == "razz" else low) > 0)
+
+    @property
+    def shares(self) -> Mapping[Fraction, float]:
+        """The chance of each share that it can get."""
+        chances: dict[int, float] = {}
+        for high, low, chance in self._outcomes():
+            chances[high + low] = chances.get(high + low, 0) + chance
+        return FrozenDict({Fraction(part, WHOLE_POT): chances[part] for part in sorted(chances)})
+
+    @property
+    def categories(self) -> Mapping[str, float]:
+        """The chance that it ends with each kind of high. Empty in razz."""
+        return self._chances(CATEGORIES if self._game != "razz" else (), self._tally.categories)
+
+    @property
+    def lows(self) -> Mapping[str, float]:
+        """The chance that its final low has each top card, from "5" to "8". Empty in stud.
+
+        In razz it goes on to "K", and then "pair" is all the rest.
+        """
+        tops = {"stud8": [*_LOW_TOPS[:_QUALIFYING]], "stud": [], "razz": [*_LOW_TOPS, "pair"]}
+        return self._chances(tops[self._game], self._tally.lows)
+
+    @property
+    def makes_low(self) -> float:
+        """The chance that it ends with a low that qualifies."""
+        lows = self.lows
+        return 1.0 if lows and self._game == "razz" else float(sum(lows.values()))
+
+    @property
+    def by_next_card(self) -> Mapping[Card, float] | None:
+        """Its equity given each card that it may get next, if `by_next_card` was asked for."""
+        sums = enumerate(zip(self._tally.next_shares, self._tally.next_weights, strict=True))
+        return FrozenDict({card: won / WHOLE_POT / n for card, (won, n) in sums if n}) or None
+
+    @property
+    def by_holding(self) -> Mapping[KnownCards, float] | None:
+        """Its equity given each holding, if `by_holding` was asked for.
+
+        A holding is its cards as dealt, the higher hole card first. A later `x` stays None.
+        """
+        return self._extras.by_holding
+
+    @property
+    def holding_chances(self) -> Mapping[KnownCards, float] | None:
+        """The chance of each holding in `by_holding`."""
+        return self._extras.holding_chances
+
+    @property
+    def chips(self) -> float | None:
+        """The mean chips that it takes from all its pots, if `put_in` or `dead_chips` was given."""
+        return self._extras.chips
+
+    @property
+    def chips_error(self) -> float | None:
+        """One standard error of `chips`."""
+        return self._extras.chips_error
+
+    def _outcomes(self) -> Iterator[tuple[int, int, float]]:
+        """The parts of the pot won with each half, and the chance of that. Razz has only a high."""
+        outcomes = self._tally.outcomes
+        total = sum(outcomes)
+        for outcome, weight in compress(enumerate(outcomes), outcomes):
+            yield *_halves(outcome), weight / total
+
+    def _mean(self, of: Any) -> float:
+        outcomes = self._tally.outcomes
+        met = compress(enumerate(outcomes), outcomes)
+        return float(
+            sum([of(*_halves(outcome)) * weight for outcome, weight in met]) / sum(outcomes)
+        )
+
+    def _chances(self, names: Any, weights: list[float]) -> Mapping[str, float]:
+        total = sum(self._tally.outcomes)
+        is_dealt = any(self._tally.categories) or any(self._tally.lows)
+        pairs = zip(names if is_dealt else (), weights, strict=False)
+        return FrozenDict({name: weight / total for name, weight in pairs})
+
+    def __repr__(self) -> str:
+        error = f" ± {self.std_error:.4f}" if self._samples else ""
+        return f"<SeatEquity of {self.reading or 'no hand'}: {self.equity:.4f}{error}>"
 
 
 @dataclass(frozen=True, slots=True)
 class Equity:
+    """What `equity` gives."""
+
     players: tuple[SeatEquity, ...]
     exact: bool
     deals: int  # sampled, or if exact the unordered run-outs, summed over holdings
     community: bool  # whether seventh street is a community card
 
 
-NO_CLAIM = SeatEquity(
-    "", 0, 0.0, 0.0, 0.0, 0.0, 0.0, FrozenDict({Fraction(0): 1.0}), 0.0, FrozenDict(), None
-)
-
-
-def added(total: Tally | None, more: Tally) -> Tally:
-    if total is None:
-        return more
-    return Tally(*(list(map(add, a, b)) for a, b in zip(total, more, strict=True)))
-
-
-def uncontested(game: Game) -> SeatEquity:
-    """For the only seat left. As in a `Pot`, it counts as winning the game's first half."""
-    is_razz = game == "razz"
-    won = {"equity": 1.0, "scoop": 1.0, "high": float(not is_razz), "low": float(is_razz)}
-    return replace(NO_CLAIM, holdings=1, shares=FrozenDict({Fraction(1): 1.0}), **won)  # type: ignore[arg-type]
-
-
-@cache
-def _halves(outcome: int) -> tuple[int, int]:
-    return _native.shares(*divmod(outcome, _native.NO_LOW + 1))
-
-
-@cache
-def _fractions(parts: tuple[int, ...]) -> list[Fraction]:
-    return [Fraction(part, WHOLE_POT) for part in parts]
+def settled(game: Game, wins: bool) -> SeatEquity:
+    """For a seat that is out of the hand, or the only one left in it."""
+    return SeatEquity("", int(wins), Tally.of_one_outcome(wins * (NO_LOW + 1) + NO_LOW), game, 0)
 
 
 def mean_error(spread: Any, deals: float) -> Any:
@@ -77,42 +189,6 @@ def mean_error(spread: Any, deals: float) -> Any:
     return (spread + 1) ** 0.5 / deals
 
 
-def seat_equity(seat: Seat, tally: Tally, layout: _native.Layout, exact: bool) -> SeatEquity:
-    total = sum(tally.outcomes)
-    parts: dict[int, float] = {}  # how often it gets so many parts of the pot
-    high = low = squares = 0.0
-    for outcome, weight in compress(enumerate(tally.outcomes), tally.outcomes):
-        high_part, low_part = _halves(outcome)
-        part = high_part + low_part
-        parts[part] = parts.get(part, 0) + weight
-        high += high_part * weight
-        low += low_part * weight
-        squares += part * part * weight
-    mean = (high + low) / WHOLE_POT / total
-    high, low = high / WHOLE_POT / total, low / WHOLE_POT / total
-    spread = max(squares / WHOLE_POT**2 - total * mean**2, 0)
-    makes_low = tally.lows[0] / total
-    categories = FrozenDict(zip(CATEGORIES, [n / total for n in tally.categories], strict=True))
-    if layout.game == "razz":  # the kernels put its low in the high's place
-        high, low, makes_low, categories = 0.0, high, 1.0, FrozenDict()
-    by_next_card = None
-    if layout.next_card:
-        by_next_card = FrozenDict(
-            (card, tally.next_shares[card] / WHOLE_POT / weight)
-            for card, weight in enumerate(tally.next_weights)
-            if weight
-        )
-    met = tuple(sorted(parts))
-    return SeatEquity(
-        reading=seat.reading,
-        holdings=seat.holdings,
-        equity=mean,
-        std_error=0.0 if exact else mean_error(spread, total),
-        scoop=parts.get(WHOLE_POT, 0) / total,
-        high=high,
-        low=low,
-        shares=FrozenDict(zip(_fractions(met), [parts[n] / total for n in met], strict=True)),
-        makes_low=makes_low,
-        categories=categories,
-        by_next_card=by_next_card,
-    )
+@cache
+def _halves(outcome: int) -> tuple[int, int]:
+    return _native.shares(*divmod(outcome, NO_LOW + 1))

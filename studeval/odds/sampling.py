@@ -1,33 +1,66 @@
-"""Cuts a sample into streams for csrc/equity/sample.c, and refuses ranges that do not fit."""
+"""Cuts a sample into streams for csrc/equity/sample.c, and chooses how its ranges are drawn.
+
+Ranges are drawn afresh until they fit together, if they often do. Crowded ones are drawn in chains:
+equity.h says how.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
 
 from .. import _native
-from .._native import SAMPLE_BLOCK
+from .._native import SAMPLE_BLOCK, Holdings, Layout
 from ..errors import EquityError
-from .spot import Spot
+from .spot import Spot, merged
 
 MOST_SAMPLES = 10**12  # tallies stay exact in doubles
-RAREST_FIT = 5_000  # ranges must fit together in one try of this many
 STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
+RAREST_FIT = 5_000  # where there can be no chains, ranges must fit together in one try of this many
+MOST_CROWDED = 500_000  # holdings in all, since each chain starts by looking at every one
 
 _FITS_TO_SEE = 100
+_CROWDED = 100  # tries a fit, from which chains are quicker
 _SCALE = 1 << _native.WEIGHT_BITS
+_LOOKS_A_SEAT = 8  # holdings looked at, in the time that it takes to deal one seat
+_FEWEST_CHAINS = 2048  # for an error bar that can be trusted
+_PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and how many equal ones they must be worth
 
 
 class Sample:
     def __init__(self, spot: Spot) -> None:
-        self.layout = spot.layout._replace(ranges=tuple(map(_with_totals, spot.layout.ranges)))
-        tries = _tries_a_fit(self.layout)
-        if tries is None:
-            raise clash_error(spot)
-        cost = len(self.layout.named) + (tries - 1) * len(self.layout.ranges)
-        self._stream_deals = max(STREAM_SEATS // cost // SAMPLE_BLOCK, 1) * SAMPLE_BLOCK
+        self._layout = layout = spot.layout
+        self._cost = len(layout.named)  # of a deal, in seats
+        self._start_cost = 0  # of a chain
+        if layout.ranges:
+            plan = _plan(layout)
+            if plan is None:
+                raise clash_error(spot)
+            self._layout, tries = plan
+            self._cost += (tries - 1) * len(layout.ranges)
+        if self._layout.chain:
+            self._start_cost = _listed(self._layout) // _LOOKS_A_SEAT
 
-    def tasks(self, deals: int, streams_a_task: int) -> Iterator[list[tuple[int, int]]]:
+    @property
+    def longest_chain(self) -> int:
+        """A chain need not outlast the work of starting it. It is a power of 2, to fit a block."""
+        return min(1 << (self._start_cost // self._cost).bit_length(), SAMPLE_BLOCK)
+
+    @property
+    def fewest_for_longest(self) -> int:
+        return _FEWEST_CHAINS * self.longest_chain
+
+    def layout(self, deals: int) -> Layout:
+        if not self._layout.chain:
+            return self._layout
+        room = 1 << (deals // _FEWEST_CHAINS or 1).bit_length() - 1
+        return self._layout._replace(chain=min(self.longest_chain, room))
+
+    def tasks(
+        self, layout: Layout, deals: int, streams_a_task: int
+    ) -> Iterator[list[tuple[int, int]]]:
         """Lists of (stream, deals). Streams depend on the spot alone, not on who runs them."""
-        size = self._stream_deals
+        cost = self._cost + self._start_cost // (layout.chain or 1)
+        size = STREAM_SEATS // cost
+        size = size // SAMPLE_BLOCK * SAMPLE_BLOCK or max(size, layout.chain, 1)
         streams = enumerate(min(size, deals - first) for first in range(0, deals, size))
         while task := list(islice(streams, streams_a_task)):
             yield task
@@ -35,35 +68,50 @@ class Sample:
 
 def clash_error(spot: Spot) -> EquityError:
     """Names the ranges that are in each other's way, leaving out any that make no difference."""
-    guilty = dict(enumerate(map(_with_totals, spot.layout.ranges)))
+    guilty = dict(enumerate(spot.layout.ranges))
     for index in reversed(list(guilty)):
         others = tuple(part for other, part in guilty.items() if other != index)
-        if _tries_a_fit(spot.layout._replace(ranges=others)) is None:
+        if _plan(spot.layout._replace(ranges=others)) is None:
             del guilty[index]
-    names = " and ".join(spot.range_names[index] for index in guilty)
-    return EquityError(
-        f"{names} can never, or almost never, be dealt together: "
-        f"ranges must fit in 1 try of {RAREST_FIT:,}"
-    )
+    names = [spot.range_names[index] for index in guilty]
+    listed = " and ".join(name if isinstance(name, str) else name.label for name in names)
+    return EquityError(f"{listed} can never, or almost never, be dealt together")
 
 
-def _tries_a_fit(layout: _native.Layout) -> int | None:
-    """About how many tries it takes for the ranges to share no card. None if too many."""
+def _plan(layout: Layout) -> tuple[Layout, int] | None:
+    """The ranges made ready to draw from, and the tries that a deal takes. None if they clash."""
+    ready = layout._replace(ranges=tuple(map(_with_totals, layout.ranges)))
+    if tries := _tries_a_fit(ready, most=10) or _tries_a_fit(ready, most=_CROWDED):
+        return ready, tries
+    if _listed(layout) <= 20 * MOST_CROWDED:  # merging may bring it within the limit
+        narrowest_first = sorted(map(merged, layout.ranges), key=lambda part: len(part.holdings))
+        crowded = layout._replace(ranges=tuple(map(_with_totals, narrowest_first)), chain=1)
+        is_small = _listed(crowded) <= MOST_CROWDED
+        if is_small and _native.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
+            return crowded, 1
+    tries = _tries_a_fit(ready, most=RAREST_FIT)
+    return (ready, tries) if tries else None
+
+
+def _listed(layout: Layout) -> int:
+    return sum(len(part.holdings) for part in layout.ranges)
+
+
+def _tries_a_fit(layout: Layout, most: int) -> int | None:
+    """About how many tries it takes for the ranges to share no card. None if more than `most`."""
     if len(layout.ranges) < 2:
         return 1
-    for tries in (_FITS_TO_SEE * 10, _FITS_TO_SEE * 200, _FITS_TO_SEE * RAREST_FIT):
-        if (fits := _native.count_fits(layout, tries)) >= _FITS_TO_SEE:
-            return round(tries / fits)
-    return None
+    fits = _native.count_fits(layout, _FITS_TO_SEE * most)
+    return round(_FITS_TO_SEE * most / fits) if fits >= _FITS_TO_SEE else None
 
 
-def _with_totals(part: _native.Holdings) -> _native.Holdings:
+def _with_totals(part: Holdings) -> Holdings:
     import numpy as np
 
     if part.weights.min() == part.weights.max():
-        return _native.Holdings(part.seats, part.holdings)
+        return part
     running = np.cumsum(part.weights)
     totals = np.rint(running / running[-1] * _SCALE).astype(np.uint64)
     steps = np.arange(len(totals), dtype=np.uint64) * np.uint64(_SCALE) // np.uint64(len(totals))
     guide = np.searchsorted(totals, steps, side="right").astype(np.uint32)
-    return _native.Holdings(part.seats, part.holdings, totals=totals, guide=guide)
+    return part._replace(totals=totals, guide=guide)

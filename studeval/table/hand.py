@@ -1,10 +1,10 @@
 """A hand that deals by itself, and a view of one. Each can make the other."""
 
-from collections.abc import Iterable, Sequence
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 from .._seeds import Seed, seed_key
-from ..cards import CardsLike
+from ..cards import CardsLike, KnownCards
 from ..errors import TableError
 from .deck import Deck, shuffled
 from .machine import BaseHand
@@ -81,15 +81,26 @@ class View(BaseView):
 
     __slots__ = ()
 
-    def resample(self, seed: Seed = None) -> Hand:
-        """A whole hand that fits this view, with all that the seat cannot see dealt afresh."""
-        key, seen = seed_key(seed), self.known_cards
+    def resample(self, seed: Seed = None, ranges: Mapping[int, Any] | None = None) -> Hand:
+        """A whole hand that fits this view, with all that the seat cannot see dealt afresh.
+
+        `ranges` gives, by seat, the range or its text that an opponent's cards are drawn from.
+        """
+        key = seed_key(seed)
         # The first shuffle fits, unless a record left out up cards that decide the order of play.
         for attempt in range(_MOST_SHUFFLES):
-            order = shuffled(b"resample %d %b" % (attempt, key))
-            if hand := self._replayed_on(Deck(order, len(seen), seen, self._community)):
+            shuffle = b"resample %d %b" % (attempt, key)
+            cards = self.known_cards if ranges is None else self._dealt_from(ranges, shuffle)
+            if hand := self._replayed_on(
+                Deck(shuffled(shuffle), len(cards), cards, self._community)
+            ):
                 return hand
         raise TableError("no deal of the unknown up cards fits the order of play")
+
+    def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
+        from ..odds.resampling import dealt_from  # the one import that points down the layers
+
+        return dealt_from(self, ranges, key)
 
     def _replayed_on(self, deck: Deck) -> Hand | None:
         if self._showdown or self._settlement:

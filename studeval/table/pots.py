@@ -88,7 +88,7 @@ def pay(
 ) -> Settlement:
     called = called_chips(put_in)
     uncalled = tuple(map(sub, put_in, called))
-    amounts, players = _cut_pots(called, sorted(showdown.cards))
+    amounts, players = cut_pots(called, sorted(showdown.cards))
     rakes = take_rake(amounts)
     payouts = list(uncalled)
     pots = []
@@ -107,7 +107,7 @@ def called_chips(put_in: Sequence[int]) -> list[int]:
     return called
 
 
-def _cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
+def cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
     """The main pot and side pots: one for each distinct total of the players still in."""
     *side_levels, top = sorted({called[seat] for seat in live})
     amounts: list[int] = []

@@ -6,7 +6,7 @@ PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
 SOURCES := $(OUT)/studeval.c $(OUT)/tables.c $(wildcard csrc/equity/*.c csrc/arrays/*.c) csrc/table/rows.c csrc/table/observe.c
 CHECK := $(SOURCES) tests/c/check.c -pthread
-SIGNATURE := 9223445102821f7d
+SIGNATURE := df739a9b503bd241
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc

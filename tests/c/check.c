@@ -112,9 +112,13 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     static const uint64_t copies[] = {1, 1}, totals[] = {UINT64_C(1) << 40, UINT64_C(1) << 42};
     static const uint32_t guide[] = {0, 1};
     uint64_t holdings[2];
-    studeval_range ranges[] = {{1, 2, holdings, weights, copies, totals, guide},
-                               {255, 2, holdings, weights, copies, NULL, NULL}};
-    studeval_spot spot = {game, seats, seats == 8 ? 2 : 1, ranges, FULL_DECK, {0}, {0}, 0};
+    double by_holding[4] = {0};
+    studeval_range ranges[] = {{1, 2, holdings, weights, copies, totals, guide, by_holding},
+                               {255, 2, holdings, weights, copies, NULL, NULL, NULL}};
+    studeval_spot spot = {game, seats, seats == 8 ? 2 : 1, ranges, FULL_DECK, {0}, {0}, 0,
+                          0,    {NULL}};
+    double pair_sums[STUDEVAL_DECK * (STUDEVAL_DECK - 1)] = {0};
+    spot.pair_sums[0] = pair_sums;
     spot.next_card = seats == 8 ? STUDEVAL_NEXT_COMMUNITY : STUDEVAL_NEXT_DRAWN;
     for (size_t seat = 0; seat < seats; seat++) {
         spot.named[seat] = draw_set(r, &spot.deck, named - (seat == 0));
@@ -124,18 +128,25 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     holdings[0] = draw_set(r, &left, 1);
     holdings[1] = draw_set(r, &left, 1);
 
-    studeval_tally tallies[STUDEVAL_SEATS + 1];
+    studeval_tally tallies[STUDEVAL_SEATS], counted[STUDEVAL_SEATS];
     memset(tallies, 0, sizeof tallies);
+    memset(counted, 0, sizeof counted);
     sign(r, studeval_count_fits(&spot, 1000));
     studeval_sample(&spot, 7, seats, 5000, tallies);
+    spot.chain = 64; /* these weights come to halves and quarters, which are exact too */
+    sign(r, (uint64_t)studeval_chains_worth(&spot, 100));
+    studeval_sample(&spot, 8, seats, 1000, tallies);
     if (seats == 2 || named == 6) {
-        studeval_piece piece = {{0, 1, 2, 3, 4, 5, 6, 7}, 0, seats == 8 ? 4 : 2, 0, 1};
-        int64_t deals = studeval_count(&spot, &piece, &tallies[seats]);
+        studeval_piece piece = {{0, 1, 2, 3, 4, 5, 6, 7}, 0, seats == 8 ? 4 : 2, 0, 1, seats == 2};
+        int64_t deals = studeval_count(&spot, &piece, counted);
         REQUIRE(deals > 0);
         sign(r, (uint64_t)deals);
     }
-    for (size_t seat = 0; seat <= seats; seat++)
+    for (size_t seat = 0; seat < seats; seat++) {
+        studeval_add_tally(&tallies[seat], &counted[seat]);
         sign_tally(r, &tallies[seat]);
+    }
+    sign(r, (uint64_t)(by_holding[3] + pair_sums[201]));
 }
 
 static int64_t legal_action(run *r, unsigned legal) {

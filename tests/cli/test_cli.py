@@ -117,12 +117,46 @@ def test_ctrl_c_leaves_the_table_cleanly():
 def test_equity_table_json_and_chart(run, tmp_path):
     hands = ["As2s3d7c4h", "($L$L)8hKd9c"]
     text = run("equity", *hands, "--dead", "5c", "--by-next-card", "--plot", tmp_path / "a.svg")
-    for words in ("([A-8] [A-8]) 8h Kd 9c", " 300 ", "Exact", "by its next card"):
+    for words in ("([A-8] [A-8]) 8h Kd 9c", " 300\n", "Exact", "by its next card"):
         assert words in text
     assert "won with the low" in (tmp_path / "a.svg").read_text("utf-8")
     (result,) = json_lines(run("equity", "x", "x", "x", "--json", "--samples", 999, "--seed", 1))
     assert (result["exact"], result["deals"]) == (False, 999)
     assert sum(player["equity"] for player in result["players"]) == pytest.approx(1)
+
+
+def test_equity_says_what_each_number_is(run):
+    text = run("equity", "As2s3d", "KhKd9c", "--pot", 60, "--call", 20)
+    assert re.search(r"share of the pot(.*\n){3}from the high +\S+ +49\.81\n", text)
+    assert re.search(r"how often(.*\n){3}wins or ties the high +30\.92 +69\.08\n", text)
+    assert "is worth +20.15 to seat 0.\nIt breaks even at an equity of 25.00%." in text
+    assert " low" not in run("equity", "As2s3d", "KhKd9c", "--game", "stud")
+    assert " high" not in run("equity", "As2s3d", "KhKd9c", "--game", "razz")
+    assert "read as a spade: for suited, write A23:suited" in run(
+        "equity", "A23s", "x", "--samples", 9
+    )
+
+
+def test_equity_in_chips_and_by_holding(run, tmp_path):
+    hands = ["As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"]
+    for put_in in (["10,30,30"], [10, 30, 30]):
+        (result,) = json_lines(
+            run("equity", *hands, "--put-in", *put_in, "--dead-chips", 6, "--json")
+        )
+        assert [player["chips"] for player in result["players"]] == [18, 58, 0]
+    assert re.search(r"mean chips.*\n.*\n0 +15.00", run("equity", *hands, "--put-in", 10, 30, 30))
+    chart = ["(xx)7d", "LLL", "--by-holding", "--dead", "Ah", "--samples", 99_999, "--seed", 1]
+    assert re.search(
+        r"seat 0 holding.*\n.*\n\(77\)7 +3 ", run("equity", *chart, "--plot", tmp_path / "a.svg")
+    )
+    for words in ("Stud Hi/Lo, with Ah dead", "above the diagonal", "the best and the worst"):
+        assert words in (tmp_path / "a.svg").read_text("utf-8")
+    assert "As2s7d" in json.loads(run("equity", *chart, "--json"))["players"][0]["by_holding"]
+
+
+def test_every_table_of_equity_fits_80_columns(run):
+    options = ["--put-in", *[10**9] * 8, "--by-next-card", "--by-holding", "--samples", 999]
+    assert max(map(len, run("equity", *["(LL)L"] * 8, *options).splitlines())) <= 80
 
 
 def test_replay_tells_checks_sums_and_converts(run, tmp_path):
@@ -266,6 +300,9 @@ def test_match_takes_a_bot_from_the_working_folder(tmp_path):
         (["play", "--stakes", "ten"], "10/20"),
         (["play", "--stakes", "20/10"], "big_bet"),
         (["equity", "As2s3d", "KK9, QZ9"], "term 2"),
+        (["equity", "x", "x", "--pot", "60"], "go together"),
+        (["equity", "x", "x", "--pot", "60", "--call", "0"], "the call"),
+        (["equity", "x", "x", "--put-in", "1", "2", "3"], "3 seats in put_in"),
         (["equity", "x", "x", "--plot", "a.docx"], ".png"),
         (["replay", "missing\nfile"], "missing"),
         (["replay", os.devnull], "empty"),

@@ -34,6 +34,12 @@ from support import GAMES, cases, reference
 CATEGORY_OF = {
     n: CATEGORIES[reference.high_strength(*key)[0]] for key, n in reference.HIGHS.items()
 }
+TOP_OF = {
+    n: "pair low"
+    if len(set(five)) < 5
+    else f"{'.A23456789TJQK'[reference.low_weakness(five)[1][0]]} low"
+    for five, n in reference.LOWS.items()
+}
 
 
 def run_outs(deck, seats, count):
@@ -74,6 +80,9 @@ def brute_force(ranges, dead_ranges, game):
             player["high"] += high * weight / total
             player["low"] += low * weight / total
             player["makes_low"] += bool(score[1]) * weight / total
+            player["wins_high"] += bool(high) * weight / total
+            player["wins_low"] += bool(low) * weight / total
+            player[TOP_OF.get(score[1])] += bool(score[1]) * weight / total
             player[high + low] += weight / total
             player[CATEGORY_OF.get(score[0])] += weight / total
     won, dealt = Counter(), Counter()
@@ -86,7 +95,10 @@ def brute_force(ranges, dead_ranges, game):
 def assert_matches(result, players, next_card, tolerance):
     for got, expected in zip(result.players, players, strict=True):
         figures = {"high": got.high, "low": got.low, "makes_low": got.makes_low}
-        figures |= got.shares | got.categories
+        figures |= (
+            {"wins_high": got.wins_high, "wins_low": got.wins_low} | got.shares | got.categories
+        )
+        figures |= {f"{top} low": chance for top, chance in got.lows.items()}
         assert figures == pytest.approx({key: expected[key] for key in figures}, abs=tolerance)
         assert sum(got.shares.values()) == pytest.approx(1)
         assert got.equity == pytest.approx(expected["high"] + expected["low"], abs=tolerance)
@@ -145,6 +157,9 @@ def test_random_spots_against_brute_force(game, seats, written, undealt, with_ra
     exact = equity(texts, method="exact", **options)
     assert (exact.exact, exact.deals) == (True, deals)
     assert_matches(exact, players, next_card, 1e-10)
+    mirrored = equity(texts, dead_text, game, "exact")  # heads-up, one seat's count gives both
+    assert mirrored.deals == deals
+    assert_matches(mirrored, players, {}, 1e-10)
     sampled = equity(texts, method="sample", samples=400_000, seed=1, **options)
     assert (sampled.exact, sampled.deals) == (False, 400_000)
     assert_matches(sampled, players, next_card, 0.004)
@@ -294,7 +309,6 @@ def test_progress_is_reported_to_the_end():
         (["AsAdAh", "Ac2c3c"], {"dead": "A"}, RangeError, "the dead A"),
         (["(AA)2c", "(KK)2d", "(AA)A"], {}, EquityError, "^seat 0 [^ ]* and seat 2 .* never"),
         (["(AA)2c3c4c5c6c", "(AA)A3d4d5d6d"], {}, EquityError, "seat 0 .* seat 1 .* never"),
-        (["(LL)L"] * 8, {}, EquityError, "almost never"),
         (["(LL)LLL", "x"], {}, RangeError, "seat 0 .* 2,000,000"),
         (["(xx)xxxxx:pair", "x"], {}, RangeError, "2,000,000"),
         (["As2s3d", "KhKd9c", "4c5c6c"], {"method": "exact"}, EquityError, "531,485,201,847,600"),

@@ -71,8 +71,9 @@ def test_each_street_with_hindsight():
     hand = call_down(folded_on_third("KsKd"))
     streets = equity_by_street(hand, seed=1)
     assert list(streets) == [3, 4, 5, 6, 7]
-    assert streets[3].players == equity([c[:3] for c in hand.cards], game="razz", seed=1).players
-    assert streets[5].players[:2] == equity([c[:5] for c in hand.cards[:2]], "xxKh", "razz").players
+    assert streets[3] == equity([c[:3] for c in hand.cards], game="razz", seed=1, put_in=[1] * 3)
+    fifth = equity([c[:5] for c in hand.cards[:2]], "xxKh", "razz", put_in=[11, 11], dead_chips=3)
+    assert streets[5].players[:2] == fifth.players
 
 
 @pytest.mark.parametrize(

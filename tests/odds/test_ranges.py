@@ -5,8 +5,10 @@ from itertools import combinations
 import pytest
 
 from studeval import RangeError, equity, format_cards, parse_cards
+from studeval.odds.card_sets import ANY, cards_in
 from studeval.odds.holdings import expand
-from studeval.odds.notation import ANY, cards_in, parse_dead, parse_range
+from studeval.odds.notation import parse_range
+from studeval.odds.patterns import parse_dead
 from support import GAMES
 
 LOW = "A2345678"
@@ -55,7 +57,7 @@ def within(allowed, *cards):
 def test_a_range_is_the_set_of_holdings_that_it_describes(text, weigh):
     expected = Counter((frozenset(parse_cards(h)), weigh(*h)) for h in HOLDINGS if weigh(*h))
     terms = parse_range(text, "stud8")
-    sets, weights = expand(terms, range(3), ANY)
+    _, sets, weights = expand(terms, range(3), ANY)
     found = zip(sets.tolist(), weights.tolist(), strict=True)
     assert Counter((frozenset(cards_in(cards)), weight) for cards, weight in found) == expected
     assert parse_range(", ".join(map(str, terms)), "razz") == terms
@@ -101,7 +103,7 @@ def test_holdings_are_counted_after_the_named_and_dead_cards():
 
 
 def test_large_terms_that_overlap_count_once_at_the_last_weight():
-    _, weights = expand(parse_range("(LL)LL8@2, (LL)LL8c@3, (LL)LL8d@0", "stud8"), range(5), ANY)
+    _, _, weights = expand(parse_range("(LL)LL8@2, (LL)LL8c@3, (LL)LL8d@0", "stud8"), range(5), ANY)
     each_eight = 31 * 30 // 2 * 29 * 28
     assert Counter(weights.tolist()) == {2: 2 * each_eight, 3: each_eight}
 

@@ -4,7 +4,7 @@ import copy
 import inspect
 import json
 import pickle
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 
 import numpy as np
 import pytest
@@ -74,8 +74,10 @@ def test_results_are_frozen_all_through_and_still_travel(result):
 
 
 def test_a_frozen_mapping_is_still_a_dict_to_read():
-    player = equity(["As2s3d7c8c", "KhKd9c4h5h"]).players[0]
-    assert json.loads(json.dumps(asdict(player)["categories"])) == player.categories
+    player = equity(["As2s3d7c8c", "KhKd9c4h5h"], by_holding=True, by_next_card=True).players[0]
+    for name in public(player):
+        assert_frozen(getattr(player, name))
+    assert json.loads(json.dumps(player.categories)) == player.categories
     for change in ("__setitem__", "__delitem__", "__ior__", "pop", "update", "setdefault"):
         with pytest.raises(TypeError, match="cannot be changed"):
             getattr(player.categories, change)("pair")

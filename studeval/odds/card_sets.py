@@ -1,0 +1,24 @@
+"""A set of cards is an int with bit n for card n."""
+
+from collections.abc import Iterator
+
+from ..cards import DECK, RANKS, SUITS, Card
+
+ANY = (1 << DECK) - 1
+OF_RANK = tuple(0b1111 << len(SUITS) * rank for rank in range(len(RANKS)))
+OF_SUIT = tuple(ANY // 0b1111 << suit for suit in range(len(SUITS)))
+
+
+def cards_in(cards: int) -> Iterator[Card]:
+    while cards:
+        yield (cards & -cards).bit_length() - 1
+        cards &= cards - 1
+
+
+def is_named(cards: int) -> bool:
+    return cards.bit_count() == 1
+
+
+def set_of(card: Card | None) -> int:
+    """What a card may be: itself, or if it is not known, anything."""
+    return ANY if card is None else 1 << card

@@ -1,0 +1,126 @@
+"""Reads and spells cards that are known only in part, such as `K`, `Lh` or `[2,4-6]`."""
+
+import re
+from itertools import groupby
+from typing import TypeAlias
+
+from .._checks import shortened
+from ..cards import (
+    NAMES,
+    RANKS,
+    SEPARATORS,
+    SUITS,
+    KnownCardsLike,
+    card_items,
+    format_cards,
+    plain_spelling,
+)
+from ..errors import RangeError
+from .card_sets import ANY, OF_RANK, OF_SUIT, is_named
+
+Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards that it may be
+
+NOT_PARTED = "in a range, commas and square brackets do not part cards"
+
+_ACE_HIGH = RANKS.lower()
+_ACE_LOW = "a" + _ACE_HIGH[:-1]
+_RANK = "[2-9tjqka]"
+_CARD = re.compile(
+    rf"(?P<ranks>{_RANK}|\$?[lwn]|\[[^\[\]]*\])(?P<suit>[cdhs])?|(?P<any_rank>[cdhs])|x|\*|\?\?"
+)
+_SPAN = re.compile(rf"\s*({_RANK})\s*(?:-\s*({_RANK})\s*)?")
+_CLASSES = {"l": "a,2-8", "w": "a,2-5", "n": "9-k"}
+_BRACKET_OF_CARDS = re.compile(r"\[(?![^\[\]]*-)")  # one that holds no span
+_LIST_OF_RANKS = re.compile(rf"\[\s*{_RANK}\s*(?:,\s*{_RANK}\s*)+\]")
+
+
+def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
+    """Dead cards are a list, not a range, so commas and brackets may part them."""
+    if dead is None or (type(dead) is str and not dead):
+        return ()
+    items = card_items(dead)
+    text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)
+    if len(text) > 1000:
+        raise RangeError(f"dead cards may have 1,000 characters, not {len(text):,}")
+    text = plain_spelling(text)
+    if ranks := _LIST_OF_RANKS.search(text):
+        raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
+    return parse_pattern(_BRACKET_OF_CARDS.sub(" ", text), game, SEPARATORS)
+
+
+def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
+    """The text must be in `plain_spelling`."""
+    pattern = []
+    position = 0
+    while position < len(text):
+        if card := _CARD.match(text, position):
+            suit = card["suit"] or card["any_rank"]
+            ranks = _ranks(card["ranks"], game) if card["ranks"] else ANY
+            pattern.append(ranks & OF_SUIT[SUITS.index(suit)] if suit else ranks)
+            position = card.end()
+        elif re.match(f"[{separators}]", text[position]):
+            position += 1
+        else:
+            hint = (
+                NOT_PARTED if text[position] in ",[]" else "expected a rank, a suit, L, W, N or x"
+            )
+            raise RangeError(f"cannot read {shortened(text[position:])}: {hint}")
+    return tuple(pattern)
+
+
+def _ranks(text: str, game: str) -> int:
+    cards = 0
+    for item in _CLASSES.get(text.lstrip("$"), text.strip("[]")).split(","):
+        span = _SPAN.fullmatch(item)
+        if not span:
+            raise RangeError(
+                f"{shortened(text)} is not a span or list of ranks, such as [A-5] or [2,4,6]; "
+                + NOT_PARTED
+            )
+        cards |= sum(OF_RANK[_ACE_HIGH.index(rank)] for rank in _span(game, *span.groups(span[1])))
+    return cards
+
+
+def _span(game: str, first: str, last: str) -> str:
+    """The ranks from one to another. An ace is low or high as that game's players would mean it."""
+    if (first == "a") == (last == "a"):
+        return _between(_ACE_HIGH, first, last)
+    low, high = _between(_ACE_LOW, first, last), _between(_ACE_HIGH, first, last)
+    is_small = "9" not in low  # the other end is eight or lower
+    if first == "a" and is_small:
+        return low
+    if last == "a" and not is_small:
+        if game != "razz":
+            return high
+    elif game != "stud8":
+        return low if game == "razz" else high
+    raise RangeError(
+        f"in {game}, [{_run(first + last)}] is unclear: write [A,{_run(low[1:])}] for the ace low, "
+        f"or [{_run(high[:-1])},A] for the ace high"
+    )
+
+
+def _between(ranks: str, one: str, other: str) -> str:
+    start, end = sorted(map(ranks.index, (one, other)))
+    return ranks[start : end + 1]
+
+
+def _run(ranks: str) -> str:
+    return (f"{ranks[0]}-{ranks[-1]}" if len(ranks) > 1 else ranks).upper()
+
+
+def spell_card(cards: int) -> str:
+    """Notation that leaves no doubt in any game of how a card was read, such as `[A-8]h`."""
+    if is_named(cards):
+        return NAMES[cards.bit_length() - 1]
+    suits = "".join(name for name, suit in zip(SUITS, OF_SUIT, strict=True) if cards & suit)
+    suit = suits if len(suits) == 1 else ""
+    held = {name for name, rank in zip(RANKS, OF_RANK, strict=True) if cards & rank}
+    if len(held) == len(RANKS):
+        return suit or "x"
+    if len(held) == 1:
+        return held.pop()
+    spans = []
+    for ranks in ("A2345678", "9TJQK") if "2" in held else ("2345678", "9TJQK", "A"):
+        spans += [_run("".join(run)) for inside, run in groupby(ranks, held.__contains__) if inside]
+    return f"[{','.join(spans)}]{suit}"

@@ -1,0 +1,191 @@
+"""What a seat may hold: named cards, text, or a `Range` that remembers its work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import and_
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..cards import (
+    NAMES,
+    UP,
+    KnownCards,
+    KnownCardsLike,
+    card_items,
+    format_cards,
+    parse_dealt,
+)
+from ..errors import RangeError
+from .card_sets import ANY, is_named, set_of
+from .notation import Term, parse_range
+
+if TYPE_CHECKING:
+    from .holdings import Listing
+
+RangeLike: TypeAlias = "Range | KnownCardsLike"
+
+_MOST_READINGS = 256  # that a Range remembers
+_PLAIN_CARD = re.compile(r"[2-9TJQKA][cdhs]|x|\?\?")
+_PLAIN = re.compile(r"(?:\(C ?C\)|C ?C)(?: ?C){1,5}".replace("C", f"(?:{_PLAIN_CARD.pattern})"))
+_BY_NAME = {name: card for card, name in enumerate(NAMES)}
+
+
+class Range:
+    """A range in the notation of docs/equity.md, for use wherever its text would do.
+
+    It is parsed and expanded once, which makes many small calls several times quicker.
+    """
+
+    __slots__ = ("_readings", "_terms", "_text")
+
+    def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f"a Range is made from text, not {type(text).__name__}")
+        self._text = text
+        self._readings: dict[tuple[str, KnownCards], Reading] = {}
+        # By game, since a span may depend on it. Stud finds none unclear, so it checks the rest.
+        self._terms = {"stud": parse_range(text, "stud")}
+
+    def _read(self, game: str, seen: KnownCards) -> Reading:
+        if (reading := self._readings.get((game, seen))) is None:
+            if game not in self._terms:
+                self._terms[game] = parse_range(self._text, game)
+            if len(self._readings) >= _MOST_READINGS:
+                self._readings.clear()
+            reading = Reading(_fitted(self._terms[game], seen), is_kept=True)
+            self._readings[game, seen] = reading
+        return reading
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Range({self._text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Range) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Range, (self._text,)
+
+
+class Known:
+    """A hand whose cards are each named or wholly unknown. It needs no expanding, nor NumPy."""
+
+    __slots__ = ("cards", "named", "places", "written")
+
+    def __init__(self, cards: KnownCards) -> None:
+        self.cards = cards
+        self.written = len(cards)  # 0 for a hand that is unknown on any street
+        self.places = [place for place, card in enumerate(cards) if card is not None]
+        self.named = sum([1 << card for card in cards if card is not None])
+
+    def __str__(self) -> str:
+        if not self.cards:
+            return "x"
+        first, second, *later = ["x" if card is None else NAMES[card] for card in self.cards]
+        return f"({first} {second}) {' '.join(later)}"
+
+    def listed(self) -> Reading:
+        """The same with its hole cards to be expanded."""
+        return Reading((Term(tuple(map(set_of, self.cards))),), with_hole=True)
+
+
+class Reading:
+    """A range as one game reads it."""
+
+    def __init__(self, terms: tuple[Term, ...], is_kept: bool = False, with_hole: bool = False):
+        self.terms, self._is_kept = terms, is_kept
+        self._every: Listing | None = None  # its holdings in a whole deck
+        self.written = len(terms[0].pattern)
+        self.named = _named(terms)  # the cards that it is sure to hold
+        places = _constrained(terms)  # where a card is anything but wholly unknown
+        hole = {*range(UP.start)}  # these go together
+        self.places = sorted(places | hole if with_hole or places & hole else places)
+
+    def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        return ", ".join(map(str, self.terms))
+
+    def listed(self) -> Reading:
+        return self if 0 in self.places else Reading(self.terms, with_hole=True)
+
+    def holdings(self, deck: int) -> Listing:
+        """Those that the cards in `deck`, and its own named ones, can make."""
+        from .holdings import expand
+
+        deck |= self.named
+        if self._is_kept and self._every is None:
+            try:
+                self._every = expand(self.terms, self.places, ANY)
+            except RangeError:  # it may yet be small enough in the deck that is left
+                self._is_kept = False
+        if self._every is None:
+            listing = expand(self.terms, self.places, deck)
+        else:
+            listing = self._every.where((self._every.cards & ~deck == 0).nonzero()[0])
+        if not len(listing.cards):
+            raise RangeError("the range is empty: no holding fits it with the cards that are left")
+        return listing
+
+
+def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Known | Reading:
+    """`seen` is the seat's cards as a view has them, which a range is then narrowed to."""
+    if given is None:  # which `settle` takes for a fold
+        raise TypeError("write x for a hand that is unknown, or leave out one that folded")
+    if isinstance(given, Range) and (seen or given._terms["stud"]):
+        return given._read(game, seen)
+    if isinstance(given, str | Range):
+        text = str(given)
+    else:
+        text = format_cards(parse_dealt(iter(card_items(given))))
+    if not seen and _PLAIN.fullmatch(text):
+        plain = Known(tuple(map(_BY_NAME.get, _PLAIN_CARD.findall(text))))
+        if plain.named.bit_count() == len(plain.places) and (0 in plain.places) == (
+            1 in plain.places
+        ):
+            return plain
+    terms = _fitted(parse_range(text, game), seen)
+    return _as_known(terms) or Reading(terms)
+
+
+def _as_known(terms: tuple[Term, ...]) -> Known | None:
+    pattern = terms[0].pattern if terms else ()
+    if terms and terms != (Term(pattern),):
+        return None
+    cards = tuple(cards.bit_length() - 1 if is_named(cards) else None for cards in pattern)
+    is_plain = pattern == tuple(map(set_of, cards)) and cards[: UP.start].count(None) != 1
+    return Known(cards) if is_plain else None
+
+
+def _fitted(terms: tuple[Term, ...], seen: KnownCards) -> tuple[Term, ...]:
+    """A range that stops at an earlier street goes on with the cards that have come since."""
+    if not seen:
+        return terms
+    if terms and len(terms[0].pattern) > len(seen):
+        raise RangeError(f"it has {len(terms[0].pattern)} cards, and the seat only {len(seen)}")
+    return (Term(tuple(map(set_of, seen)), group=terms),)
+
+
+def _named(terms: Sequence[Term]) -> int:
+    named = [
+        sum(filter(is_named, term.pattern)) | _named(term.group) for term in terms if term.weight
+    ]
+    return reduce(and_, named) if named else 0
+
+
+def _constrained(terms: Sequence[Term]) -> set[int]:
+    places: set[int] = set()
+    for term in terms:
+        for pattern in (term.pattern, *term.exceptions):
+            places.update(place for place, cards in enumerate(pattern) if cards != ANY)
+        places.update(*(range(count) for count, _ in term.conditions), _constrained(term.group))
+    return places
