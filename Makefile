@@ -47,7 +47,7 @@ stress: .venv/built .venv/group-test
 	$(BIN)/pytest -q tests/stress.py
 
 fuzz: .venv/built .venv/group-fuzz
-	for target in cards ranges phh pokerstars; do \
+	for target in cards ranges phh pokerstars acr; do \
 		$(BIN)/python tests/fuzz.py $$target -max_total_time=$(SECONDS) || exit; \
 	done
 	$(MAKE) -f tests/c/Makefile PYTHON=$(BIN)/python SECONDS=$(SECONDS) fuzz

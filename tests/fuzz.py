@@ -15,6 +15,7 @@ with atheris.instrument_imports(include=["studeval"]):
     from studeval.history import replay  # noqa: F401 (loaded here, to be instrumented)
 
 FIXTURES = Path(__file__).with_name("fixtures")
+FORMS = FIXTURES.with_name("forms")
 SCRATCH = tempfile.TemporaryDirectory()
 
 
@@ -57,8 +58,12 @@ TARGETS = {
             b"\n{LL6:nopair, {(xx):pair, (xx):suited@2} 6!(AA)x} 7s Jd:4low:no4flush\nxxT:TT+ 4 9",
         ],
     ),
-    "phh": (histories("a.phhs"), [file.read_bytes() for file in FIXTURES.glob("*.phh*")]),
+    "phh": (
+        histories("a.phhs"),
+        [file.read_bytes() for file in (*FIXTURES.glob("*.phh*"), *FORMS.glob("*.phh"))],
+    ),
     "pokerstars": (histories("a.txt"), (FIXTURES / "cash.txt").read_bytes().split(b"\n\n\n")),
+    "acr": (histories("a.txt"), [(FORMS / "acr.txt").read_bytes()]),
 }
 
 if __name__ == "__main__":

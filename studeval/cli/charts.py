@@ -5,6 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import accumulate
 from math import nan
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from .._files import replacing
 from ..cards import RANKS, UP, rank_of, suit_of
 from ..odds.grouping import LikeHoldings, like_holdings
+from .output import counted, printable
 
 if TYPE_CHECKING:
     from .._native import Game
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     from ..sim import MatchResult
 
 _AT_EACH_END = 12  # bars, in a chart of holdings
+_MOST_PANELS = 6
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -164,4 +168,32 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
     panel.xaxis.set_major_formatter("{x:,.0f}")
     names = [f"{p.name}: {p.mean:+.2f} ± {p.std_error:.2f} a hand" for p in result.players]
     panel.legend(lines, names, frameon=False)
+    _save(figure, path)
+
+
+def results(
+    by_unit: Mapping[str, Mapping[str, list[tuple[datetime | None, float]]]], path: Path
+) -> None:
+    """A panel for each unit. Hands go by the clock if all have a time, and else as read."""
+    from matplotlib.dates import ConciseDateFormatter
+
+    units = sorted(by_unit, key=lambda unit: -sum(map(len, by_unit[unit].values())))
+    shown = f", in the {_MOST_PANELS} units most played" if units[_MOST_PANELS:] else ""
+    figure, panels = _figure(f"Winnings{shown}", [3.0] * len(units[:_MOST_PANELS]))
+    for panel, unit in zip(panels, units, strict=False):
+        is_timed = all(when for hands in by_unit[unit].values() for when, _ in hands)
+        lines, names = [], []
+        for name, hands in by_unit[unit].items():
+            points: list[Any] = (
+                sorted(hands) if is_timed else [*enumerate((won for _, won in hands), 1)]
+            )
+            when, won = zip(*points, strict=True)
+            lines += panel.step([when[0], *when], [0, *accumulate(won)], where="post")
+            names.append(f"{printable(name)}: {sum(won):+,.2f} in {counted(len(won), 'hand')}")
+        if is_timed:
+            dates = ConciseDateFormatter(panel.xaxis.get_major_locator())  # type: ignore[no-untyped-call]
+            panel.xaxis.set_major_formatter(dates)
+        panel.axhline(0, color="grey", linewidth=0.8)
+        panel.set(xlabel="" if is_timed else "hands", ylabel=fill(printable(unit), 30))
+        panel.legend(lines, names, frameon=False)
     _save(figure, path)

@@ -1,21 +1,17 @@
-"""Replay PHH and PokerStars hand histories on the engine, and check what they paid."""
+"""Replay PHH, PokerStars and ACR hand histories on the engine, and check what they paid."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
-
-from rich.text import Text
 
 from .._parallel import Progress
-from ..errors import HistoryError
+from ..errors import HistoryError, StudevalError
 from ..history import Record, read, write_phh
-from ..odds import equity_by_street
-from ..table import Hand, events
-from .output import complain, counted, printable, progress_bar, say, say_json
-from .story import Narrator, stakes_line
+from ..table import Hand
+from . import charts, review
+from .output import complain, counted, progress_bar
 from .totals import Totals
 
 _AGREE, _ASSUMED = "agree", "agree only if missing chips are rake"
@@ -24,45 +20,66 @@ _VERDICTS = {True: _AGREE, False: _DISAGREE, None: _NO_RESULT}
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="FILE|FOLDER")
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="FILE|FOLDER")
+    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252; default: utf-8")
+    add("--player", action="append", default=[], metavar="NAME", help="only this player's hands")
+    add("--hand", action="append", default=[], metavar="ID", help="only the hand with this number")
     detail = parser.add_mutually_exclusive_group()
     detail.add_argument("--equity", action="store_true", help="add each street's equities")
-    detail.add_argument("--summary", action="store_true", help="only each player's hands and net")
-    parser.add_argument("--to-phh", type=Path, metavar="FILE", help="convert to .phh or .phhs")
-    parser.add_argument("--force", action="store_true", help="let --to-phh replace a file")
+    detail.add_argument("--summary", action="store_true", help="only each player's results")
+    add("--to-phh", type=Path, metavar="FILE", help="convert to .phh or .phhs")
+    add("--force", action="store_true", help="let --to-phh replace a file")
+    charts.add_option(parser)
 
 
 def run(args: Namespace) -> int:
-    review = _Review(args)
-    is_quiet = args.summary or (args.to_phh and not args.json)
+    if args.plot and not args.player:
+        raise StudevalError("--plot draws a player's winnings: name one with --player")
+    reading = _Reading(args)
+    is_quiet = args.summary or ((args.to_phh or args.plot) and not (args.json or args.equity))
     with progress_bar("Replaying", is_quiet or not sys.stdout.isatty()) as progress:
-        hands = review.hands(progress, is_quiet)
+        hands = reading.hands(progress, is_quiet)
         if args.to_phh:
-            write_phh(review.guarding(args.to_phh, hands), args.to_phh)
+            write_phh(reading.guarding(args.to_phh, hands), args.to_phh)
         for _ in hands:
             pass
     if args.summary:
-        review.totals.print(args.json)
-    review.print_counts()
-    return 2 if review.bad_files else 1 if review.damaged or review.verdicts[_DISAGREE] else 0
+        reading.totals.print(args.json)
+    reading.print_counts()
+    if args.plot:
+        if not reading.totals.each:
+            raise StudevalError("there is nothing to draw: no hand has a result that is certain")
+        charts.results(reading.totals.each, args.plot)
+    return 2 if reading.bad_files else 1 if reading.damaged or reading.verdicts[_DISAGREE] else 0
 
 
-class _Review:
+class _Reading:
     def __init__(self, args: Namespace) -> None:
         self._args = args
-        self._reader = read(args.paths, self._report)
-        self.bad_files = self.damaged = 0
+        self._reader = read(args.paths, self._report, args.encoding)
+        self._ids = {number.removeprefix("#") for number in args.hand} | {*args.hand}
+        self._passed_over = self.bad_files = self.damaged = 0
         self.verdicts: Counter[str] = Counter()
-        self.totals = Totals()
+        self.totals = Totals(args.player, keeps_each=bool(args.plot))
 
     def _report(self, error: HistoryError) -> None:
         complain(str(error))
         self.damaged += error.line is not None
         self.bad_files += error.line is None
 
+    def _is_selected(self, record: Record) -> bool:
+        has_player = not self._args.player or any(p in self._args.player for p in record.players)
+        return has_player and (not self._ids or record.id in self._ids)
+
     def hands(self, progress: Progress, is_quiet: bool) -> Iterator[Hand]:
+        args, selected = self._args, 0
         for record in self._reader:
             progress(self._reader.position, self._reader.size)
+            if not self._is_selected(record):
+                self._passed_over += 1
+                continue
+            selected += 1
             try:
                 hand = record.replay()
             except HistoryError as error:
@@ -71,14 +88,18 @@ class _Review:
             verdict = _VERDICTS[record.agrees_with(hand)]
             verdict = _ASSUMED if verdict == _AGREE and record.assumed_rake(hand) else verdict
             self.verdicts[verdict] += 1
-            if self._args.summary:
+            if args.summary or args.plot:
                 self.totals.add(record, hand)
             if not is_quiet:
-                equities = _equities(hand) if self._args.equity else None
-                (_print_json if self._args.json else _tell)(record, hand, equities)
+                (review.tell_json if args.json else review.tell)(record, hand, args.equity)
             elif verdict == _DISAGREE:
-                complain(str(record.error(_verdict(record, hand))))
+                complain(str(record.error(review.verdict(record, hand))))
             yield hand
+        if self._passed_over and not selected:
+            asked = [*map(repr, args.player), *(f"number {number}" for number in args.hand)]
+            raise StudevalError(
+                f"of {counted(self._passed_over, 'hand')}, none has {' with '.join(asked)}"
+            )
 
     def guarding(self, target: Path, hands: Iterator[Hand]) -> Iterator[Hand]:
         """The hands, or an error wherever writing them could lose what `target` holds."""
@@ -93,11 +114,13 @@ class _Review:
 
     def print_counts(self) -> None:
         counts = {
-            verdict: self.verdicts[verdict] for verdict in (_AGREE, _ASSUMED, _DISAGREE, _NO_RESULT)
+            words: self.verdicts[words] for words in (_AGREE, _ASSUMED, _DISAGREE, _NO_RESULT)
         }
         unseen = {
             "of other games skipped": self._reader.skipped,
+            "cancelled": self._reader.cancelled,
             "repeated and read once": self._reader.repeats,
+            "not selected": self._passed_over,
         }
         counts |= {"damaged": self.damaged, **unseen}
         file = sys.stderr if self._args.json else sys.stdout
@@ -110,64 +133,3 @@ class _Review:
 
 def _listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
-
-
-def _equities(hand: Hand) -> dict[int, dict[int, float]]:
-    """By street, for the seats still in."""
-    return {
-        street: {seat: p.equity for seat, p in enumerate(result.players) if p.holdings}
-        for street, result in equity_by_street(hand, seed=0, threads=None).items()
-    }
-
-
-def _tell(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | None) -> None:
-    money = record.money_text
-    narrator = Narrator(record.players, money)
-    title = f"Hand {printable(record.id)}: {stakes_line(record.rules, money)}"
-    lines = [Text(title, "bold underline")]
-    for event in narrator.fresh(hand):
-        lines += narrator.tell(hand, event)
-        if equities and isinstance(event, events.Dealt) and event.street in equities:
-            gap = " " * (3 if event.street == 7 else 2)
-            lines[-1].append(f"{gap}{equities[event.street][event.seat]:6.1%}", "magenta")
-        if equities and isinstance(event, events.CommunityDealt):
-            lines += (narrator.line(seat, f"  {share:.1%}") for seat, share in equities[7].items())
-    style = {True: "green", False: "bold red", None: "dim"}[record.agrees_with(hand)]
-    verdict = printable(_verdict(record, hand))
-    say(*lines, Text(f"{verdict[0].upper()}{verdict[1:]}.", style), "")
-
-
-def _verdict(record: Record, hand: Hand) -> str:
-    recorded = record.recorded_payoffs(hand)
-    if hand.payoffs is None:
-        return "the record stops here"
-    if recorded is None:
-        return "the record gives no result to check"
-    differences = [
-        f"{name} nets {record.money_text(paid)}, recorded as {record.money_text(given)}"
-        for name, paid, given in zip(record.players, hand.payoffs, recorded, strict=True)
-        if paid != given
-    ]
-    if differences:
-        return f"the engine's payout disagrees with the record: {'; '.join(differences)}"
-    if missing := record.assumed_rake(hand):
-        return f"the engine's payout agrees, if the missing {record.money_text(missing)} is rake"
-    return "the engine's payout agrees with the record"
-
-
-def _print_json(record: Record, hand: Hand, equities: dict[int, dict[int, float]] | None) -> None:
-    assumed = record.assumed_rake(hand)
-    fields: dict[str, Any] = {
-        "id": record.id,
-        "game": record.game,
-        "players": record.players,
-        "net": hand.payoffs and [record.money_text(net) for net in hand.payoffs],
-        "agrees": record.agrees_with(hand),
-        "assumed_rake": record.money_text(assumed) if assumed else None,
-        "file": record.file,
-        "line": record.line,
-    }
-    if equities is not None:
-        seats = range(len(record.players))
-        fields["equity"] = {street: [*map(by.get, seats)] for street, by in equities.items()}
-    say_json(**fields)

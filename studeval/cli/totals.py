@@ -1,8 +1,13 @@
-"""`replay --summary`: each player's hands and net, over the hands whose result is certain."""
+"""`replay --summary` and `--plot`: players' results, over the hands whose result is certain."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
 from decimal import MAX_PREC, Context, Decimal
+from functools import reduce
+from typing import NamedTuple
 
 from ..history import Record
 from ..table import Hand
@@ -12,34 +17,73 @@ _EXACT = Context(prec=MAX_PREC)
 _DOUBTS = {True: "with rake assumed", False: "that disagree", None: "with no recorded result"}
 
 
+class _Stakes(NamedTuple):
+    game: str
+    small_bet: Decimal
+    big_bet: Decimal
+
+    def __str__(self) -> str:
+        return f"{self.small_bet:f}/{self.big_bet:f}"
+
+
+class _Sum(NamedTuple):
+    hands: int = 0
+    net: Decimal = Decimal(0)
+
+    def plus(self, other: "_Sum") -> "_Sum":
+        return _Sum(self.hands + other.hands, _EXACT.add(self.net, other.net))
+
+    def per_100(self, stakes: _Stakes) -> float:
+        return float(100 * self.net / stakes.big_bet / self.hands)
+
+    def as_json(self) -> dict[str, object]:
+        return {"hands": self.hands, "net": f"{self.net:f}"}
+
+
 class Totals:
-    def __init__(self) -> None:
+    def __init__(self, players: Collection[str], keeps_each: bool) -> None:
+        """With no `players`, it is for all."""
+        self._players, self._keeps_each = players, keeps_each
+        self._sums: dict[tuple[str, str], dict[_Stakes, _Sum]] = defaultdict(dict)  # player, unit
         self.left_out: Counter[str] = Counter()  # by reason
-        self._hands: Counter[tuple[str, str]] = Counter()  # by player and unit
-        self._nets: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+        # For a chart: by unit and then player, when each hand was and what it won.
+        self.each: dict[str, dict[str, list[tuple[datetime | None, float]]]] = defaultdict(dict)
 
     def add(self, record: Record, hand: Hand) -> None:
         if not record.is_certain(hand):
             self.left_out[_DOUBTS[record.agrees_with(hand)]] += 1
-        elif (unit := _unit(record)) is None:
+            return
+        if (unit := _unit(record)) is None:
             self.left_out["from a tournament that is not named"] += 1
-        else:
-            for name, net in zip(record.players, hand.payoffs or (), strict=True):
-                self._hands[name, unit] += 1
-                self._nets[name, unit] = _EXACT.add(self._nets[name, unit], record.money(net))
+            return
+        rules = record.rules
+        stakes = _Stakes(rules.game, record.money(rules.small_bet), record.money(rules.big_bet))
+        for name, chips in zip(record.players, hand.payoffs or (), strict=True):
+            if name in self._players or not self._players:
+                sums, net = self._sums[name, unit], record.money(chips)
+                sums[stakes] = sums.get(stakes, _Sum()).plus(_Sum(1, net))
+                if self._keeps_each:
+                    self.each[unit].setdefault(name, []).append((_when(record), float(net)))
 
     def print(self, as_json: bool) -> None:
-        keys = sorted(self._nets, key=lambda key: (key[1], -self._nets[key], key[0]))
-        if as_json:
-            for key in keys:
-                net = f"{self._nets[key]:f}"
-                say_json(player=key[0], currency=key[1], hands=self._hands[key], net=net)
-        else:
-            rows = (
-                [*map(printable, key), f"{self._hands[key]:,}", f"{self._nets[key]:+,f}"]
-                for key in keys
-            )
-            say_table(["player", "in", "hands", "net"], rows, left=2)
+        in_all = {key: reduce(_Sum.plus, sums.values()) for key, sums in self._sums.items()}
+        rows = []
+        for name, unit in sorted(in_all, key=lambda key: (key[1], -in_all[key].net, key[0])):
+            total, parts = in_all[name, unit], sorted(self._sums[name, unit].items())
+            if as_json:
+                by_stakes = [part.as_json() | _rate_json(at, part) for at, part in parts]
+                say_json(player=name, currency=unit, **total.as_json(), by_stakes=by_stakes)
+                continue
+            lines = [(f"{at.game} {at}", part, f"{part.per_100(at):+,.1f}") for at, part in parts]
+            who = printable(name), printable(unit)
+            for what, part, rate in lines if len(lines) == 1 else [*lines, ("all", total, "")]:
+                rows.append([*who, what, f"{part.hands:,}", f"{part.net:+,f}", rate])
+        if not as_json:
+            say_table(["player", "in", "game", "hands", "net", "big bets/100"], rows, left=3)
+
+
+def _rate_json(stakes: _Stakes, part: _Sum) -> dict[str, object]:
+    return {"game": stakes.game, "stakes": str(stakes), "big_bets_per_100": part.per_100(stakes)}
 
 
 def _unit(record: Record) -> str | None:
@@ -56,3 +100,11 @@ def _unit(record: Record) -> str | None:
         table = re.fullmatch(r"([0-9]+) [0-9]+", str(details.get("table")))
         return f"chips of Tournament #{table[1]}" if table else None
     return None if "level" in details else "chips"
+
+
+def _when(record: Record) -> datetime | None:
+    details = record.details
+    with suppress(KeyError, TypeError, ValueError, OverflowError):
+        day = datetime(details["year"], details["month"], details["day"])
+        return datetime.combine(day, details["time"])
+    return None

@@ -1,4 +1,4 @@
-"""Hand histories: PHH and PokerStars in, PHH out."""
+"""Hand histories: PHH, PokerStars and ACR in, PHH out."""
 
 from .formats.phh.writer import write_phh
 from .reader import Reader, read

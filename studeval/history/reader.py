@@ -1,40 +1,50 @@
 """Reads files and folders of histories, a hand at a time."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
-from .._checks import in_order
+from .._checks import in_order, shortened
 from .._files import PathLike
 from ..errors import HistoryError, StudevalError
 from .folders import find_files
-from .formats import pokerstars
-from .formats.phh import reader as phh_reader
-from .formats.phh.fields import SUFFIXES as PHH_SUFFIXES
-from .formats.text import MOST_CHARACTERS, Lines
+from .formats import FORMATS
+from .formats.text import MOST_CHARACTERS, NAME_THE_ENCODING, Lines, Skipped
 from .record import Record
 from .repeats import Repeats
 
 OnDamage: TypeAlias = Callable[[HistoryError], object]
 
 
-def read(path: PathLike | Iterable[PathLike], on_damage: OnDamage | None = None) -> "Reader":
+LONGEST_LINE = 100_000_000  # characters. Past that the file is taken to have no lines at all.
+_LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000
+
+
+def read(
+    path: PathLike | Iterable[PathLike], on_damage: OnDamage | None = None, encoding: str = "utf-8"
+) -> "Reader":
     """The stud hands in a file or folder, or in several. A hand that comes twice is read once.
 
     A damaged hand never stops the others. It goes to `on_damage`; without that, the first is
-    raised once all the rest have been yielded.
+    raised once all the rest have been yielded. `encoding` goes to `open` as it is.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else in_order(path, "path")
-    return Reader(map(Path, paths), on_damage)
+    return Reader(map(Path, paths), on_damage, encoding)
 
 
 class Reader(Iterator[Record]):
     """Yields a Record for each hand, and keeps count of those that it leaves out."""
 
-    def __init__(self, paths: Iterable[Path], on_damage: OnDamage | None) -> None:
+    def __init__(self, paths: Iterable[Path], on_damage: OnDamage | None, encoding: str) -> None:
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise HistoryError(f"there is no encoding {shortened(encoding)}") from None
+        self._encoding = encoding
         self.files: list[Path] = []
         unreachable: list[HistoryError] = []
         for path in paths:
@@ -44,6 +54,7 @@ class Reader(Iterator[Record]):
         self.size = sum(file.stat().st_size for file in self.files)
         self.position = 0  # about how many of `size` bytes have been read
         self.skipped = 0  # hands of other games
+        self.cancelled = 0
         self.repeats = 0  # hands met before
         self._records = self._sift(chain(unreachable, *map(self._read_file, self.files)), on_damage)
 
@@ -51,12 +62,13 @@ class Reader(Iterator[Record]):
         return next(self._records)
 
     def _sift(
-        self, finds: Iterable[Record | HistoryError | None], on_damage: OnDamage | None
+        self, finds: Iterable[Record | HistoryError | Skipped], on_damage: OnDamage | None
     ) -> Iterator[Record]:
         first, damaged, met = None, 0, Repeats()
         for found in finds:
-            if found is None:
-                self.skipped += 1
+            if isinstance(found, Skipped):
+                self.skipped += found is Skipped.OTHER_GAME
+                self.cancelled += found is Skipped.CANCELLED
             elif isinstance(found, Record):
                 if met.is_repeat(found):
                     self.repeats += 1
@@ -70,36 +82,54 @@ class Reader(Iterator[Record]):
             more = f" (and {damaged - 1:,} more; on_damage gets each)" if damaged > 1 else ""
             raise HistoryError(first.cause + more, first.file, first.line)
 
-    def _read_file(self, path: Path) -> Iterator[Record | HistoryError | None]:
-        reader = phh_reader if path.suffix.lower() in PHH_SUFFIXES else pokerstars
-        block = None
-        self._has_text = False
+    def _read_file(self, path: Path) -> Iterator[Record | HistoryError | Skipped]:
         try:
-            # Bytes that are not UTF-8 are kept, to damage their own hand and no other.
-            with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-                for block in reader.split(self._lines(file, path), str(path)):
-                    try:
-                        block.check()
-                        record = reader.parse(block)
-                    except StudevalError as cause:
-                        yield block.error(cause)
-                    else:
-                        yield record
+            # Bytes that cannot be decoded are kept, to damage their own hand and no other.
+            with path.open(encoding=self._encoding, errors="surrogateescape") as file:
+                yield from _read_text(self._lines(file), path)
         except HistoryError as error:
-            yield error
+            yield HistoryError(error.cause, str(path))
+        except UnicodeError:
+            yield HistoryError(f"the text is not {NAME_THE_ENCODING}", str(path))
         except OSError as error:
             yield HistoryError(error.strerror or str(error), str(path))
-        else:
-            if block is None:
-                known = "PokerStars text, or PHH in a .phh or .phhs file, in UTF-8"
-                state = f"in no known format ({known})" if self._has_text else "empty"
-                yield HistoryError(f"the file is {state}", str(path))
 
-    def _lines(self, file: TextIO, path: Path) -> Lines:
-        for number, line in enumerate(iter(partial(file.readline, MOST_CHARACTERS + 1), ""), 1):
-            if len(line) > MOST_CHARACTERS:
-                cause = f"line {number} is longer than the limit of {MOST_CHARACTERS:,} characters"
-                raise HistoryError(cause, str(path))
-            self.position += len(line)
-            self._has_text = self._has_text or not line.isspace()
+    def _lines(self, file: TextIO) -> Lines:
+        """Of a line too long for any hand, only enough is kept to show that, and its end."""
+        read = partial(file.readline, MOST_CHARACTERS + 1)
+        for number, line in enumerate(iter(read, ""), 1):
+            length, part = len(line), line
+            while len(part) > MOST_CHARACTERS and not part.endswith("\n"):
+                part = read()
+                line, length = (line + part)[-MOST_CHARACTERS - 2 :], length + len(part)
+                if length > LONGEST_LINE:
+                    raise HistoryError(f"line {number} is longer than {LONGEST_LINE:,} characters")
+            self.position += length
             yield number, line.rstrip("\n").lstrip("\ufeff")  # joined files keep their BOMs
+
+
+def _read_text(lines: Lines, path: Path) -> Iterator[Record | HistoryError | Skipped]:
+    suffix, block = path.suffix.lower(), None
+    # What comes before the line that is recognised may be a hand that has lost its header.
+    before: deque[tuple[int, str]] = deque(maxlen=_LINES_OF_A_HAND)
+    has_text = False
+    for number, line in lines:
+        if not line.strip():
+            before.append((number, ""))
+            continue
+        has_text = True
+        known = next((each for each in FORMATS if each.recognises(suffix, line)), None)
+        if known is None:
+            before.append((number, line[:_WIDTH_OF_A_HAND]))
+            continue
+        for block in known.split(chain(before, [(number, line)], lines), str(path)):
+            try:
+                found: Record | Skipped | HistoryError = known.parse(block)
+            except StudevalError as cause:
+                found = block.error(cause)
+            yield found
+    if block is None and not has_text:
+        raise HistoryError("the file is empty")
+    if block is None:
+        names = "; ".join(each.name for each in FORMATS)
+        raise HistoryError(f"this is not a format that is read ({names}) in {NAME_THE_ENCODING}")

@@ -56,7 +56,7 @@ class ReplayedHand(Hand):
     def _show_down(self) -> Showdown | None:
         record, cards = self._record, self._cards
         turns = {seat: shows for seat, shows in record.showdown if seat in self._live}
-        if record.lists_showdown and len(turns) < len(self._live):
+        if len(turns) < len(self._live) and (record.lists_showdown or record.is_unpaid(self)):
             self._showdown = self._turns(turns)
             return None
         contenders = [seat for seat in self._live if turns.get(seat, True)]
@@ -81,7 +81,8 @@ class ReplayedHand(Hand):
             payoffs = record.recorded_payoffs(self)
             if payoffs is None:
                 return super()._rake(pots)
-            rake = -sum(payoffs) if could_be_rake(-sum(payoffs), sum(pots)) else 0
+            missing = -sum(payoffs)
+            rake = missing if missing > record.slack and could_be_rake(missing, sum(pots)) else 0
         if rake > sum(pots):
             raise record.error(f"the rake of {record.money_text(rake)} is more than the pot")
         rakes = [pot - left for pot, left in zip(pots, record.pots, strict=False)]

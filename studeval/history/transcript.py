@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, NamedTuple
+from operator import sub
+from typing import Any, NamedTuple, TypeAlias
 
 from .._frozen import FrozenDict
 from .._native import Game
@@ -38,6 +39,18 @@ class Entry(NamedTuple):
     line: int
 
 
+Anchor: TypeAlias = tuple[str, int, int]  # what happened, to which seat, on which street
+
+
+class Comment(NamedTuple):
+    """PHH's commentary, which goes with an action or on a line after it."""
+
+    anchor: Anchor
+    nth: int  # of the actions with that anchor, from 1
+    text: str
+    is_apart: bool
+
+
 @dataclass(frozen=True)
 class Transcript:
     """All of a `Record` but `replay`, which is built on this."""
@@ -53,12 +66,14 @@ class Transcript:
     entries: tuple[Entry, ...]
     showdown: tuple[tuple[int, bool], ...]  # seats in turn, and whether each showed
     places: int = 0
-    nets: tuple[int, ...] | None = None
+    nets: tuple[int | None, ...] | None = None  # None for a seat whose stack is unknown
     winnings: tuple[int, ...] | None = None  # pots collected, where the file gives no nets
     rake: int | None = None
     pots: tuple[int, ...] = ()  # after rake, the main pot first
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)  # PHH's optional fields
     lists_showdown: bool = False  # whether every show and muck that took place is in `showdown`
+    slack: int = 0  # the chips by which its result may be out, for having been rounded
+    commentary: tuple[Comment, ...] = ()
 
     def __post_init__(self) -> None:
         chips_by_seat(self.stacks, "stacks", 1)
@@ -81,15 +96,33 @@ class Transcript:
 
     def recorded_payoffs(self, hand: PublicState) -> tuple[int, ...] | None:
         """The record's own result for its replayed hand, in chips. None if it gives none."""
-        put_in, nets = hand.put_in, self.nets
-        if nets is None and self.winnings:
-            paid = called_chips(put_in)
-            if sum(self.winnings) > sum(paid):  # they count an uncalled bet as won
-                paid = list(put_in)
-            nets = tuple(won - chips for won, chips in zip(self.winnings, paid, strict=True))
-            return nets if any(self.winnings) else None
-        is_unpaid = not hand.is_over and nets == tuple(-chips for chips in put_in)
-        return None if is_unpaid else nets
+        if not hand.is_over and self.is_unpaid(hand):
+            return None
+        put_in, called, nets = hand.put_in, called_chips(hand.put_in), self.nets
+        if nets is None:
+            if not any(self.winnings or ()):
+                return None
+            assert self.winnings
+            # Some count an uncalled bet as won.
+            paid = put_in if sum(self.winnings) > sum(called) + self.slack else called
+            nets = tuple(map(sub, self.winnings, paid))
+        # The record cannot be wrong where it is silent, or by less than it was rounded.
+        engine = hand.payoffs or [-chips for chips in called]
+        return tuple(
+            ours
+            if theirs is None or (hand.is_over and abs(theirs - ours) <= self.slack)
+            else theirs
+            for theirs, ours in zip(nets, engine, strict=True)
+        )
+
+    def is_unpaid(self, hand: PublicState) -> bool:
+        """Whether its stacks or winnings are those of a hand that stops before anybody is paid."""
+        if self.nets is None:
+            return self.winnings is not None and not any(self.winnings)
+        return any(
+            all(net in (None, -chips) for net, chips in zip(self.nets, spent, strict=True))
+            for spent in (hand.put_in, called_chips(hand.put_in))
+        )
 
     def agrees_with(self, hand: PublicState) -> bool | None:
         """Whether the engine paid the replayed hand as recorded. None if no result is recorded."""

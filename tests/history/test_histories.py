@@ -1,4 +1,4 @@
-"""What holds for both formats: real hands, damaged text, and files that are neither."""
+"""What holds for every format: real hands, damaged text, and files that are in none."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import pytest
 
 from studeval import HistoryError, history
 from support import REAL_FOLDERS, REAL_HANDS, needs_real_hands
-from support.histories import CASH, FIXTURES, RAZZ, edited, razz, replay_all, replay_text
+from support.histories import CASH, FIXTURES, FORMS, RAZZ, edited, razz, replay_all, replay_text
 
 
 @needs_real_hands
@@ -50,8 +50,13 @@ def damaged(text, rng):
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("a.txt", CASH), ("a.phh", RAZZ), ("a.phhs", (FIXTURES / "format-1.phhs").read_text("utf-8"))],
-    ids=["pokerstars", "phh", "ours"],
+    [
+        ("a.txt", CASH),
+        ("acr.txt", (FORMS / "acr.txt").read_text("utf-8")),
+        ("a.phh", RAZZ),
+        ("a.phhs", (FIXTURES / "format-1.phhs").read_text("utf-8")),
+    ],
+    ids=["pokerstars", "acr", "phh", "ours"],
 )
 def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text):
     rng = random.Random(name)
@@ -73,16 +78,58 @@ def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text
     [
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
-        (b"milk\neggs\n", "no known format"),
-        (bytes(range(256)), "no known format"),
+        (b"milk\neggs\n", "not a format that is read"),
+        (bytes(range(256)), "not a format that is read"),
         (CASH.encode("utf-16"), "in UTF-8"),
-        (b"x" * 1_000_001, "longer than the limit"),
+        (b"x" * 1_000_001, "not a format that is read"),
     ],
     ids=range(6),
 )
 def test_a_file_that_holds_no_hands_says_why(tmp_path, name, content, words):
     good, (error,) = replay_text(tmp_path, content, name)
     assert (good, error.line, words in error.cause) == ([], None, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (FORMS / "french-client.txt").read_text("utf-8") * 3,
+        CASH.replace("PokerStars Hand", "Full Tilt Poker Game"),
+        CASH.replace("PokerStars Hand #", "***** Hand History for Game "),
+    ],
+    ids=range(3),
+)
+def test_another_site_s_or_language_s_file_is_refused_once(tmp_path, text):
+    good, (error,) = replay_text(tmp_path, text)
+    assert (good, error.line) == ([], None)
+    assert "not a format that is read" in error.cause
+    assert "English" in error.cause
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-8-sig"])
+@pytest.mark.parametrize(("name", "text"), [("a.txt", CASH), ("a.phh", RAZZ)], ids=["site", "phh"])
+def test_a_named_encoding_is_read_and_an_unnamed_one_is_asked_for(tmp_path, encoding, name, text):
+    text = text.replace("$", "€").replace("Юра", "Zoë").replace("Cy", "Zoë")
+    clean, _ = replay_text(tmp_path, text, name)
+    good, errors = replay_text(tmp_path, text.encode(encoding), name, encoding=encoding)
+    assert ([record for record, _ in good], errors) == ([record for record, _ in clean], [])
+    if encoding != "utf-8-sig":
+        good, errors = replay_all(tmp_path / name)
+        assert (good, {"--encoding" in error.cause for error in errors}) == ([], {True})
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", ""])
+def test_an_encoding_that_there_is_not(encoding):
+    with pytest.raises(HistoryError, match="there is no encoding"):
+        history.read(FIXTURES, encoding=encoding)
+
+
+def test_a_hand_of_another_game_is_skipped_whatever_its_bytes(tmp_path):
+    site = edited(CASH.encode(), b"Ann: posts small", b"\xff\xe9\0: posts small")
+    phh = b"[1]\nvariant = 'NT'\nplayers = ['\xe9']\n[2]\n" + RAZZ.encode()
+    for name, content, hands in [("a.txt", site, 2), ("a.phhs", phh, 1)]:
+        good, errors = replay_text(tmp_path, content, name)
+        assert (len(good), errors) == (hands, [])
 
 
 def test_folders(tmp_path):

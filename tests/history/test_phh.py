@@ -46,7 +46,7 @@ def test_unknown_up_cards_a_trimmed_raise_and_an_early_show(tmp_path, change):
         (("84, 35]", "84, 31]"), ["-3", "-16", "15"], True),  # up to a tenth of 35, rounded up
         (("84, 35]", "84, 30]"), ["-3", "-16", "19"], False),  # and no more
         (("finishing_stacks = [97, 84, 35]", "winnings = [0, 0, 34]"), ["-3", "-16", "18"], True),
-        (("[100, 100,", "[inf, inf,", "[97, 84,", "[inf, inf,"), ["-3", "-16", "19"], None),
+        (("[100, 100,", "[inf, inf,", "[97, 84,", "[inf, inf,"), ["-3", "-16", "19"], True),
         (
             (
                 "[1, 1, 1]",
@@ -56,7 +56,7 @@ def test_unknown_up_cards_a_trimmed_raise_and_an_early_show(tmp_path, change):
                 "[97, 84, 35]",
                 "[96.9, 83.9, 35.3]",
             ),
-            ["-3.10", "-16.10", "19.20"],
+            ["-3.1", "-16.1", "19.2"],
             True,
         ),
     ],
@@ -145,7 +145,14 @@ def test_an_unknown_card_never_decides_a_pot(tmp_path):
         (("bring_in = 2", "bring_in = 1e-999999999"), 1, "decimal places"),
         (("big_bet = 20", "big_bet == 20"), 5, "not valid TOML"),
         (("hand = 7", 'author = """x'), 1, "not valid TOML"),
-        (("hand = 7", "x = " + "[" * 5000), 1, "not valid TOML"),
+        (("hand = 7", "x = " + "[" * 5000), 29, "nested more than 100 deep"),
+        (("hand = 7", "x = " + "{a = " * 5000), 29, "nested more than 100 deep"),
+        (("hand = 7", "a." * 10_000 + "a = 1"), 29, "more than 32 dots"),
+        (("hand = 7", "x = {" + '"a".' * 10_000 + "a = 1}"), 29, "more than 32 dots"),
+        (("hand = 7", "x = " + "9" * 100_000), 29, "more than 200 characters"),
+        (("hand = 7", "x = 0x" + "f" * 100_000), 29, "more than 200 characters"),
+        (("cbr 15", "cbr " + "9" * 100_000), 16, "must be a number"),
+        (("hand = 7", "x = '" + "a" * 3_000_000 + "'"), 29, "at most 1,000,000 characters"),
         (("'FR'", "'razz'"), 1, "unknown variant"),
         (("p1 f", "p4 f"), 15, "p1 to p3"),
         (("p1 f", "p1 sd"), 15, "not an action of stud"),
@@ -158,6 +165,7 @@ def test_an_unknown_card_never_decides_a_pot(tmp_path):
         (("  'd dh p3 Jd',\n", ""), 1, "it has a result, but"),
         (("hand = 7", "_studeval_format = 2"), 1, "later studeval"),
     ],
+    ids=lambda value: str(value)[:50],
 )
 def test_damage_is_placed_and_the_other_hands_are_read(tmp_path, changes, line, words):
     _, (error,) = replay_text(tmp_path, edited(RAZZ, *changes), "hand.phh")

@@ -1,9 +1,11 @@
 import re
+import tomllib
+from datetime import time
 
 import pytest
 
 from studeval import HistoryError, format_cards, history
-from support.histories import CASH, FIXTURES, edited, nets, replay_text
+from support.histories import CASH, FIXTURES, edited, nets, replay_all, replay_text
 
 NETS = [["1.85", "0.44", "-2.55"], ["0.30", "-0.30"]]
 RAZZ_HAND = CASH[CASH.index("PokerStars Hand #503") :]
@@ -38,6 +40,22 @@ def test_a_file_of_mixed_games():
         lambda text: text.replace("\n\n", "\n"),
         lambda text: text.replace("$", "€"),
         lambda text: text.replace("$", "£"),
+        lambda text: text.replace("$", "₹").replace("USD", "INR"),
+        lambda text: text.replace("$", "R$").replace(" USD", ""),
+        lambda text: text.replace("$", "").replace(" USD", " CAD"),
+        lambda text: re.sub(r"\$([\d.]*\d)", lambda m: m[1].replace(".", ",") + " €", text),
+        lambda text: text.replace("$0.50/$1.00", "$0.5 / $1"),
+        lambda text: text.replace("Hand #", "Game #"),
+        lambda text: text.replace("Hand #", "Zoom Hand #"),
+        lambda text: text.replace("brings in for", "brings-in low"),
+        lambda text: text.replace("raises $0.25 to", "completes it to"),
+        lambda text: text.replace("posts the ante", "posts ante"),
+        lambda text: text.replace(": folds\n", ": folds (timed out)\n"),
+        lambda text: edited(text, "Uncalled bet ($0.25) returned to Ann\n", ""),
+        lambda text: edited(text, "Uncalled bet ($0.25) returned to Ann\n", "", "$0.60", "$0.85"),
+        lambda text: text.replace("Watcher joins", "x" * 3_000_000),
+        lambda text: text.replace("\n\n\n\n", "\n" + "x" * 3_000_000 + "\n"),
+        lambda text: text.replace("\n\n\n\n", ""),
         lambda text: text.replace("in chips)", "in chips, $2 bounty)"),
         lambda text: text.replace('Ann: folds"', '\x1b[2J\u2028Ann: folds\x0b"'),
         lambda text: text.replace('Ann: folds"', 'PokerStars Hand #9: Razz Limit (1/2)"'),
@@ -164,5 +182,35 @@ def test_without_a_handler_damage_is_raised_after_the_good_hands(tmp_path):
     (tmp_path / "a.txt").write_bytes(CASH.encode().replace(b"Watcher", b"\xe9"))
     reader = history.read(tmp_path)
     assert next(reader).id == "503"
-    with pytest.raises(HistoryError, match="line 31: the text is not UTF-8"):
+    with pytest.raises(HistoryError, match=r"line 31: hand 501: the text is not UTF-8.*--encoding"):
         next(reader)
+
+
+def test_a_header_glued_to_any_cut_spares_its_own_hand(tmp_path):
+    first = CASH[: CASH.index("\n\n")]
+    for cut in range(1, len(first), 7):
+        good, errors = replay_text(tmp_path, first[:cut] + RAZZ_HAND)
+        assert (good[-1][0].id, nets(*good[-1])) == ("503", NETS[1]), cut
+        assert len(errors) <= 1
+        assert all(record.agrees_with(hand) is not False for record, hand in good)
+
+
+@pytest.mark.parametrize("words", ["Hand cancelled", "Hand was cancelled", "Hand canceled"])
+@pytest.mark.parametrize("before", ["Ann: posts", "*** 3rd", "Ann: raises"])
+def test_a_cancelled_hand_is_counted_and_not_damaged(tmp_path, words, before):
+    cancelled = f"{RAZZ_HAND[: RAZZ_HAND.index(before)]}{words}\n*** SUMMARY ***\n"
+    (tmp_path / "a.txt").write_text(cancelled.replace("#503", "#500") + CASH, "utf-8")
+    reader = history.read(tmp_path)
+    assert ([record.id for record in reader], reader.cancelled) == (["501", "503"], 1)
+
+
+def test_conversion_keeps_the_time_and_the_tournament(tmp_path):
+    text = re.sub(r"\$([\d.]+\d|\d)", lambda m: f"{round(float(m[1]) * 100)}", RAZZ_HAND)
+    header = "Tournament #77, $5+$0.50 USD HORSE (Razz Limit) - Level XIV (50/100)"
+    ((_, hand),), _ = replay_text(tmp_path, edited(text, "HORSE (Razz Limit, 50/100 USD)", header))
+    history.write_phh(hand, tmp_path / "a.phh")
+    fields = tomllib.loads((tmp_path / "a.phh").read_text("utf-8"))
+    kept = [fields[name] for name in ("event", "level", "day", "time", "time_zone_abbreviation")]
+    assert kept == ["Tournament #77", 14, 1, time(20, 3), "ET"]
+    assert "currency" not in fields
+    assert nets(*replay_all(tmp_path / "a.phh")[0][0]) == ["30", "-30"]

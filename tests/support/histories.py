@@ -4,6 +4,7 @@ from studeval import HistoryError, history
 from support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
+FORMS = ROOT / "tests" / "forms"
 CASH = (FIXTURES / "cash.txt").read_text(encoding="utf-8")
 RAZZ = (FIXTURES / "razz.phh").read_text(encoding="utf-8")
 
@@ -19,10 +20,10 @@ def razz(number):
     return edited(RAZZ, "hand = 7", f"hand = {number}")
 
 
-def replay_all(path):
+def replay_all(path, **options):
     """Each good hand's (record, hand), and each error."""
     good, errors = [], []
-    for record in history.read(path, errors.append):
+    for record in history.read(path, errors.append, **options):
         try:
             good.append((record, record.replay()))
         except HistoryError as error:
@@ -30,9 +31,9 @@ def replay_all(path):
     return good, errors
 
 
-def replay_text(folder, text, name="hands.txt"):
+def replay_text(folder, text, name="hands.txt", **options):
     (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return replay_all(folder / name)
+    return replay_all(folder / name, **options)
 
 
 def nets(record, hand):

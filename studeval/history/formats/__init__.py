@@ -1,1 +1,11 @@
-"""A file or folder for each format. Each splits lines into hands, and parses one as a Record."""
+"""The formats that are read. Adding one is a file here, and a line in the table."""
+
+from . import acr, pokerstars
+from .phh import reader as phh
+from .text import Format
+
+FORMATS: tuple[Format, ...] = (
+    phh.FORMAT,
+    pokerstars.FORMAT,
+    acr.FORMAT,
+)

@@ -1,17 +1,29 @@
 """What the readers share: a hand's lines, and the cards written in them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
 from ...cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, is_up, parse_dealt
 from ...errors import HistoryError
+from ..record import Record
 
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
+NAME_THE_ENCODING = (
+    "UTF-8, or the encoding named: give --encoding or encoding=, such as cp1252 or utf-16"
+)
 
 _BY_NAME = {UNKNOWN: None} | {name: card for card, name in enumerate(NAMES)}
+
+
+class Skipped(Enum):
+    """Why a hand that is not damaged gives no record."""
+
+    OTHER_GAME = auto()
+    CANCELLED = auto()
 
 
 @dataclass(slots=True)
@@ -24,25 +36,59 @@ class Block:
     characters: int = 0
     at: int | None = None
     id: str | None = None
+    fault: str | None = None  # found while the file was being split
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.characters > MOST_CHARACTERS
 
     def add(self, line: str) -> None:
         self.characters += len(line) + 1
         if self.characters <= MOST_CHARACTERS:
             self.lines.append(line)
 
+    def extend(self, later: "Block") -> None:
+        self.characters += later.characters
+        self.lines += () if self.is_too_long else later.lines
+        if later.fault:
+            self.fail(later.fault, later.at)
+
+    def cut(self, line: int) -> None:
+        """Drops the lines from that one on, and whatever was wrong with them."""
+        del self.lines[line - self.start :]
+        if len(self.lines) == line - self.start:
+            self.characters = sum(map(len, self.lines)) + len(self.lines)
+        if not self.at or self.at >= line:
+            self.fault = self.at = None
+
+    def fail(self, fault: str, line: int | None) -> None:
+        if not self.fault:
+            self.fault, self.at = fault, line
+
     def check(self) -> None:
-        if self.characters > MOST_CHARACTERS:
+        if self.is_too_long:
             raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
         text = "\n".join(self.lines)
         try:
             text.encode()
         except UnicodeEncodeError as error:
             self.at = self.start + text.count("\n", 0, error.start)
-            raise HistoryError("the text is not UTF-8: save the file as UTF-8") from None
+            raise HistoryError(f"the text is not {NAME_THE_ENCODING}") from None
+        if self.fault:
+            raise HistoryError(self.fault)
 
     def error(self, cause: Exception) -> HistoryError:
         about = "" if self.id is None else f"hand {self.id}: "
         return HistoryError(f"{about}{cause}", self.file, self.at or self.start)
+
+
+class Format(NamedTuple):
+    """One kind of history."""
+
+    name: str
+    recognises: Callable[[str, str], bool]  # a file, from its suffix and any one of its lines
+    split: Callable[[Lines, str], Iterator[Block]]  # the lines of a file of that name, into hands
+    parse: Callable[[Block], Record | Skipped]  # or raises HistoryError
 
 
 def read_cards(text: str) -> list[Card | None]:

@@ -8,6 +8,7 @@ from ....table import Rules
 SUFFIXES = (".phh", ".phhs")
 VARIANTS: dict[Game, str] = {"stud8": "F7S/8", "stud": "F7S", "razz": "FR"}
 STAKES = ("bring_in", "small_bet", "big_bet")
+REQUIRED = frozenset(("variant", "antes", "starting_stacks", "actions", *STAKES))
 
 # Our own fields. Every house rule is written, as `_name`, so that a file never depends on defaults.
 VERSION_FIELD, VERSION = "_studeval_format", 1

@@ -1,5 +1,6 @@
 """Writes hands as PHH."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -15,9 +16,9 @@ from ....errors import HistoryError
 from ....table import Action, events
 from ....table.machine import BaseHand
 from ...replay import ReplayedHand
-from ...transcript import UNLIMITED
+from ...transcript import UNLIMITED, Anchor, Comment, unnamed
 from .fields import HOUSE_RULES, NONE, OURS, STAKES, SUFFIXES, VARIANTS, VERSION, VERSION_FIELD
-from .reader import parse, split
+from .reader import FORMAT
 
 _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 
@@ -46,9 +47,8 @@ def write_phh(hands: BaseHand | Iterable[BaseHand], path: PathLike) -> None:
 def _encoded(hand: BaseHand, table: str | None) -> bytes:
     """It is read back first, so that nothing is stored that `read` would refuse."""
     text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
-    for block in split(enumerate(text.split("\n"), 1), ""):
-        block.check()
-        parse(block)
+    for block in FORMAT.split(enumerate(text.split("\n"), 1), ""):
+        FORMAT.parse(block)
     return text.encode()
 
 
@@ -67,7 +67,7 @@ def _fields(hand: BaseHand) -> dict[str, Any]:
         "antes": [money(rules.ante)] * len(hand.stacks),
         **{name: money(getattr(rules, name)) for name in STAKES},
         "starting_stacks": [*map(money, hand.starting_stacks)],
-        "actions": [action for event in _events(hand) if (action := _action(event, money))],
+        "actions": _actions(hand, money, record.commentary if record else ()),
     }
     if record:
         is_number = (
@@ -75,13 +75,16 @@ def _fields(hand: BaseHand) -> dict[str, Any]:
         )
         fields |= {"hand": int(record.id) if is_number else record.id, **record.details}
     if hand.players:
-        fields["players"] = hand.players
+        fields["players"] = [
+            "" if record and name == unnamed(seat) else name
+            for seat, name in enumerate(hand.players)
+        ]
     if hand.settlement:
         # A record keeps its own result, or its lack of one: converting never changes a verdict.
         if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
             finish = zip(hand.starting_stacks, nets, strict=True)
             fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
-        if record and record.winnings:
+        if record and record.winnings and not record.slack:
             fields["winnings"] = [*map(money, record.winnings)]
     # Another program's hand reads the same without our fields, so where names clash, its own stay.
     if OURS.isdisjoint(fields):
@@ -119,17 +122,37 @@ def _events(hand: BaseHand) -> list[events.Event]:
     return told
 
 
-def _action(event: events.Event, money: Callable[[int], Any]) -> str | None:
+def _actions(
+    hand: BaseHand, money: Callable[[int], Any], commentary: Iterable[Comment]
+) -> list[str]:
+    met: Counter[Anchor] = Counter()
+    lines: dict[tuple[Anchor, int], list[str]] = {(("start", 0, 0), 1): []}
+    for anchor, action in filter(None, (_action(event, money) for event in _events(hand))):
+        met[anchor] += 1
+        lines[anchor, met[anchor]] = [action]
+    group = next(iter(lines.values()))
+    for anchor, nth, text, is_apart in commentary:
+        # One whose own action is not written, such as an idle check, follows the one before it.
+        group, has_action = lines.get((anchor, nth), group), (anchor, nth) in lines
+        if has_action and not is_apart and len(group) == 1 and "#" not in group[0]:
+            group[0] += f" {text}"
+        else:
+            group.append(text)
+    return [line for group in lines.values() for line in group]
+
+
+def _action(event: events.Event, money: Callable[[int], Any]) -> tuple[Anchor, str] | None:
     match event:
-        case events.Dealt(seat=seat, down=down, up=up):
-            return f"d dh p{seat + 1} {format_cards(down + up)}"
+        case events.Dealt(street, seat, down, up):
+            return ("deal", seat, street), f"d dh p{seat + 1} {format_cards(down + up)}"
         case events.CommunityDealt(card):
-            return f"d db {format_cards([card])}"
-        case events.Acted(seat=seat, action=action, total=total):
-            return f"p{seat + 1} {_VERBS.get(action) or f'cbr {Decimal(money(total)):f}'}"
+            return ("community", 0, 0), f"d db {format_cards([card])}"
+        case events.Acted(street, seat, action, total=total):
+            verb = _VERBS.get(action) or f"cbr {Decimal(money(total)):f}"
+            return ("act", seat, street), f"p{seat + 1} {verb}"
         case events.Showed(seat, cards):
-            return f"p{seat + 1} sm {format_cards(cards)}"
+            return ("show", seat, 0), f"p{seat + 1} sm {format_cards(cards)}"
         case events.Mucked(seat):
-            return f"p{seat + 1} sm"
+            return ("show", seat, 0), f"p{seat + 1} sm"
         case _:
             return None

@@ -1,0 +1,111 @@
+"""Tells one replayed hand, in words or in JSON, with its equities if they are asked for."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from ..cards import format_cards
+from ..history import Record
+from ..odds import equity_by_street, position
+from ..odds.patterns import spell_card
+from ..odds.spot import Question
+from ..table import Hand, events
+from .output import printable, say, say_json
+from .story import Narrator, stakes_line
+
+_HINDSIGHT = "Each seat's mean take from the pots so far, using shown cards with hindsight."
+
+
+class _Street(NamedTuple):
+    chips: dict[int, float]  # by seat still in, in the record's own unit
+    shares: dict[int, float]  # of all the pots together
+    command: str
+
+
+def tell(record: Record, hand: Hand, with_equity: bool) -> None:
+    money, streets = record.money_text, dict(_streets(record, hand)) if with_equity else {}
+    narrator = Narrator(record.players, money)
+    title = f"Hand {printable(record.id)}: {stakes_line(record.rules, money)}"
+    lines = [Text(title, "bold underline"), *[Text(_HINDSIGHT, "dim")] * bool(streets)]
+
+    def take(street: int, seat: int) -> Text:
+        chips, share = streets[street].chips[seat], streets[street].shares[seat]
+        return Text(f"  {share:6.1%}  takes {chips:,.{min(max(record.places, 1), 4)}f}", "magenta")
+
+    for event in narrator.fresh(hand):
+        lines += narrator.tell(hand, event)
+        if isinstance(event, events.Dealt) and event.street in streets:
+            lines[-1].append(take(event.street, event.seat))
+            if event.seat == max(streets[event.street].chips):
+                lines.append(Text(f"  $ {streets[event.street].command}", "dim"))
+        if isinstance(event, events.CommunityDealt) and streets:
+            lines += (narrator.line(seat, take(7, seat)) for seat in streets[7].chips)
+            lines.append(Text(f"  $ {streets[7].command}", "dim"))
+    style = {True: "green", False: "bold red", None: "dim"}[record.agrees_with(hand)]
+    words = printable(verdict(record, hand))
+    say(*lines, Text(f"{words[0].upper()}{words[1:]}.", style), "")
+
+
+def tell_json(record: Record, hand: Hand, with_equity: bool) -> None:
+    assumed = record.assumed_rake(hand)
+    fields: dict[str, Any] = {
+        "id": record.id,
+        "game": record.game,
+        "players": record.players,
+        "net": hand.payoffs and [record.money_text(net) for net in hand.payoffs],
+        "agrees": record.agrees_with(hand),
+        "assumed_rake": record.money_text(assumed) if assumed else None,
+        "file": record.file,
+        "line": record.line,
+    }
+    if with_equity:
+        streets, seats = dict(_streets(record, hand)), range(len(record.players))
+        fields["equity"] = {at: [*map(each.shares.get, seats)] for at, each in streets.items()}
+        fields["chips"] = {at: [*map(each.chips.get, seats)] for at, each in streets.items()}
+        fields["commands"] = {at: each.command for at, each in streets.items()}
+    say_json(**fields)
+
+
+def verdict(record: Record, hand: Hand) -> str:
+    recorded = record.recorded_payoffs(hand)
+    if hand.payoffs is None:
+        return "the record stops here"
+    if recorded is None:
+        return "the record gives no result to check"
+    differences = [
+        f"{name} nets {record.money_text(paid)}, recorded as {record.money_text(given)}"
+        for name, paid, given in zip(record.players, hand.payoffs, recorded, strict=True)
+        if paid != given
+    ]
+    if differences:
+        return f"the engine's payout disagrees with the record: {'; '.join(differences)}"
+    if missing := record.assumed_rake(hand):
+        return f"the engine's payout agrees, if the missing {record.money_text(missing)} is rake"
+    return "the engine's payout agrees with the record"
+
+
+def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Street]]:
+    results = equity_by_street(hand, seed=0, threads=None)
+    for street, question, put_in in position.by_street(hand):
+        players = {each.seat: results[street].players[each.seat] for each in question.hands}
+        chips = {seat: (p.chips or 0) / 10**record.places for seat, p in players.items()}
+        total = sum(chips.values())
+        shares = {seat: chips[seat] / total if total else p.equity for seat, p in players.items()}
+        yield street, _Street(chips, shares, _command(question, put_in))
+
+
+def _command(question: Question, put_in: list[int]) -> str:
+    words = ["studeval", "equity", *(str(hand.cards).replace(" ", "") for hand in question.hands)]
+    words += ["--dead", " ".join(map(spell_card, question.dead))] if question.dead else []
+    words += ["--game", question.rules.game] if question.rules.game != "stud8" else []
+    words += ["--preset", "wsop"] if question.rules.burns else []
+    if question.community is not None:
+        words += ["--community", format_cards(question.community)]
+    playing = {hand.seat: put_in[hand.seat] for hand in question.hands}
+    folded = [chips for seat, chips in enumerate(put_in) if seat not in playing]
+    # The command can put folded chips only in the main pot.
+    if len(set(playing.values())) > 1 and max(folded, default=0) <= min(playing.values()):
+        words += ["--put-in", *map(str, playing.values()), "--dead-chips", str(sum(folded))]
+    return shlex.join(words)

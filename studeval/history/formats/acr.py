@@ -1,0 +1,16 @@
+"""The text that ACR and the rest of the Winning network write."""
+
+from .site import Site
+from .site_hand import MONEY
+
+FORMAT = Site(
+    venue="ACR",
+    header=r"(?:Game )?Hand #(?P<id>[0-9]{1,20}) - ",
+    games={
+        "stud8": r"7 ?Stud H/L ?\(Fixed Limit\)",
+        "stud": r"7 ?Stud ?\(Fixed Limit\)",
+        "razz": r"Razz ?\(Fixed Limit\)",
+    },
+    seat=rf"\((?P<stack>{MONEY})\)",
+    after_name="",
+).format()

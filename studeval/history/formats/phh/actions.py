@@ -1,0 +1,105 @@
+"""Reads PHH's `actions` field."""
+
+from collections import Counter
+
+from ...._checks import shortened
+from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card
+from ....errors import HistoryError, StudevalError
+from ....table import Action
+from ...transcript import Anchor, Comment, Entry, unnamed
+from ..text import Block, read_cards, revealed
+from .money import Money, number
+
+_SIMPLE_ACTIONS = {"f": Action.FOLD, "cc": Action.CHECK_CALL, "pb": Action.BRING_IN}
+
+
+class Play:
+    def __init__(self, block: Block, seats: int, money: Money, is_ours: bool) -> None:
+        self._block, self._money, self._is_ours = block, money, is_ours
+        self._seats = {unnamed(seat): seat for seat in range(seats)}
+        self._turns: dict[int, bool] = {}
+        self._declined: list[int] = []  # who neither showed nor mucked
+        self._anchors: list[Anchor] = [("start", 0, 0)]
+        self._comments: list[tuple[int, str, bool]] = []
+        self.cards: list[KnownCards] = [()] * seats
+        self.community: Card | None = None
+        self.entries: list[Entry] = []
+
+    @property
+    def showdown(self) -> tuple[tuple[int, bool], ...]:
+        """Who declines to show loses to any hand that is shown, but outlasts those who muck."""
+        declined = [seat for seat in dict.fromkeys(self._declined) if seat not in self._turns]
+        is_decided = len(declined) < 2 or any(self._turns.values())
+        return *self._turns.items(), *((seat, False) for seat in declined if is_decided)
+
+    @property
+    def commentary(self) -> tuple[Comment, ...]:
+        met: Counter[Anchor] = Counter()
+        counts = []
+        for anchor in self._anchors if self._comments else ():
+            met[anchor] += 1
+            counts.append(met[anchor])
+        return tuple(
+            Comment(self._anchors[at], counts[at], text, is_alone)
+            for at, text, is_alone in self._comments
+        )
+
+    def read(self, texts: list[str], actions: list[list[str]]) -> None:
+        source = "\n".join(self._block.lines)
+        position = max(source.find("actions"), 0)
+        line = self._block.start + source.count("\n", 0, position)
+        for text, words in zip(texts, actions, strict=True):
+            if words:
+                # TOML keeps no line numbers, so each action is looked for a little after the last.
+                found = source.find(text, position, position + len(text) + 2000)
+                if found >= 0:
+                    line += source.count("\n", position, found + len(text))
+                    position = found + len(text)
+                try:
+                    self._anchors.append(self._action(words, line))
+                except StudevalError as error:
+                    self._block.at = line
+                    raise HistoryError(f"action {shortened(text)}: {error}") from None
+            if "#" in text:
+                self._comments.append((len(self._anchors) - 1, text[text.index("#") :], not words))
+
+    def _action(self, words: list[str], line: int) -> Anchor:
+        match words:
+            case [player, "cbr", amount]:
+                total = self._money.chips(number(amount), "the amount")
+                return self._enter(self._seat(player), Action.BET_RAISE, total, line)
+            case [player, verb] if verb in _SIMPLE_ACTIONS:
+                return self._enter(self._seat(player), _SIMPLE_ACTIONS[verb], None, line)
+            case ["d", "dh", player, *cards] if cards:
+                seat = self._seat(player)
+                self.cards[seat] += tuple(read_cards(" ".join(cards)))
+                if len(self.cards[seat]) > MOST_CARDS:
+                    raise HistoryError(f"a player gets at most {MOST_CARDS} cards")
+                return "deal", seat, max(len(self.cards[seat]), STREETS.start)
+            case ["d", "db", card] if self.community is None:
+                self.community = parse_card(card, "the community card")
+                return "community", 0, 0
+            case [player, "sm", *cards]:
+                self._show(seat := self._seat(player), cards)
+                return "show", seat, 0
+            case _:
+                raise HistoryError("it is not an action of stud")
+
+    def _show(self, seat: int, words: list[str]) -> None:
+        shown = [] if words == ["-"] else read_cards(" ".join(words))
+        self.cards[seat] = revealed(self.cards[seat], shown)
+        # We write a site's winner who shows part of a hand in this way, and that part plays.
+        if None in shown and not self._is_ours:
+            self._declined.append(seat)
+        else:
+            self._turns[seat] = self._turns.pop(seat, False) or bool(words)
+
+    def _enter(self, seat: int, action: Action, total: int | None, line: int) -> Anchor:
+        street = len(self.cards[seat]) + (self.community is not None)
+        self.entries.append(Entry(street, seat, action, total, line))
+        return "act", seat, street
+
+    def _seat(self, player: str) -> int:
+        if player not in self._seats:
+            raise HistoryError(f"the players are p1 to p{len(self._seats)}")
+        return self._seats[player]

@@ -1,0 +1,72 @@
+"""Turns a PHH hand's amounts into chips: units of the finest decimal place that any needs."""
+
+from collections.abc import Iterable
+from decimal import MAX_PREC, Context, Decimal, InvalidOperation
+from typing import Any
+
+from ....errors import HistoryError
+from ...transcript import UNLIMITED
+
+MOST_DIGITS = 30  # of an amount, on each side of the point
+
+_TOO_MUCH = 10**MOST_DIGITS
+_EXACT = Context(prec=MAX_PREC)
+_FLOAT_DIGITS = range(15, 18)  # so many are a float's, written out in full
+_SOUND_DIGITS = 12  # of the largest amount, beyond which float arithmetic leaves noise
+
+
+def number(text: str) -> Decimal:
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return Decimal("nan")
+
+
+class Money:
+    def __init__(self, amounts: Iterable[Any], is_ours: bool) -> None:
+        """We write every amount to the chip's own place, and with no noise."""
+        sound = [a for a in amounts if type(a) is int or (type(a) is Decimal and a.is_finite())]
+        decimals = [a for a in sound if type(a) is Decimal]
+        if any(_places(a) > MOST_DIGITS and not _is_floats(a) for a in decimals):
+            raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
+        self._noise: Decimal | None = None
+        if decimals and not is_ours and 0 < (largest := max(sound)) < _TOO_MUCH:
+            self._noise = Decimal(1).scaleb(Decimal(largest).adjusted() + 1 - _SOUND_DIGITS)
+        meant = [self._meant(a) for a in decimals if 0 <= a < _TOO_MUCH]
+        self.places = max([0, *(_places(a.normalize(_EXACT)) for a in meant)])
+        if is_ours and len(decimals) == len(sound):
+            self.places = max(self.places, min(map(_places, decimals), default=0))
+        if self.places > MOST_DIGITS:
+            raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
+        # A pot that floats divided in three has no last place, so the result had to be rounded.
+        self.is_rounded = self._noise is not None and any(
+            _is_floats(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
+            for a in decimals
+            if 0 <= a < _TOO_MUCH
+        )
+
+    def chips(self, amount: int | Decimal, name: str) -> int:
+        if isinstance(amount, Decimal) and amount.is_finite() and abs(amount.adjusted()) < 400:
+            amount = self._meant(amount) if amount.copy_abs() < _TOO_MUCH else amount
+        is_number = isinstance(amount, int) or not amount.is_nan()
+        if is_number and 0 <= amount < _TOO_MUCH:
+            numerator, denominator = amount.as_integer_ratio()
+            return int(numerator * 10**self.places // denominator)
+        if is_number and amount == Decimal("inf") and name.endswith("stacks"):
+            return UNLIMITED
+        raise HistoryError(f"{name} must be a number from 0 to 1e{MOST_DIGITS}")
+
+    def _meant(self, amount: Decimal) -> Decimal:
+        """0.3 for 0.30000000000000004."""
+        if self._noise and _is_floats(amount):
+            return amount.quantize(self._noise, context=_EXACT)
+        return amount
+
+
+def _places(amount: Decimal) -> int:
+    return -int(amount.as_tuple().exponent)
+
+
+def _is_floats(amount: Decimal) -> bool:
+    _, digits, exponent = amount.as_tuple()
+    return len(digits) in _FLOAT_DIGITS and digits[-1] != 0 and -50 < int(exponent) < -3

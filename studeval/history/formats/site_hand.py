@@ -1,0 +1,309 @@
+"""Reads the lines of one hand that a site wrote.
+
+Names may hold anything, so a line is read from its right-hand end and counts only if what is left
+is the name of somebody seated. Whatever else a table prints is noise.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from ..._checks import shortened
+from ..._native import Game
+from ...cards import Card, KnownCards, face_down, parse_card
+from ...errors import HistoryError
+from ...table import Action, Rules
+from ...table.pots import called_chips
+from ..record import Record
+from ..transcript import Entry, could_be_rake
+from .text import Block, equal_ante, read_cards, revealed
+
+SYMBOL = r"[A-Z]{0,2}[$¢-¥฿\u20a0-\u20c0]"  # such as €, ₹ or R$
+# Three digits after a comma are thousands, and fewer are cents.
+_NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})(?:[.,][0-9]{1,2}(?![0-9]))?"
+MONEY = rf"(?:{SYMBOL} ?{_NUMBER}|{_NUMBER}(?: ?{SYMBOL})?)"
+VERBS = "posts|brings|folds|checks|calls|bets|raises|completes|shows|mucks"
+
+_STREETS = {"3rd STREET": 3, "4th STREET": 4, "5th STREET": 5, "6th STREET": 6}
+_STREETS |= {"7th STREET": 7, "RIVER": 7}
+_AMOUNT = rf"(?P<amount>{MONEY})(?: and is all[- ]in)?"
+_CARDS = r"\[(?P<cards>[^\[\]]*)\]"
+_ASIDE = r"(?: \([A-Za-z -]*\))?"  # such as (disconnect)
+
+_PARTS = re.compile(r"([0-9][0-9,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
+_TABLE = re.compile(r"(?:Table '(.*)'|(.+)) ([0-9])-max.*")
+_MARKER = re.compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?")
+_TOTAL = re.compile(
+    rf"Total pot {MONEY}(?P<pots>[^|]*)(?:\| Rake (?P<rake>{MONEY})(?P<more> *\|.*)?)?"
+)
+_POT = re.compile(rf"pot(?:-\d)? ({MONEY})")
+_FEE = re.compile(rf"Fee ({MONEY})")
+_SUMMARY_SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*)")
+_SUMMARY_CARDS = re.compile(rf" (?:mucked|showed) {_CARDS}")
+_SUMMARY_WIN = re.compile(rf" and won ({MONEY})")
+
+
+class _Seat:
+    """Amounts are in hundredths, until the hand turns out to have no use for them."""
+
+    def __init__(self, number: int, stack: int) -> None:
+        self.number, self.stack = number, stack
+        self.ante = self.bet = self.put_in = self.won = 0
+        self.cards: KnownCards = ()
+        self.folded = False
+
+
+class SiteHand:
+    def __init__(self, block: Block, grammar: "Grammar") -> None:
+        self.block, self.grammar = block, grammar
+        self.seats: dict[str, _Seat] = {}
+        self.street = 0
+        self.collected: Counter[str] = Counter()  # by pot: "main pot" sorts before "side pot"
+        self.in_summary = self.has_cents = False
+        self.community: Card | None = None
+        self.entries: list[tuple[int, _Seat, Action, int | None, int]] = []
+        self.showdown: dict[_Seat, bool] = {}
+        self.rake: int | None = None
+        self.pots: list[int] = []
+        self.details: dict[str, Any] = {}
+
+    def read(self, line: str) -> None:
+        if marker := _MARKER.fullmatch(line):
+            self._marker(marker[1], marker["cards"])
+        elif self.in_summary:
+            self._summary(line)
+        elif not self.street and (seat := self.grammar.seat.fullmatch(line)):
+            self._seat(int(seat["number"]), seat["name"].strip(), seat["stack"])
+        elif not self.seats and (table := _TABLE.fullmatch(line)):
+            self.details |= {"table": table[1] or table[2] or "", "seat_count": int(table[3])}
+        else:
+            self._play(line)
+
+    def _hundredths(self, money: str) -> int:
+        whole, cents = _PARTS.search(money).groups("")  # type: ignore[union-attr]
+        self.has_cents = self.has_cents or bool(cents)
+        return int(whole.replace(",", "") + cents.ljust(2, "0"))
+
+    def _seat(self, number: int, name: str, stack: str) -> None:
+        if name in self.seats or any(seat.number == number for seat in self.seats.values()):
+            raise HistoryError(f"seat {number}, {name!r}, is listed twice")
+        self.seats[name] = _Seat(number, self._hundredths(stack))
+
+    def _marker(self, name: str, community: str | None) -> None:
+        self.in_summary = self.in_summary or name == "SUMMARY"
+        if name not in _STREETS:
+            return
+        if _STREETS[name] != max(self.street + 1, 3) or self.in_summary:
+            raise HistoryError(f"{name} is out of order")
+        self.street = _STREETS[name]
+        if community is not None:
+            self.community = parse_card(community, "the community card")
+        for seat in self.seats.values():
+            seat.bet = 0
+            if self.street == 3:
+                seat.cards = (None,) * 3 if seat.ante else ()
+            elif seat.cards and not seat.folded and community is None:
+                seat.cards += (None,)
+
+    def _play(self, line: str) -> None:
+        stranger = None
+        for pattern, handler in (
+            self.grammar.third_street if self.street <= 3 else self.grammar.later
+        ):
+            if match := pattern.fullmatch(line):
+                stranger = match["name"].strip()
+                if stranger in self.seats:
+                    handler(self, self.seats[stranger], match)
+                    return
+        if stranger is not None:
+            raise HistoryError(f"{shortened(stranger)} is not in the list of seats")
+        verb = self.grammar.verb.match(line)
+        is_deal = line.startswith("Dealt to ")
+        actor = verb["name"] if verb and verb["name"] in self.seats else None
+        # Unless it is noise about another player, whose name only starts like that.
+        others = (f"{name} " for name in self.seats if name != actor)
+        if (is_deal or actor) and not line.startswith(tuple(others)):
+            raise HistoryError(f"cannot read {shortened(line)}")
+
+    def _ante(self, seat: _Seat, match: re.Match[str]) -> None:
+        chips = self._hundredths(match["amount"])
+        seat.ante += chips
+        seat.put_in += chips
+
+    def _dealt(self, seat: _Seat, match: re.Match[str]) -> None:
+        cards = read_cards(match["cards"])
+        if self.street == 3 and len(cards) in (1, 3):
+            seat.cards = tuple(cards) if len(cards) == 3 else face_down(tuple(cards), 3)
+        elif len(cards) == 1 and len(seat.cards) == self.street:
+            seat.cards = (*seat.cards[:-1], cards[0])
+        else:
+            raise HistoryError(f"{match['name']!r} is not due [{match['cards']}] here")
+
+    def _enter(self, seat: _Seat, action: Action, total: int | None) -> None:
+        if not seat.cards:
+            raise HistoryError("a player acts who has not been dealt in")
+        self.entries.append((self.street, seat, action, total, self.block.at or 0))
+        if total is not None:
+            seat.put_in += total - seat.bet
+            seat.bet = total
+
+    def _fold(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._enter(seat, Action.FOLD, None)
+        seat.folded = True
+        if match["cards"]:
+            seat.cards = revealed(seat.cards, read_cards(match["cards"]))
+
+    def _check(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._enter(seat, Action.CHECK_CALL, seat.bet)
+
+    def _call(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._enter(seat, Action.CHECK_CALL, seat.bet + self._hundredths(match["amount"]))
+
+    def _bring_in(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._enter(seat, Action.BRING_IN, self._hundredths(match["amount"]))
+
+    def _bet(self, seat: _Seat, match: re.Match[str]) -> None:
+        self._enter(seat, Action.BET_RAISE, self._hundredths(match["amount"]))
+
+    def _show(self, seat: _Seat, match: re.Match[str]) -> None:
+        seat.cards = revealed(seat.cards, read_cards(match["cards"]))
+        self.showdown[seat] = True
+
+    def _muck(self, seat: _Seat, match: re.Match[str]) -> None:
+        self.showdown.setdefault(seat, False)
+
+    def _take_back(self, seat: _Seat, match: re.Match[str]) -> None:
+        seat.put_in -= self._hundredths(match["amount"])
+
+    def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
+        chips = self._hundredths(match["amount"])
+        seat.won += chips
+        self.collected[match["pot"]] += chips
+
+    def _summary(self, line: str) -> None:
+        if line.startswith("Total pot"):
+            total = _TOTAL.fullmatch(line)
+            if not total:
+                raise HistoryError(f"cannot read {shortened(line)}")
+            if total["rake"]:  # a jackpot fee counts as rake
+                fees = [total["rake"], *_FEE.findall(total["more"] or "")]
+                self.rake = sum(map(self._hundredths, fees))
+            self.pots = [self._hundredths(pot) for pot in _POT.findall(total["pots"])]
+        elif summary := _SUMMARY_SEAT.fullmatch(line):
+            for name, seat in self.seats.items():
+                if seat.number == int(summary[1]):
+                    self._summary_of(seat, summary[2].strip().removeprefix(name))
+
+    def _summary_of(self, seat: _Seat, words: str) -> None:
+        if not self.showdown.get(seat) and (cards := _SUMMARY_CARDS.match(words)):
+            seat.cards = revealed(seat.cards, read_cards(cards["cards"]))
+        if not seat.won and (win := _SUMMARY_WIN.search(words)):  # some tell of it nowhere else
+            seat.won = self._hundredths(win[1])
+            self.collected["pot"] += seat.won
+
+    def _nets(self, seats: list[_Seat]) -> list[int] | None:
+        """Cut off before its summary, a hand still has a result if every pot has been collected."""
+        paid = sum(self.collected.values())
+        put_in = [seat.put_in for seat in seats]
+        # Where no line gives an uncalled bet back, it went back unsaid, or else with the pot.
+        for spent in [called_chips(put_in), put_in] if len(seats) > 1 else ():
+            missing = sum(spent) - paid
+            if missing == self.rake or (
+                self.rake is None and paid and could_be_rake(missing, sum(spent))
+            ):
+                return [seat.won - chips for seat, chips in zip(seats, spent, strict=True)]
+        return None if self.rake is None else [seat.won - seat.put_in for seat in seats]
+
+    def _bring_in_amount(self, small_bet: int) -> int:
+        """The header has none, and one posted short shows only in what the callers owe."""
+        amounts = [0]
+        for street, _, action, total, _ in self.entries:
+            if street > 3 or action is Action.BET_RAISE or (total or 0) >= small_bet:
+                break
+            amounts.append(total or 0)
+        return max(amounts)
+
+    def record(self, game: Game, small: str, big: str) -> Record:
+        small_bet, big_bet = self._hundredths(small), self._hundredths(big)
+        has_cents = self.has_cents or "currency_symbol" in self.details
+        chip = 1 if has_cents else 100
+        in_order = sorted(self.seats.items(), key=lambda item: item[1].number)
+        playing = {name: seat for name, seat in in_order if seat.ante or seat.cards}
+        seats = list(playing.values())
+        if not seats:
+            raise HistoryError("it stops before anybody is dealt in")
+        nets = self._nets(seats)
+        pots = self.pots or [chips for _, chips in sorted(self.collected.items())]
+        stacks = tuple(seat.stack // chip for seat in seats)
+        rules = Rules.preset(
+            "pokerstars",
+            game=game,
+            small_bet=small_bet // chip,
+            big_bet=big_bet // chip,
+            ante=equal_ante([seat.ante // chip for seat in seats], stacks),
+            bring_in=self._bring_in_amount(small_bet) // chip or 1,
+        )
+        entries = []
+        for street, seat, action, total, line in self.entries:
+            is_full = action is Action.BRING_IN and total == small_bet
+            meant = Action.BET_RAISE if is_full else action
+            entries.append(Entry(street, seats.index(seat), meant, total and total // chip, line))
+        return Record(
+            id=self.block.id or "",
+            file=self.block.file,
+            line=self.block.start,
+            rules=rules,
+            players=tuple(playing),
+            stacks=stacks,
+            cards=tuple(seat.cards for seat in seats),
+            community=self.community,
+            entries=tuple(entries),
+            showdown=tuple(
+                (seats.index(s), shows) for s, shows in self.showdown.items() if s.cards
+            ),
+            places=2 if has_cents else 0,
+            nets=tuple(net // chip for net in nets) if nets else None,
+            rake=self.rake and self.rake // chip,
+            pots=tuple(pot // chip for pot in pots),
+            details=self.details | {"seats": [seat.number for seat in seats]},
+        )
+
+
+class Grammar:
+    """The lines of play, as one site and those who convert to its form word them."""
+
+    def __init__(self, seat: str, after_name: str) -> None:
+        def compiled(*lines: tuple[str, _Handler]) -> list[tuple[re.Pattern[str], _Handler]]:
+            named = (
+                (line.replace("NAME:", f"NAME{after_name}"), handler) for line, handler in lines
+            )
+            return [(re.compile(line.replace("NAME", "(?P<name>.+)")), h) for line, h in named]
+
+        self.seat = re.compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
+        self.verb = re.compile(rf"(?P<name>.+){after_name} (?:{VERBS})\b")
+        any_street = compiled(
+            (f"NAME: posts (?:the )?ante {_AMOUNT}{_ASIDE}", SiteHand._ante),
+            (f"NAME: folds(?: {_CARDS})?{_ASIDE}", SiteHand._fold),
+            (f"NAME: checks{_ASIDE}", SiteHand._check),
+            (f"NAME: calls {_AMOUNT}{_ASIDE}", SiteHand._call),
+            (
+                f"NAME: (?:bets|raises(?: {MONEY})? to|completes(?: it)? to) {_AMOUNT}{_ASIDE}",
+                SiteHand._bet,
+            ),
+            (f"NAME: brings[ -]in(?: low| high)?(?: for)? {_AMOUNT}{_ASIDE}", SiteHand._bring_in),
+            (rf"NAME: shows {_CARDS}(?: \(.*\))?", SiteHand._show),
+            ("NAME: mucks(?: hand)?", SiteHand._muck),
+            (
+                rf"NAME collected {_AMOUNT} from (?P<pot>(?:main |side )?pot(?:-\d)?)",
+                SiteHand._collect,
+            ),
+            (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", SiteHand._take_back),
+        )
+        self.third_street = compiled((f"Dealt to NAME {_CARDS}", SiteHand._dealt)) + any_street
+        self.later = (
+            compiled((rf"Dealt to NAME \[[^\[\]]*\] {_CARDS}", SiteHand._dealt)) + any_street
+        )
+
+
+_Handler = Callable[[SiteHand, _Seat, re.Match[str]], None]

@@ -1,0 +1,15 @@
+import pytest
+
+from studeval.cli import main
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command in this process, and gives its standard output."""
+
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        out, run.errors = capsys.readouterr()
+        return out
+
+    return run

@@ -1,0 +1,76 @@
+"""`studeval replay`, on files as they come and as a way to review them."""
+
+import json
+import shlex
+from decimal import Decimal
+
+import pytest
+
+from studeval.cli import charts
+from support import json_lines
+from support.histories import CASH, FIXTURES, FORMS, edited
+
+FILE = FIXTURES / "cash.txt"
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((FORMS / "expected.json").read_text()), ids=lambda case: case["file"]
+)
+def test_forms(run, case):
+    def results(hands):
+        return [(hand["net"] and [*map(Decimal, hand["net"])], hand["agrees"]) for hand in hands]
+
+    options = case.get("options", ())
+    out = run("replay", FORMS / case["file"], "--json", *options, status=case["status"])
+    assert results(json_lines(out)) == results(case["hands"])
+
+
+def test_equity_is_in_chips_with_side_pots(run):
+    (row,) = json_lines(run("replay", FILE, "--equity", "--json", "--hand", 501))
+    # Bo is all-in with the only low: half of the main pot of 3.15. Ann has the rest of 4.15.
+    assert row["chips"]["7"] == pytest.approx([2.575, 1.575, 0], abs=0.006)
+    assert row["equity"]["7"] == pytest.approx([2.575 / 4.15, 1.575 / 4.15, 0], abs=0.002)
+    assert [sum(chips) for chips in row["chips"].values()] == pytest.approx(
+        [0.15, 3.15, *[4.15] * 3]
+    )
+    assert "hindsight" in run("replay", FILE, "--equity")
+
+
+def test_each_street_s_command_gives_that_street_s_answer(run):
+    for row in json_lines(run("replay", FILE, "--equity", "--json")):
+        for street, command in row["commands"].items():
+            (answer,) = json_lines(run(*shlex.split(command)[1:], "--json"))
+            takes = [player.get("chips") or player["equity"] for player in answer["players"]]
+            shares = [take / sum(takes) for take in takes]
+            assert shares == pytest.approx(row["equity"][street], abs=0.01)
+
+
+def test_players_and_hands_select(run):
+    def ids(*options):
+        return [row["id"] for row in json_lines(run("replay", FILE, "--json", *options))]
+
+    assert ids("--player", "Bo [b]") == ["501"]
+    assert ids("--hand", "#503") == ["503"]
+    assert ids("--hand", 501, "--hand", 503, "--player", "Юра") == ["501", "503"]
+    run("replay", FILE, "--player", "Bo", status=2)
+    assert "none has 'Bo'" in run.errors
+
+
+def test_summary_gives_big_bets_per_100_by_game_and_stakes(run):
+    (row,) = json_lines(run("replay", FILE, "--summary", "--json", "--player", "Ann"))
+    parts = [[p[key] for key in ("game", "stakes", "big_bets_per_100")] for p in row["by_stakes"]]
+    assert parts == [["razz", "0.50/1.00", 30], ["stud8", "0.50/1.00", 185]]
+    text = run("replay", FILE, "--summary")
+    assert ("-255.0" in text, max(map(len, text.splitlines())) <= 80) == (True, True)
+
+
+def test_plot_draws_a_player_s_winnings_in_order_of_time(run, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text(edited(CASH, "20:03:00", "19:00:00"), "utf-8")
+    run("replay", tmp_path, "--plot", tmp_path / "a.png", status=2)
+    assert "--player" in run.errors
+    run("replay", tmp_path, "--plot", tmp_path / "a.png", "--player", "Юра")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    figures = []
+    monkeypatch.setattr(charts, "_save", lambda figure, path: figures.append(figure))
+    run("replay", tmp_path, "--plot", tmp_path / "a.png", "--player", "Ann")
+    assert figures[0].axes[0].lines[0].get_ydata() == pytest.approx([0, 0.30, 2.15])

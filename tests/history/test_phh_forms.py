@@ -1,0 +1,140 @@
+"""PHH as its specification allows it, and as other programs write it."""
+
+import random
+import tomllib
+from fractions import Fraction
+
+import pokerkit
+import pytest
+
+from studeval import Hand, Rules
+from studeval.history import write_phh
+from support import call_down, peer
+from support.histories import RAZZ, edited, nets, razz, replay_all, replay_text
+
+NETS = ["-3", "-16", "19"]
+
+
+def inline(number):
+    fields = tomllib.loads(razz(number)).items()
+    return "{" + ", ".join(f"{name} = {value!r}" for name, value in fields) + "}"
+
+
+def dotted(number):
+    return "".join(f"{number}.{k} = {v!r}\n" for k, v in tomllib.loads(razz(number)).items())
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "notes = '''\n[2]\nvariant = 'NT'\n'''",
+        'notes = """\n[2]\n\\""" [\n"""',
+        "grid = [\n[2]\n]",
+        "grid = [\n[[2]],\n['a']\n]",
+        "note = '[' # [ ''' {",
+        "note = \"\\\" [ '''\"",
+        "a.b.c = {d = [{e = 1}]}",
+        "'strange key' = 1979-05-27T07:32:00Z",
+        "[1.source]\nsite = 'x'\n[[1.edits]]\nby = 'y'\n[[1.edits]]\nby = 'z'",
+        "[about]\nsite = 'x'",
+    ],
+)
+def test_any_valid_toml_is_split_rightly(tmp_path, more):
+    text = f"[1]\n{razz(1)}{more}\n[3]\n{razz(3)}"
+    tomllib.loads(text)
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert ([(r.id, nets(r, hand)) for r, hand in good], errors) == ([("1", NETS), ("3", NETS)], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"1 = {inline(1)}\n2 = {inline(2)}\n",
+        dotted(1) + dotted(2),
+        f"[[hands]]\n{razz(1)}[[hands]]\n{razz(2)}",
+        f"title = 'Tuesday'\n[ '1' ]\n{razz(1)}  [\"a]b\"]\n{razz(2)}",
+    ],
+    ids=range(4),
+)
+def test_any_way_of_writing_a_table_is_a_hand(tmp_path, text):
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert ([(r.id, nets(r, hand)) for r, hand in good], errors) == ([("1", NETS), ("2", NETS)], [])
+
+
+@pytest.mark.parametrize("shown", ["??????", "????7h", "4c??7h"])
+def test_a_show_with_unknown_cards_shows_nothing(tmp_path, shown):
+    last = "  'd dh p3 Jd',\n"
+    shows = f"  'p2 sm -',\n  'p3 sm {shown}8c2dQd??',\n"
+    text = edited(RAZZ, "  'p2 sm As2s3d',\n  'p3 sm -',\n", "", last, last + shows)
+    ((record, hand),), _ = replay_text(tmp_path, text, "a.phh")
+    assert nets(record, hand) == ["-3", "19", "-16"]
+    write_phh(hand, tmp_path / "b.phh")
+    assert replay_all(tmp_path / "b.phh")[0][0][1].payoffs == hand.payoffs
+
+
+def test_finishing_stacks_may_describe_an_unfinished_hand(tmp_path):
+    text = RAZZ[: RAZZ.index("  'p1 f'")] + "]\nfinishing_stacks = [97, 97, 5]\n"
+    ((record, hand),), errors = replay_text(tmp_path, text, "a.phh")
+    assert (hand.actor, record.agrees_with(hand), errors) == (0, None, [])
+
+
+@pytest.mark.parametrize("spelt", ["1.0", "1.000", "1e0", "10e-1", "1.0000000000000002"])
+def test_how_a_number_is_spelt_changes_no_chip(tmp_path, spelt):
+    ((record, hand),), _ = replay_text(tmp_path, edited(RAZZ, "[1, 1,", f"[{spelt}, 1,"), "a.phh")
+    assert (record.places, nets(record, hand), record.is_certain(hand)) == (0, NETS, True)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_pokerkit_s_floats_are_paid_as_it_pays_them(tmp_path):
+    rng, written = random.Random(1), []
+    random.seed(1)  # PokerKit shuffles with the shared generator
+    game = pokerkit.FixedLimitSevenCardStudHighLowSplitEightOrBetter(
+        tuple(pokerkit.Automation), True, 0.02, 0.05, 0.1, 0.2
+    )
+    for _ in range(60):
+        state = game(50.0, rng.randint(2, 6))
+        while state.status:
+            peer.act(state, rng.choice(peer.legal_actions(state)))
+        written.append(
+            pokerkit.HandHistory.from_game_state(game, state, finishing_stacks=state.stacks)
+        )
+    text = pokerkit.HandHistory.dumps_all(written)
+    assert "0.30000000000000004" in text
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert errors == []
+    for (record, hand), theirs in zip(good, written, strict=True):
+        assert record.agrees_with(hand)
+        for chips, stack in zip(hand.payoffs, theirs.finishing_stacks, strict=True):
+            assert abs(Fraction(record.money(chips)) - Fraction(stack - 50)) < 1e-6
+
+
+def test_an_unknown_name_is_written_empty(tmp_path):
+    ((record, hand),), _ = replay_text(tmp_path, edited(RAZZ, "'Bo'", "''"), "a.phh")
+    write_phh(hand, tmp_path / "b.phh")
+    assert tomllib.loads((tmp_path / "b.phh").read_text())["players"] == ["Ann", "", "Cy"]
+    assert record.players == ("Ann", "p2", "Cy")
+    write_phh(call_down(Hand(Rules(), [100, 100], seed=1)), tmp_path / "c.phh")
+    assert not any(tomllib.loads((tmp_path / "c.phh").read_text()).get("players", ()))
+
+
+def test_commentary_stays_where_it_was(tmp_path):
+    changes = (
+        "'',",
+        "'# cards in the air',",
+        "'p1 f'",
+        "'p1 f # too # soon'",
+        "p2 9h",
+        "p2 9h #ouch",
+    )
+    ((_, hand),), _ = replay_text(tmp_path, edited(RAZZ, *changes), "a.phh")
+    for name in ("b.phh", "c.phh"):
+        write_phh(hand, tmp_path / name)
+        ((_, hand),), _ = replay_all(tmp_path / name)
+    actions = tomllib.loads((tmp_path / "c.phh").read_text())["actions"]
+    assert [action for action in actions if "#" in action] == [
+        "d dh p3 4c6c7h # short of chips",
+        "# cards in the air",
+        "p1 f # too # soon",
+        "d dh p2 9h #ouch",
+    ]
+    assert actions[actions.index("# cards in the air") + 1] == "p1 pb"
