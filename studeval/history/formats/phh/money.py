@@ -15,7 +15,9 @@ _FLOAT_DIGITS = range(15, 18)  # so many are a float's, written out in full
 _SOUND_DIGITS = 12  # of the largest amount, beyond which float arithmetic leaves noise
 
 
-def number(text: str) -> Decimal:
+def number(text: str) -> int | Decimal:
+    if text.isdecimal() and len(text) <= MOST_DIGITS:
+        return int(text)
     try:
         return Decimal(text)
     except InvalidOperation:
@@ -46,6 +48,8 @@ class Money:
         )
 
     def chips(self, amount: int | Decimal, name: str) -> int:
+        if isinstance(amount, int) and 0 <= amount < _TOO_MUCH:
+            return int(amount * 10**self.places)
         if isinstance(amount, Decimal) and amount.is_finite() and abs(amount.adjusted()) < 400:
             amount = self._meant(amount) if amount.copy_abs() < _TOO_MUCH else amount
         is_number = isinstance(amount, int) or not amount.is_nan()

@@ -1,7 +1,6 @@
 """Cuts a TOML file into hands, a table at a time, so that one's damage cannot hide the next."""
 
 import re
-import tomllib
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,16 +8,19 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import tomli  # the compiled form of tomllib, and over twice as fast
+
 from ..text import Block, Lines
 from .fields import REQUIRED
 
-# Past these, tomllib would take gigabytes, or Python's stack.
+# Past these, the parser would take gigabytes, or Python's stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _PATH = rf"{_KEY}(?:\s*\.\s*{_KEY})*+"
 _FIELD = re.compile(rf"\s*({_PATH})\s*=")
 _TABLE = re.compile(rf"\s*\[\[?\s*({_PATH})\s*\]\]?\s*(?:#.*)?$")
+_PLAIN = re.compile(r"""\s*(?:"[\w ?.-]+"|'[\w ?.-]+'|[0-9]{1,30}),""")  # most lines: a list's item
 _MARKS = re.compile(r"""[\[\]{}]|'''|\"\"\"""")
 _TOKEN = re.compile(r"""'''|\"\"\"|"(?:[^"\\]|\\.)*+"?|'[^']*'?|#.*|[\[\]{},=]|[^\[\]{},="'#]+""")
 _STRING_ENDS = {
@@ -103,6 +105,9 @@ def _tables(lines: Lines, file: str) -> Iterator[_Table]:
     doubted: list[tuple[int, str]] = []
     while True:
         number, line = again.popleft() if again else next(lines, (0, ""))
+        if table and not doubted and _PLAIN.fullmatch(line):
+            table.block.add(line)
+            continue
         header = _TABLE.match(line) if "[" in line else None
         is_inside = bool(lexer.quotes or lexer.depth > 0)
         key = None if lexer.quotes or "=" not in line else _FIELD.match(line)
@@ -146,7 +151,7 @@ def _load(block: HandBlock) -> dict[str, Any] | None:
     if block.fault or block.is_too_long:
         return None
     try:
-        return tomllib.loads("\n".join(block.lines), parse_float=Decimal)
+        return tomli.loads("\n".join(block.lines), parse_float=Decimal)
     except (ValueError, ArithmeticError) as error:
         place = _TOML_PLACE.search(str(error))
         line = block.start + int(place[1]) - 1 if place and place[1] else None
