@@ -8,7 +8,7 @@ C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.c bench/*.c examples/*.c)
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60
 
-.PHONY: demo test lint bench bench-compare check-work check-c check-dist stress fuzz clean
+.PHONY: demo test lint bench bench-compare check-work check-c check-dist check-other-cpu stress fuzz clean
 
 demo: .venv/built
 	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
@@ -43,6 +43,9 @@ check-c: .venv/built .venv/group-dist
 check-dist: .venv/group-dist
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_dist.sh
 
+check-other-cpu: .venv/group-dist
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_other_cpu.sh
+
 stress: .venv/built .venv/group-test
 	$(BIN)/pytest -q tests/stress.py
 
@@ -65,7 +68,7 @@ clean:
 	touch $@
 
 .venv/extras: pyproject.toml .venv/ready | .venv/built
-	$(INSTALL) --editable ".[plot,rl,numba]"
+	$(INSTALL) --editable ".[plot,rl,numba,openspiel]"
 	touch $@
 
 .venv/group-%: pyproject.toml .venv/ready

@@ -1,10 +1,14 @@
 """Generates the tables and the cffi binding, and compiles them. The rest is in pyproject.toml."""
 
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+
+if sysconfig.get_config_var("Py_GIL_DISABLED"):
+    sys.exit("studeval does not run on free-threaded Python: install it on the standard build")
 
 sys.path.insert(0, str(Path(__file__).parent))  # a build front end leaves it off the path
 

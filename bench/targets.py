@@ -90,5 +90,6 @@ TARGETS = [
     Target(
         "HandBatch: memory for 100x the actions", "batch memory, long", "batch memory", most=1.1
     ),
+    Target("OpenSpiel: steps / its PokerKit", "openspiel[pokerkit]", "openspiel[ours]", least=10),
     Target("environment: steps / texas_holdem", "env[holdem]", "env[stud]", least=1),
 ]

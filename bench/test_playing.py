@@ -143,6 +143,37 @@ def test_env(measure, game):
     assert sum(rewards[: len(rewards) // 2 * 2]) == 0
 
 
+@pytest.mark.parametrize("which", ["ours", "pokerkit"])
+def test_openspiel(measure, which):
+    """Random playouts of heads-up stud high, at the same stakes, with each card a chance node."""
+    import pyspiel
+    from open_spiel.python.games import pokerkit_wrapper  # noqa: F401
+
+    import studeval.sim.openspiel  # noqa: F401
+
+    stakes = {"small_bet": 10, "big_bet": 20, "bring_in": 2}
+    if which == "ours":
+        game = pyspiel.load_game("studeval", stakes | {"variant": "stud", "stack": 2000})
+    else:
+        theirs = {"variant": "FixedLimitSevenCardStud", "antes": "1 1", "num_streets": 5}
+        game = pyspiel.load_game("python_pokerkit_wrapper", stakes | theirs)
+
+    def work():
+        rng, steps, results = random.Random(1), 0, []
+        for _ in range(100):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(rng.choice(state.legal_actions()))
+            steps += len(state.history())
+            results.append(state.returns())
+        return steps, results
+
+    # Their actions differ a little, and so do the playouts' lengths: the unit is a step.
+    _, results = measure(work, work()[0], rounds=3)
+    assert all(first == -second for first, second in results)
+    assert any(first for first, _ in results)
+
+
 @pytest.mark.parametrize("scale", [1, 10])
 @pytest.mark.parametrize("where", ["match", "env"])
 def test_raise_war(measure, where, scale):

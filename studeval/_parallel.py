@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import cycle, repeat
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -19,6 +20,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 EXECUTOR_BACKLOG = 512  # tasks in flight: enough for a cluster, and memory stays flat
+_GLANCE = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no limit.
 
 
 def thread_count(threads: int | None) -> int:
@@ -43,7 +45,8 @@ def run(
     if executor is not None:
         if not hasattr(executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        with closing(_share(executor, work, tasks, EXECUTOR_BACKLOG, repeat(False))) as results:
+        once = partial(_once, os.urandom(16), work)
+        with closing(_share(executor, once, tasks, EXECUTOR_BACKLOG, repeat(False))) as results:
             yield results
     elif threads == 1:
         yield map(work, tasks)
@@ -60,6 +63,11 @@ def run(
             yield results
 
 
+def _once(job: bytes, work: Callable[[Task], Result], task: Task) -> Result:
+    """To Dask, equal calls are one, with one error and one cancellation. `job` tells them apart."""
+    return work(task)
+
+
 def _share(
     executor: Executor,
     work: Callable[[Task], Result],
@@ -70,7 +78,11 @@ def _share(
     pending: deque[tuple[Task, Future[Result] | None]] = deque()
 
     def next_result() -> Result:
-        task, future = pending.popleft()
+        task, future = pending[0]
+        while future and not future.done():
+            with suppress(TimeoutError):
+                future.result(_GLANCE)
+        pending.popleft()
         return future.result() if future else work(task)
 
     try:

@@ -165,5 +165,9 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) 
         return with_any_game if code < 0 else with_known_game
 
 
+def _loaded() -> None:
+    """numba's entry point. Importing this module is the work, for a worker that never would."""
+
+
 _compile(evaluate, _score_or_raise, refuse_parallel("evaluate_or_zero"))
 _compile(evaluate_or_zero, _score_or_zero, _anywhere)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the wheel from the sdist, audits it, and tries it and a git install outside the checkout.
+# The wheel is tried on the newest CPython too.
 set -euo pipefail
 root=$PWD
 scratch=$(mktemp -d)
@@ -14,9 +15,15 @@ for platform in linux macos windows; do
 done
 
 cd "$scratch"
-for source in "$root"/dist/*.whl "git+file://$root"; do
-    python -m venv --clear env
-    env/bin/python -m pip install --quiet "$source"
+try() {
+    "$1" -m venv --clear env
+    env/bin/python -m pip install --quiet "$2"
     env/bin/python -I "$root/tests/smoke.py"
     env/bin/studeval --version
-done
+}
+try python "$root"/dist/*.whl
+try python "git+file://$root"
+
+micromamba create --quiet --yes --prefix ./newest -c conda-forge python-gil
+newest/bin/python --version
+try newest/bin/python "$root"/dist/*.whl

@@ -1,9 +1,13 @@
 import multiprocessing
 import random
+import subprocess
+import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
@@ -87,3 +91,66 @@ def test_equity_is_the_same_on_any_executor(executor, method):
 def test_a_faulty_bot_is_reported_from_another_process(executor):
     with pytest.raises(BotError, match="seed 5 reproduces it"):
         match(["tight", "operator:add"], hands=8, seed=5, executor=executor)
+
+
+def test_a_match_that_is_stopped_can_be_run_again_at_once(executor):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    bots, options = ["tight", "random"], {"hands": 1500, "seed": 4}
+    for _ in range(3):
+        with pytest.raises(KeyboardInterrupt):
+            match(bots, executor=executor, progress=stop, **options)
+        assert match(bots, executor=executor, **options) == match(bots, **options)
+
+
+def test_a_mended_bot_does_not_get_its_old_error(executor, tmp_path):
+    bots = ["call", partial(by_the_book, tmp_path / "book")]
+    with pytest.raises(BotError, match="FileNotFoundError") as kept:
+        match(bots, hands=40, seed=1, executor=executor)
+    (tmp_path / "book").write_text("-1")
+    assert (match(bots, hands=40, seed=1, executor=executor).hands, kept.value.seed) == (40, 1)
+
+
+def by_the_book(book, view, rng):
+    return view.legal[int(book.read_text())]
+
+
+def test_no_wait_on_a_result_is_without_a_limit():
+    """On Windows, Ctrl-C could not end one."""
+    limits = []
+
+    class Slow(Future):
+        def result(self, timeout=None):
+            if not self.done():
+                limits.append(timeout)
+                self.set_result(self.work())
+                raise TimeoutError
+            return super().result()
+
+    def submit(work, task):
+        future = Slow()
+        future.work = lambda: work(task)
+        return future
+
+    options = {"bots": ["call", "tight"], "hands": 8, "seed": 1}
+    assert match(**options, executor=SimpleNamespace(submit=submit)) == match(**options)
+    assert limits and all(0 < limit < 1 for limit in limits)
+
+
+def test_compiled_code_runs_on_a_worker_that_was_started_by_itself(tmp_path):
+    from studeval.numba import evaluate as scores
+
+    @numba.njit
+    def high(row):
+        return scores(row)[0]
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
+    with LocalCluster(n_workers=0, **options) as cluster, Client(cluster) as client:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--host", "127.0.0.1", "--no-nanny", "--no-dashboard"]
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as worker:
+            try:
+                assert client.submit(high, ROWS[0]).result(100) == evaluate(ROWS[0])[0]
+            finally:
+                worker.kill()

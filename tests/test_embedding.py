@@ -47,6 +47,11 @@ def test_a_moment_of_cfr_already_does_better_than_calling():
     assert trained > sim.match(["call", "tight"], hands=3000, seed=1).players[0].mean + 1
 
 
+def test_openspiel_s_search_beats_random():
+    (won,) = winnings("openspiel_ismcts.py", "30")
+    assert won > 0
+
+
 def test_a_moment_of_self_play_learns_to_beat_random():
     before, _, _, after, _, _ = winnings("self_play.py", "20", "1000")
     assert after > before + 4

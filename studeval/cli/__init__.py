@@ -1,15 +1,12 @@
 """The `studeval` command. Each subcommand is a module with `configure` and `run`."""
 
-import io
-import os
-import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__, _native
 from ..errors import StudevalError
-from . import equity, eval, match, play, replay
+from . import equity, eval, match, play, process, replay
 from .output import complain
 
 COMMANDS = {"eval": eval, "play": play, "equity": equity, "replay": replay, "match": match}
@@ -33,16 +30,14 @@ def _parser() -> ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script
+    """Runs a command, and gives its exit status."""
     try:
-        args = _parser().parse_args(argv)
-        status: int = COMMANDS[args.command].run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
-        return 141
+        with process.standard_streams(), process.stopping_cleanly():
+            args = _parser().parse_args(argv)
+            status: int = COMMANDS[args.command].run(args)
     except OSError as error:
+        if process.is_broken_pipe(error):
+            return 141
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 2
     except StudevalError as error:
@@ -50,4 +45,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except process.Stopped as stop:
+        return stop.status
     return status

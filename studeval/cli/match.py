@@ -1,5 +1,6 @@
 """Play bots against each other on duplicate deals."""
 
+import os
 import signal
 import sys
 import threading
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict
-from multiprocessing import active_children, get_context
+from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
 
 from .._checks import whole_number
@@ -21,6 +22,7 @@ from .output import counted, printable, progress_bar, say, say_json, say_table
 from .story import stakes_line
 
 _HANDS_WORTH_A_PROCESS = 2_500
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -76,6 +78,8 @@ def _pool(processes: int) -> Iterator[Executor | None]:
     if processes < 2:
         yield None
         return
+    if sys.platform == "win32":
+        processes = min(processes, _MOST_WORKERS_ON_WINDOWS)
     earlier_threads = set(threading.enumerate())
     pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_worker)
     try:
@@ -99,3 +103,11 @@ def _pool(processes: int) -> Iterator[Executor | None]:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     sys.stdout = sys.stderr
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """For a parent that is killed outright, and so cannot stop its workers."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

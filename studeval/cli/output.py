@@ -35,10 +35,15 @@ def printable(text: str) -> str:
     )
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1, which means a damaged hand
+
+
 @cache
 def _console(stream: Any) -> Console:
     width = None if stream.isatty() else 10_000  # nothing is wrapped for a file or a pipe
-    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+    return _Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(*lines: Text | str) -> None:

@@ -1,10 +1,12 @@
 """Stud as a PettingZoo AEC environment. An episode is one hand, and the reward its net chips."""
 
+import warnings
 from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper as OrderEnforcingWrapper
 
@@ -15,7 +17,7 @@ from ..cards import format_cards
 from ..errors import StudevalError, TableError
 from ..table import Action, Hand, Rules
 from ..table.rules import rules_or_default
-from ..vector.observation import Observer, layout
+from ..vector.observation import Observer, bounds
 
 
 class StudEnv(AECEnv):  # type: ignore[misc]
@@ -43,10 +45,11 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {agent: spaces.Discrete(len(Action)) for agent in self._seats}
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
+        most = np.tile(bounds(self.rules, self._stacks), seats)
+        self.state_space = spaces.Box(0, most, dtype=np.float32)
 
     def _observation_space(self) -> spaces.Dict:
-        most = max(len(Action), sum(self._stacks) // self.rules.small_bet + 1)  # chips, or wagers
-        vector = spaces.Box(0, most, (layout(self.rules, len(self._stacks)).size,), np.float32)
+        vector = spaces.Box(0, bounds(self.rules, self._stacks), dtype=np.float32)
         mask = spaces.Box(0, 1, (len(Action),), np.int8)
         return spaces.Dict({"observation": vector, "action_mask": mask})
 
@@ -57,9 +60,14 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """`options` may fix `cards` and `community`, as they are given to `Hand`."""
+        others = dict(options or {})
+        cards, community = others.pop("cards", None), others.pop("community", None)
+        if others:  # PettingZoo's own test passes one, so it cannot be an error
+            warnings.warn(f"reset takes cards and community, not {[*others]}", stacklevel=2)
         if seed is not None:
             self._random = Random(seed_key(seed))
-        self.hand = Hand(self.rules, self._stacks, self._random)
+        self.hand = Hand(self.rules, self._stacks, self._random, cards, community)
         self._observer = Observer(self.rules, len(self._stacks))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0)
@@ -77,8 +85,16 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         self._observer.follow(view.moves_since(self._observer.followed))
         return {"observation": self._observer.observe(view), "action_mask": mask}
 
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation, end to end. It has all the cards: it is for a critic alone."""
+        return np.concatenate([self.observe(agent)["observation"] for agent in self._seats])
+
     def step(self, action: Any) -> None:
-        if self.hand.is_over:
+        agent = self.agent_selection
+        if not self.hand.is_over and (self.truncations[agent] or self.terminations[agent]):
+            # A wrapper has ended it for the actor, and the others cannot play on alone.
+            self.truncations.update(dict.fromkeys(self.agents, True))
+        if self.hand.is_over or self.truncations[agent]:
             self._was_dead_step(action)
             return
         self.hand.act(action)

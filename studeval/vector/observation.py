@@ -1,6 +1,6 @@
 """A view as a vector for learning. docs/embedding.md has the layout as a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -52,6 +52,19 @@ def _layout(raises: int, seats: int) -> Layout:
     block = [*accumulate([DECK, 1, 1, 1, streets, streets])]
     widths = [DECK, DECK, streets, 1, 1, seats * block[-1], DECK, seats, seats * streets * kept]
     return Layout._make([0, *accumulate(widths), *block, kept])
+
+
+def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:
+    """The most that each value can be. The least is 0."""
+    at, chips = layout(rules, len(stacks)), sum(stacks) / rules.big_bet
+    most = np.ones(at.size, np.float32)
+    most[[at.pot, at.to_call]] = chips
+    most[at.turns :] = len(Action)
+    blocks = most[at.seats : at.seventh].reshape(len(stacks), at.seat_size)
+    blocks[:, : at.in_hand] = UP.stop - UP.start
+    blocks[:, at.stack : at.wagers] = chips
+    blocks[:, at.wagers :] = max(stacks) // rules.small_bet + 2  # with a completion and an all-in
+    return most
 
 
 def observe(view: View) -> NDArray[np.float32]:

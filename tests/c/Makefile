@@ -1,5 +1,5 @@
 # Builds check.c in every way that can show a fault. Run from the root, as `make check-c`.
-# The other architecture needs Debian's cross gcc and qemu-user; .ci/run installs them.
+# The other architecture needs Debian's cross gcc and qemu-user, and musl its musl-tools; .ci/run installs them.
 
 OUT := build/c
 PYTHON ?= python3
@@ -20,8 +20,8 @@ endif
 expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATURE)$$'
 
 .DELETE_ON_ERROR:
-.PHONY: all sanitizers threads x86 arm cross fuzz
-all: sanitizers threads x86 arm cross
+.PHONY: all sanitizers threads x86 arm musl cross fuzz
+all: sanitizers threads x86 arm musl cross
 
 $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
@@ -48,6 +48,10 @@ x86: $(SOURCES)
 arm: $(SOURCES)
 	$(ARM_CC) $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
 	$(call expect,neon,qemu-aarch64 $(OUT)/$@)
+
+musl: $(SOURCES)
+	musl-gcc $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
+	$(call expect,,$(OUT)/$@)
 
 # Compiled and linked, but not run.
 cross: $(SOURCES)

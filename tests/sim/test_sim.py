@@ -160,6 +160,7 @@ def test_bad_entrants_are_named(bots, words):
         match(bots)
 
 
+@pytest.mark.filterwarnings("ignore:reset takes")
 @pytest.mark.filterwarnings("ignore:Observation")  # said of every environment with an action mask
 @pytest.mark.parametrize("players", [2, 8])
 def test_pettingzoo_s_own_tests(players):
@@ -226,3 +227,37 @@ def test_rendering_hides_down_cards_and_a_masked_action_raises():
     assert parse_cards(shown) == sum(env.unwrapped.hand.up_cards, ())
     with pytest.raises(IllegalActionError):
         env.step(Action.FOLD)
+
+
+def test_reset_fixes_cards_and_names_an_option_that_it_does_not_know():
+    env = sim.env(2)
+    env.reset(options={"cards": ["As2s3d", "KhKd9c"]})
+    assert env.unwrapped.hand.cards == (parse_cards("As2s3d"), parse_cards("KhKd9c"))
+    with pytest.warns(UserWarning, match="card'"):
+        env.reset(options={"card": ["As2s3d"]})
+
+
+@pytest.mark.parametrize("everybody", [True, False])
+def test_an_episode_ends_when_a_wrapper_truncates_it(everybody):
+    env, left = sim.env(3), []
+    env.reset(seed=1)
+    env.step(Action.BRING_IN)
+    env.truncations.update(dict.fromkeys(env.agents if everybody else [env.agent_selection], True))
+    for agent in env.agent_iter():
+        left.append((agent, *env.last()[1:4]))
+        env.step(None)
+    assert sorted(left) == [(agent, 0, False, True) for agent in env.possible_agents]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(2, 2, 0, 1, max_raises=None)])
+def test_the_state_is_every_observation_and_the_bounds_are_each_value_s_own(rules):
+    env, rng = sim.env(3, rules, stack=45), random.Random(1)
+    most = env.observation_space("player_0")["observation"].high
+    assert (set(most[:109]), set(most[111:163]), most[-1]) == ({1}, {4}, 5)
+    for seed in range(20):
+        env.reset(seed)
+        while not (hand := env.unwrapped.hand).is_over:
+            env.step(rng.choice([*hand.legal_actions(), *hand.legal_actions()[-1:] * 9]))
+            assert env.state_space.contains(env.state())
+            seen = [sim.observe(hand.view(seat)).tolist() for seat in range(3)]
+            assert env.state().reshape(3, -1).tolist() == seen

@@ -1,0 +1,61 @@
+"""How the command meets the system: closed streams, broken pipes and signals."""
+
+import errno
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from ..errors import StudevalError
+
+
+class Stopped(BaseException):
+    """A signal asked us to end. As an exception, it stops workers and removes drafts on its way."""
+
+    def __init__(self, number: int) -> None:
+        self.status = 128 + number
+
+
+@contextmanager
+def stopping_cleanly() -> Iterator[None]:
+    def stop(number: int, frame: object) -> NoReturn:
+        raise Stopped(number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [each for each in signal.Signals if is_main and each.name in ("SIGTERM", "SIGHUP")]
+    numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]  # mind nohup
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Makes them fit for use, and raises here what would otherwise go wrong at exit."""
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: PTH123, SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    if not sys.stdout:
+        raise StudevalError("standard output is closed")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exit flushes again
+            raise
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    is_windows_form = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_windows_form
