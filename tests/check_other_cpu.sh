@@ -40,8 +40,10 @@ for pair in $kernels; do
     QEMU_CPU=${pair%:*} "$other" -I "$root/tests/smoke.py" | tee smoke.txt
     grep -q "the ${pair#*:} kernel" smoke.txt
 done
-# From the sdist, less its source, so that only the wheel can be imported.
+# From the sdist, less its source, so that only the wheel can be imported. The tests left out
+# spend their time in Python, or on a clock.
 cd studeval-*/
 rm -r studeval
-QEMU_CPU=${kernels%%:*} "$other" -I -m pytest -q -n auto --durations=25 \
+QEMU_CPU=${kernels%%:*} "$other" -I -m pytest -q -n auto \
+    -k "not (brute_force or under_random_rules or error_bars or ctrl_c)" \
     tests/test_batch.py tests/vector/test_{hand_batch,settling}.py tests/odds/test_{equity,many}.py
