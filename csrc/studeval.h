@@ -15,8 +15,8 @@
 #include <stdint.h>
 
 /* The release that this header is from, as major * 10000 + minor * 100 + patch and as text. */
-#define STUDEVAL_VERSION_NUMBER 100
-#define STUDEVAL_VERSION "0.1.0"
+#define STUDEVAL_VERSION_NUMBER 200
+#define STUDEVAL_VERSION "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {

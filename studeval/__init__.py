@@ -1,4 +1,10 @@
-"""Seven Card Stud Hi/Lo, Stud and Razz: an evaluator, a table and an equity calculator."""
+"""Seven Card Stud Hi/Lo, Stud and Razz: an evaluator, a table and an equity calculator.
+
+- To score hands: `evaluate`, `best_five`, and `evaluate_many` for arrays.
+- To play them: `Hand` and `Rules`, and `HandBatch` for thousands at once.
+- For the odds: `equity`, and `equity_many` for arrays.
+- `history` reads and writes played hands, and `sim` has bots and matches.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -37,7 +43,7 @@ if TYPE_CHECKING:
     )
     from .vector import BettingTable, HandBatch, betting_key, settle_many
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CATEGORIES",

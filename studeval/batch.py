@@ -41,6 +41,14 @@ def evaluate_many(
     """Scores hands of five to seven cards, as two uint16 arrays: the highs and the lows.
 
     The last axis is a hand's cards, so (N, 7) gives (N,), and (N, seats, 7) gives (N, seats).
+
+    Every card is checked, and `CardError` names the first bad row. Contiguous uint8 is quickest.
+    `threads=None` uses every core, `out` is a pair of arrays to fill, and `kernel` forces one of
+    `kernels()`.
+
+    >>> high, low = evaluate_many([parse_cards("Ac2d3h4s6cKdKh"), parse_cards("AsKsQsJsTs2c2d")])
+    >>> high.tolist(), low.tolist()
+    ([3871, 7462], [6174, 0])
     """
     _native.game_code(game)
     if kernel is not None and kernel not in kernels():
@@ -78,6 +86,10 @@ def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
     """The cards that play for high and for low, as `best_five` gives them, in two int8 arrays.
 
     It takes what `evaluate_many` does. Each is (..., 5), with -1 for a half that scores 0.
+
+    >>> high, low = best_five_many([parse_cards("Ac2d3h4s6cKdKh")])
+    >>> format_cards(high[0]), format_cards(low[0])
+    ('KhKdAc6c4s', '6c4s3h2dAc')
     """
     _native.game_code(game)
     hands = _as_hands(array)
@@ -98,7 +110,11 @@ def category(high: int | np.integer[Any]) -> int: ...
 @overload
 def category(high: NDArray[Any] | list[Any] | tuple[Any, ...]) -> NDArray[np.int8]: ...
 def category(high: Any) -> Any:
-    """The kind of a high score, as an index into `CATEGORIES`. An array gives an array."""
+    """The kind of a high score, as an index into `CATEGORIES`. An array gives an array.
+
+    >>> CATEGORIES[category(3871)]
+    'pair'
+    """
     if as_int(high) is not None or not isinstance(high, Iterable):
         return _native.category(whole_number(high, "a high", 1, BEST_HIGH))
     highs = int_array(high, "highs")

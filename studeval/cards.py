@@ -74,7 +74,14 @@ def card_items(cards: Any) -> Iterable[Any]:
 
 
 def parse_cards(cards: CardsLike) -> Cards:
-    """Reads text, ints or card names as a tuple of different cards."""
+    """Reads text, ints or card names as a tuple of different cards.
+
+    A card is `rank * 4 + suit`, with ranks 23456789TJQKA and suits cdhs: 0 is 2c and 51 is As.
+    An unreadable or repeated card raises `CardError`.
+
+    >>> parse_cards("As 10h 2c")
+    (51, 34, 0)
+    """
     parsed: list[Card] = []
     for item in card_items(cards):
         for card in _read_text(item) if isinstance(item, str) else [_read_int(item)]:
@@ -108,7 +115,11 @@ def parse_card(card: CardsLike, role: str = "a card") -> Card:
 
 
 def format_cards(cards: KnownCardsLike, separator: str = "") -> str:
-    """Names cards, as in `As2d`. An unseen card, None, is `??`."""
+    """Names cards, as in `As2d`. An unseen card, None, is `??`.
+
+    >>> format_cards([51, None, 0], " ")
+    'As ?? 2c'
+    """
     names: list[str] = []
     for item in card_items(cards):
         names += [UNKNOWN] if item is None else [NAMES[card] for card in parse_cards([item])]

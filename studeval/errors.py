@@ -30,7 +30,10 @@ class EquityError(StudevalError):
 
 
 class HistoryError(StudevalError):
-    """A hand history is damaged, or in no known format. `line` is None if it is the whole file."""
+    """A hand history is damaged, or not in a format that is read.
+
+    It has the `cause`, the `file` and the `line`, which is None if it is the whole file.
+    """
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)

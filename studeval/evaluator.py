@@ -1,12 +1,26 @@
 """Scores one hand, picks the five cards that play, and names them as players do."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from . import _native
+from ._docs import with_field_docs
 from ._fast import bind
 from ._fast import evaluate as evaluate
 from ._native import Game
-from .cards import RANKS, SUITS, Cards, CardsLike, format_cards, parse_cards, rank_of
+from .cards import (
+    MOST_CARDS,
+    RANKS,
+    SUITS,
+    Card,
+    Cards,
+    CardsLike,
+    ace_low,
+    format_cards,
+    parse_cards,
+    rank_of,
+)
 from .errors import CardError
 
 CATEGORIES = (
@@ -21,13 +35,26 @@ CATEGORIES = (
     "straight flush",
 )
 _RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+_ACE = RANKS.index("A")
+_BY_SETS = {
+    (): "high card",
+    (2,): "pair",
+    (2, 2): "two pair",
+    (3,): "three of a kind",
+    (4,): "four of a kind",
+}
 
 
+@with_field_docs
 class Five(NamedTuple):
     """The five cards that play for one half, the most telling first.
 
     Fives compare and hash by strength alone: the greater wins, and suits break no tie. A high is
     never equal to a low, and the two cannot be put in order.
+
+    - `rank`: the score, as `evaluate` gives it.
+    - `cards`: the five cards.
+    - `name`: as players say it, such as "pair of kings" or "6-4-3-2-A".
     """
 
     rank: int
@@ -70,8 +97,13 @@ class Five(NamedTuple):
         return self.rank
 
 
+@with_field_docs
 class BestFive(NamedTuple):
-    """The best five for each half, or None for a half that scores 0."""
+    """The best five for each half, or None for a half that scores 0.
+
+    - `high`: the best high, or None in razz.
+    - `low`: the best low, or None if there is none that counts in the game.
+    """
 
     high: Five | None
     low: Five | None
@@ -85,7 +117,14 @@ def parse_hand(cards: CardsLike) -> Cards:
 
 
 def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
-    """The best five of five to seven cards, for each half that scores."""
+    """The best five of five to seven cards, for each half that scores.
+
+    `game` is "stud8" (high, and a low of eight or better), "stud" (high) or "razz" (any low).
+
+    >>> high, low = best_five("Ac 2d 3h 4s 6c Kd Kh")
+    >>> high.name, low.name, format_cards(low.cards)
+    ('pair of kings', '6-4-3-2-A', '6c4s3h2dAc')
+    """
     (high, high_cards), (low, low_cards) = _native.best_five(parse_hand(cards), game)
     return BestFive(
         _high(high, high_cards) if high else None, _low(low, low_cards) if low else None
@@ -93,8 +132,12 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
 
 
 def _high(rank: int, cards: Cards) -> Five:
-    category = CATEGORIES[_native.category(rank)]
-    first, third, fourth = (_RANK_WORDS[rank_of(cards[i])] for i in (0, 2, 3))
+    return Five(rank, cards, _high_name(CATEGORIES[_native.category(rank)], cards))
+
+
+def _high_name(category: str, cards: Cards) -> str:
+    """The most telling card comes first."""
+    first, third, fourth = (_RANK_WORDS[rank_of(cards[i % len(cards)])] for i in (0, 2, 3))
     match category:
         case "high card":
             name = f"high card, {first}"
@@ -110,11 +153,38 @@ def _high(rank: int, cards: Cards) -> Five:
             name = "royal flush"
         case _:
             name = f"{category}, {first} high"
-    return Five(rank, cards, name)
+    return name
 
 
 def _low(rank: int, cards: Cards) -> Five:
-    return Five(rank, cards, "-".join(RANKS[rank_of(card)] for card in cards))
+    return Five(rank, cards, _low_name(cards))
+
+
+def _low_name(cards: Iterable[Card]) -> str:
+    return "-".join(RANKS[rank_of(card)] for card in cards)
+
+
+def name_so_far(cards: Cards, game: Game) -> str:
+    """Three to seven cards as a player would put it, with any draw to a low."""
+    high, low = best_five(cards, game) if len(cards) >= 5 else (None, None)
+    names = [] if game == "razz" else [high.name if high else _short_high_name(cards)]
+    top = RANKS.index("8" if game == "stud8" else "K")
+    lows = {rank_of(card): card for card in cards if rank_of(card) in (*range(top + 1), _ACE)}
+    if low:
+        names.append(f"{low.name} low")
+    elif game != "stud" and len(lows) + MOST_CARDS - len(cards) >= 5:
+        names.append(f"drawing to a low with {_low_name(sorted(lows.values(), key=ace_low)[::-1])}")
+    elif game == "stud8":
+        names.append("no low")
+    return "; ".join(names or ["drawing to a paired low"])
+
+
+def _short_high_name(cards: Cards) -> str:
+    """Under five cards there is no straight or flush."""
+    counts = Counter(map(rank_of, cards))
+    telling = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
+    sets = tuple(count for count in counts.values() if count > 1)
+    return _high_name(_BY_SETS[sets], tuple(telling))
 
 
 def _plural(rank: str) -> str:

@@ -181,7 +181,11 @@ static PyObject *bind(PyObject *module, PyObject *args) {
 static PyMethodDef methods[] = {
     {"evaluate", (PyCFunction)(void (*)(void))evaluate, METH_FASTCALL | METH_KEYWORDS,
      "evaluate(cards, game='stud8')\n--\n\n"
-     "Score five to seven cards as (high, low). Bigger wins, and 0 is no hand."},
+     "Scores five to seven cards as (high, low). Bigger wins, and 0 is no hand.\n\n"
+     "`cards` is text, or ints from `parse_cards`. `game` is \"stud8\" (high, and a low of eight\n"
+     "or better), \"stud\" (high) or \"razz\" (any low). Bad cards raise `CardError`.\n\n"
+     ">>> evaluate(\"Ac 2d 3h 4s 6c Kd Kh\")\n"
+     "(3871, 6174)\n"},
     {"bind", bind, METH_VARARGS,
      "bind(address, general, games, ranks, suits, /)\n--\n\nSet evaluate up."},
     {NULL, NULL, 0, NULL},

@@ -34,7 +34,8 @@ def configure(parser: ArgumentParser) -> None:
     add_preset(parser)
     add("--community", metavar="CARD", help="a community card already dealt")
     add("--put-in", type=_chips, nargs="+", metavar="N", help="each seat's chips, for side pots")
-    add("--dead-chips", type=int, default=0, metavar="N", help="what folded seats left in the pot")
+    add("--folded", type=int, nargs="+", metavar="N", help="the same for each seat that folded")
+    add("--dead-chips", type=int, default=0, metavar="N", help="any more in the main pot")
     add("--pot", type=int, metavar="N", help="with --call: all that is in the pot but that call")
     add("--call", type=int, metavar="N", help="says what the first hand gains by calling this")
     add("--by-next-card", action="store_true", help="equity by each next card")
@@ -73,6 +74,7 @@ def run(args: Namespace) -> int:
             community=args.community,
             put_in=args.put_in and [chips for part in args.put_in for chips in part],
             dead_chips=args.dead_chips,
+            folded=args.folded,
             by_next_card=args.by_next_card,
             by_holding=args.by_holding,
             progress=progress,

@@ -2,8 +2,10 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
 from .._native import GAMES
+from ..errors import HistoryError
 from ..table import Rules
 from ..table.rules import PRESETS
 
@@ -41,6 +43,11 @@ def rules_from(args: Namespace) -> Rules:
         ante=small // 10 if args.ante is None else args.ante,
         bring_in=max(small // 5, 1) if args.bring_in is None else args.bring_in,
     )
+
+
+def refuse_to_replace(target: Path, is_forced: bool) -> None:
+    if target.exists() and not is_forced:
+        raise HistoryError("the file exists: name another, or add --force", str(target))
 
 
 def _stakes(text: str) -> tuple[int, int]:

@@ -17,6 +17,7 @@ from rich.text import Text
 
 from .._parallel import Progress
 from ..cards import Card, format_cards, suit_of
+from .process import discard
 
 _SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
 _JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
@@ -72,7 +73,10 @@ def say_table(columns: Iterable[str], rows: Iterable[Iterable[Text | str]], left
 
 
 def complain(message: str) -> None:
-    print(f"studeval: {printable(message)}", file=sys.stderr)
+    try:
+        print(f"studeval: {printable(message)}", file=sys.stderr)
+    except OSError:  # the exit status is all that is left to tell of it
+        discard(sys.stderr)
 
 
 def cards_text(cards: Iterable[Card | None]) -> Text:

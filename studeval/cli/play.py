@@ -2,9 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import asdict
 from itertools import count
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -12,12 +14,16 @@ from rich.text import Text
 
 from .._checks import whole_number
 from .._native import MOST_SEATS
-from ..cards import format_cards
-from ..errors import TableError
+from ..cards import format_cards, known
+from ..errors import HistoryError, TableError
+from ..evaluator import name_so_far
+from ..history import write_phh
 from ..sim import tight_bot
-from ..table import Action, Hand, Table, View, events
-from .options import add_rules, add_seed, rules_from
+from ..table import Action, Hand, LiveHand, Table, View, events
+from ..table.live import as_seen
+from .options import add_rules, add_seed, refuse_to_replace, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
+from .process import Stopped
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
 HERO = "Hero"
@@ -28,12 +34,27 @@ _WORDS = {
     Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
     Action.DOUBLE_BET: ("d", "double"),
 }
+_HELP = ("?", "h", "help")
+_MEANINGS = {
+    Action.FOLD: "give up the hand, and what you have put in",
+    Action.CHECK_CALL: "stay in, by matching the bet if there is one",
+    Action.BET_RAISE: "put in more, which the others must match or fold",
+    Action.BRING_IN: "make the small bet that the worst up card is forced to",
+    Action.DOUBLE_BET: "make a big bet early, as a pair showing allows",
+}
+_AIMS = {
+    "stud8": "The best high splits the pot with the best low: five different ranks, A to 8.",
+    "stud": "The best five of your seven cards take the pot.",
+    "razz": "The lowest five of your seven cards take the pot. Aces are low; pairs are bad.",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--auto", action="store_true", help="bots in every seat, cards face up")
     parser.add_argument("--players", type=int, default=6, metavar="N", help="2 to 8; default: 6")
     parser.add_argument("--hands", type=int, metavar="N", help="default: 1 with --auto, else any")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="keep the hands, as .phhs")
+    parser.add_argument("--force", action="store_true", help="let --save replace a file")
     add_rules(parser)
     add_seed(parser)
 
@@ -44,13 +65,18 @@ def run(args: Namespace) -> int:
     for seat in range(whole_number(args.players, "--players", 2, MOST_SEATS, TableError)):
         table.sit(f"Bot {seat}" if seat or args.auto else HERO, stack)
     hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
+    hands = hands or (1 if args.auto else None)
     session = _Session(table, args)
-    try:
-        session.play(hands or (1 if args.auto else None))
-    except (EOFError, KeyboardInterrupt):
-        if args.auto:
-            raise
-        session.show("")
+    if args.save:
+        if args.save.suffix.lower() != ".phhs" and hands != 1:
+            raise HistoryError("for more than one hand, the name must end in .phhs", str(args.save))
+        refuse_to_replace(args.save, args.force)
+        write_phh(map(session.to_keep, session.play(hands)), args.save)
+    else:
+        for _ in session.play(hands):
+            pass
+    if session.stopped_by:
+        raise session.stopped_by
     if not args.auto:
         chips = session.hand.stacks[0] if session.hand else stack  # what is in a pot stays there
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
@@ -63,6 +89,7 @@ class _Session:
         self._is_auto, self._is_json = args.auto, args.json
         self._random = Random(args.seed)
         self.hand: Hand | None = None
+        self.stopped_by: BaseException | None = None
 
     def _for_people(self) -> Any:
         """With --json, what a person needs in order to play goes to standard error."""
@@ -73,17 +100,36 @@ class _Session:
             with self._for_people():
                 say(*lines)
 
-    def play(self, hands: int | None) -> None:
+    def to_keep(self, hand: Hand) -> Hand | LiveHand:
+        """A player's file has no card that they did not see."""
+        return hand if self._is_auto else as_seen(hand.view(0), hand.players)
+
+    def play(self, hands: int | None) -> Iterator[Hand]:
+        """Each hand as it ends or is left. What stops the game waits, so that none is lost."""
+        given = None
+        try:
+            for given in self._play(hands):
+                yield given
+        except (EOFError, KeyboardInterrupt, OSError, Stopped) as stop:
+            if self.hand and self.hand is not given:
+                yield self.hand
+            if self._is_auto or not isinstance(stop, EOFError | KeyboardInterrupt):
+                self.stopped_by = stop
+            else:
+                self.show("")
+
+    def _play(self, hands: int | None) -> Iterator[Hand]:
         for number in count(1):
-            self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
             self.hand = self._table.deal()
+            self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
             self._play_hand(self.hand, number)
+            yield self.hand
             stacks = self._table.stacks
             self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:
                 return
-            if not self._is_auto:
-                self._ask("Enter deals the next hand, q leaves: ")
+            while not self._is_auto and self._ask("Enter deals the next hand, q leaves: ") in _HELP:
+                self.show(_AIMS[self._table.rules.game])
             self.show("")
 
     def _play_hand(self, hand: Hand, number: int) -> None:
@@ -98,8 +144,7 @@ class _Session:
             if hand.actor is None:
                 return
             if hand.actor == 0 and not self._is_auto:
-                self._show_table(hand.view(0), narrator)
-                hand.act(self._choose(hand))
+                hand.act(self._choose(hand, narrator))
             else:
                 hand.act(tight_bot(hand.view(hand.actor), self._random))
 
@@ -116,15 +161,21 @@ class _Session:
             say("")
             say_table(["", title + shared, "stack", "bet"], rows, left=2)
 
-    def _choose(self, hand: Hand) -> Action:
-        legal = hand.legal_actions()
+    def _choose(self, hand: Hand, narrator: Narrator) -> Action:
+        legal, view = hand.legal_actions(), hand.view(0)
+        self.show(Text(_situation(view), "bold"))
         offers = ", ".join(_offer(hand, action) for action in legal)
         while True:
-            answer = self._ask(f"{offers}, [q]uit: ")
+            answer = self._ask(f"{offers}, [q]uit, [?]: ")
             for action in legal:
                 if answer in _WORDS[action] and not (answer in ("k", "check") and hand.to_call):
                     return action
-            self.show(f"'{printable(answer[:40])}' is not one of your moves.")
+            if answer in _HELP:
+                self._show_table(view, narrator)
+                meanings = (f"  {_offer(hand, action)}: {_MEANINGS[action]}" for action in legal)
+                self.show("", _AIMS[hand.rules.game], *meanings)
+            else:
+                self.show(f"'{printable(answer[:40])}' is not one of your moves: ? explains them.")
 
     def _ask(self, prompt: str) -> str:
         with self._for_people():
@@ -134,6 +185,17 @@ class _Session:
         if not line or answer in ("q", "quit", "exit"):
             raise EOFError
         return answer
+
+
+def _situation(view: View) -> str:
+    name = name_so_far(tuple(known([*view.cards, view.community])), view.rules.game)
+    text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.seat]}."
+    if not view.to_call:
+        return text
+    # Who calls all-in for less can win only as much from each of the others.
+    pot = sum(min(chips, view.put_in[view.seat] + view.to_call) for chips in view.put_in)
+    needed = view.to_call / (pot + view.to_call)
+    return f"{text} Pot odds {pot / view.to_call:.1f} to 1: a call needs {needed:.0%} equity."
 
 
 def _offer(hand: Hand, action: Action) -> str:

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from ..errors import StudevalError
 
@@ -52,8 +52,13 @@ def standard_streams() -> Iterator[None]:
         try:
             sys.stdout.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # exit flushes again
+            discard(sys.stdout)
             raise
+
+
+def discard(stream: TextIO) -> None:
+    """For one that cannot be written, which Python would flush and fail on again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def is_broken_pipe(error: OSError) -> bool:

@@ -11,6 +11,7 @@ from ..errors import HistoryError, StudevalError
 from ..history import Record, read, write_phh
 from ..table import Hand
 from . import charts, review
+from .options import refuse_to_replace
 from .output import complain, counted, progress_bar
 from .totals import Totals
 
@@ -96,18 +97,16 @@ class _Reading:
                 complain(str(record.error(review.verdict(record, hand))))
             yield hand
         if self._passed_over and not selected:
-            asked = [*map(repr, args.player), *(f"number {number}" for number in args.hand)]
-            raise StudevalError(
-                f"of {counted(self._passed_over, 'hand')}, none has {' with '.join(asked)}"
-            )
+            asked = [*map(repr, args.player)], [f"number {number}" for number in args.hand]
+            wanted = " with ".join(" or ".join(any_of) for any_of in asked if any_of)
+            raise StudevalError(f"of {counted(self._passed_over, 'hand')} read, none has {wanted}")
 
     def guarding(self, target: Path, hands: Iterator[Hand]) -> Iterator[Hand]:
         """The hands, or an error wherever writing them could lose what `target` holds."""
         exists = target.exists()
         if exists and any(map(target.samefile, self._reader.files)):
             raise HistoryError("--to-phh would overwrite a file being read", str(target))
-        if exists and not self._args.force:
-            raise HistoryError("the file exists: name another, or add --force", str(target))
+        refuse_to_replace(target, self._args.force)
         yield from hands
         if exists and (self.bad_files or self.damaged):
             raise HistoryError("not replaced, since some input could not be read", str(target))

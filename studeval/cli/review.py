@@ -104,8 +104,7 @@ def _command(question: Question, put_in: list[int]) -> str:
     if question.community is not None:
         words += ["--community", format_cards(question.community)]
     playing = {hand.seat: put_in[hand.seat] for hand in question.hands}
-    folded = [chips for seat, chips in enumerate(put_in) if seat not in playing]
-    # The command can put folded chips only in the main pot.
-    if len(set(playing.values())) > 1 and max(folded, default=0) <= min(playing.values()):
-        words += ["--put-in", *map(str, playing.values()), "--dead-chips", str(sum(folded))]
+    folded = [str(chips) for seat, chips in enumerate(put_in) if chips and seat not in playing]
+    if len(set(playing.values())) > 1:  # side pots
+        words += ["--put-in", *map(str, playing.values()), *(folded and ["--folded", *folded])]
     return shlex.join(words)

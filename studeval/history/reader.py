@@ -31,13 +31,25 @@ def read(
 
     A damaged hand never stops the others. It goes to `on_damage`; without that, the first is
     raised once all the rest have been yielded. `encoding` goes to `open` as it is.
+
+    The formats are PHH, and PokerStars' and ACR's text.
+
+    >>> for record in history.read("hands.txt"):
+    ...     hand = record.replay()
+    ...     print(record.id, *map(record.money, hand.payoffs), record.agrees_with(hand))
+    501 1.85 0.44 -2.55 True
+    503 0.30 -0.30 True
     """
     paths = [path] if isinstance(path, str | os.PathLike) else in_order(path, "path")
     return Reader(map(Path, paths), on_damage, encoding)
 
 
 class Reader(Iterator[Record]):
-    """Yields a Record for each hand, and keeps count of those that it leaves out."""
+    """What `read` gives. It yields a `Record` for each hand, and counts those that it leaves out.
+
+    - `skipped`, `cancelled`, `repeats`: hands of other games, called off, and met before.
+    - `files`, `size`, `position`: what it reads, their bytes, and about how many are done.
+    """
 
     def __init__(self, paths: Iterable[Path], on_damage: OnDamage | None, encoding: str) -> None:
         try:
@@ -52,10 +64,10 @@ class Reader(Iterator[Record]):
             self.files += files
             unreachable += faults
         self.size = sum(file.stat().st_size for file in self.files)
-        self.position = 0  # about how many of `size` bytes have been read
-        self.skipped = 0  # hands of other games
+        self.position = 0
+        self.skipped = 0
         self.cancelled = 0
-        self.repeats = 0  # hands met before
+        self.repeats = 0
         self._records = self._sift(chain(unreachable, *map(self._read_file, self.files)), on_damage)
 
     def __next__(self) -> Record:

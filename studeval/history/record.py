@@ -12,7 +12,11 @@ from .transcript import Transcript
 class Record(Transcript):
     """One hand as a history tells it, whatever the format.
 
-    Amounts are whole chips, each worth `10 ** -places` of the file's unit.
+    - `id`, `file`, `line`: its number (in PHH, else its table's or file's name), and its place.
+    - `rules`, `players`, `stacks`: the stakes, and those who were dealt in, in seat order.
+    - `cards`, `community`, `entries`: what was dealt, None where it is not told, and each action.
+    - `places`: amounts are whole chips, each worth `10 ** -places` of the file's unit.
+    - `details`: the rest, such as the date and the table, by their names in PHH.
     """
 
     def replay(self) -> Hand:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
+from .._docs import with_field_docs
 from .._frozen import FrozenDict
 from .._native import Game
 from ..cards import Card, KnownCards, check_distinct
@@ -29,13 +30,21 @@ def could_be_rake(missing: int, pot: int) -> bool:
     return 0 <= missing <= -(-pot // 10)
 
 
+@with_field_docs
 class Entry(NamedTuple):
-    """A recorded action. Any bet or raise is BET_RAISE: the engine works out if it is double."""
+    """A recorded action. Any bet or raise is BET_RAISE: the engine works out if it is double.
+
+    - `street`: 3 to 7.
+    - `seat`: who acted.
+    - `action`: what they did.
+    - `total`: the seat's chips on this street afterwards, if the record says.
+    - `line`: where it is in the file.
+    """
 
     street: int
     seat: int
     action: Action
-    total: int | None  # the seat's total on this street afterwards, if the record says
+    total: int | None
     line: int
 
 

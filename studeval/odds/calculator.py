@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from .. import _parallel
-from .._checks import whole_number
+from .._checks import in_order, whole_number
 from .._native import Game
 from .._seeds import Seed, seed_key
 from ..cards import CardsLike, KnownCardsLike
@@ -37,6 +38,7 @@ class _Wanted(NamedTuple):
     by_holding: bool = False
     put_in: Iterable[int] | None = None
     dead_chips: int = 0
+    folded: Iterable[int] | None = None
 
 
 def equity(
@@ -54,22 +56,35 @@ def equity(
     ranges: Mapping[int, RangeLike] | None = None,
     put_in: Iterable[int] | None = None,
     dead_chips: int = 0,
+    folded: Iterable[int] | None = None,
     by_next_card: bool = False,
     by_holding: bool = False,
     progress: _parallel.Progress | None = None,
 ) -> Equity:
-    """Each seat's share of the pot if all stay to the showdown. See docs/equity.md.
+    """Each seat's share of the pot if all stay to the showdown.
 
-    `hands` has cards or a range for each seat. Or it is a `View` or a hand, which brings its own
-    rules and dead cards: the answer is then from what that seat, or the referee, knows, and
-    `ranges` may say by seat what the others are thought to hold.
+    - `hands`: cards, or the text of a `Range`, for each seat. Or a `View` or a hand, which brings
+      its own rules and dead cards: the answer is then from what that seat, or the referee, knows,
+      and `ranges` may say by seat what the others are thought to hold.
+    - `dead`, `community`: cards that are out of play; a community card already dealt.
+    - `game`, `rules`: the game, "stud8" by default; or rules, for their game, burns and rake.
+    - `method`: "exact", "sample", or "auto" to count wherever that is quick.
+    - `samples`, `seed`: for sampling. By default, enough for a standard error of 0.0005.
+    - `put_in`, `dead_chips`: each seat's chips, and more in the main pot, to work out `chips`.
+    - `folded`: with `put_in`, the chips of each seat that is not listed, for the pots to share out.
+    - `by_next_card`, `by_holding`: whether to work those out too.
+    - `threads`, `executor`, `progress`: where it runs, and a callback for (done, in all).
+
+    >>> result = equity(["As2s3d7c", "KhKd9c4h"])
+    >>> result.exact, round(result.players[0].equity, 4)
+    (True, 0.5205)
     """
     if method not in METHODS:
         raise EquityError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if samples is not None:
         samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
     how = How(method, samples, seed_key(seed), _parallel.thread_count(threads), executor, progress)
-    wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips)
+    wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips, folded)
     if not isinstance(hands, PublicState):
         if ranges is not None:
             raise EquityError("ranges is for a view or a hand: otherwise, put them among the hands")
@@ -99,6 +114,8 @@ def equity_by_street(
 def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity:
     """With a player for each of the `seats`, whether or not it still has a claim on the pot."""
     game, contenders = question.rules.game, [hand.seat for hand in question.hands]
+    if wanted.folded is not None and wanted.put_in is None:
+        raise TableError("folded needs put_in, to say which pots its chips are in")
     in_chips = wanted.put_in is not None or wanted.dead_chips != 0
     if in_chips:
         put_in, dead_chips = _checked_chips(wanted, seats)
@@ -120,14 +137,17 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
         )
         return run(spot.among([*map(contenders.index, rivals)]), again).players
 
-    players = with_chips(result.players, contenders, put_in, dead_chips, question.rules, contest)
-    return replace(result, players=players)
+    everybody = result.players + (settled(game, wins=False),) * (len(put_in) - seats)
+    players = with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)
+    return replace(result, players=players[:seats])
 
 
 def _checked_chips(wanted: _Wanted, seats: int) -> tuple[list[int], int]:
     put_in = [0] * seats if wanted.put_in is None else chips_by_seat(wanted.put_in, "put_in", 0)
     if len(put_in) != seats:
         raise TableError(f"there are {len(put_in)} seats in put_in but {seats} hands")
+    if wanted.folded is not None:
+        put_in = chips_by_seat(chain(put_in, in_order(wanted.folded, "folded")), "folded", 0)
     dead_chips = whole_number(wanted.dead_chips, "dead_chips", 0, error=TableError)
     if max(*put_in, dead_chips) > _MOST_CHIPS:
         raise TableError(f"an amount of chips may be at most {_MOST_CHIPS:g}")

@@ -24,11 +24,16 @@ _SUMS = np.dtype(_native.struct_layout("studeval_sums"))
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Equities:
-    """What `equity_many` gives: read-only (N, seats) arrays, 0 for a seat that is not live."""
+    """What `equity_many` gives: read-only (N, seats) arrays, 0 for a seat that is not live.
 
-    equity: NDArray[np.float64]  # the mean share of the pot
-    scoop: NDArray[np.float64]  # how often it takes the whole pot alone
-    std_error: NDArray[np.float64]  # of `equity`; 0 where no card is left to chance
+    - `equity`: the mean share of the pot.
+    - `scoop`: how often the seat takes the whole pot alone.
+    - `std_error`: of `equity`, and 0 where no card is left to chance.
+    """
+
+    equity: NDArray[np.float64]
+    scoop: NDArray[np.float64]
+    std_error: NDArray[np.float64]
 
 
 def equity_many(
@@ -48,6 +53,10 @@ def equity_many(
     `cards` is (N, seats, up to 7), in the order dealt, with -1 for a card unknown or still to come.
     `dead` is (N, any), padded with -1; `live` is (N, seats) bool; `community` is (N,), -1 for none.
     A row's result depends on the seed, its number and its own cards alone.
+
+    >>> spot = [parse_cards("As2s3d7c"), parse_cards("KhKd9c4h")]
+    >>> equity_many([spot], samples=100_000, seed=1).equity.round(2).tolist()
+    [[0.52, 0.48]]
     """
     rules = game_rules(game, rules)
     samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)

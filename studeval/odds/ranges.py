@@ -33,9 +33,17 @@ _BY_NAME = {name: card for card, name in enumerate(NAMES)}
 
 
 class Range:
-    """A range in the notation of docs/equity.md, for use wherever its text would do.
+    """The hands that a seat may hold, for use wherever the text of a range would do.
 
     It is parsed and expanded once, which makes many small calls several times quicker.
+
+    Cards are written as dealt, the hole cards in parentheses. `K` is any king, `L` any low card,
+    `[2-5]` a span and `x` any card. A condition such as `:nopair` is about the cards to its left,
+    `!` starts an exception, `@` a weight, and commas separate terms.
+
+    >>> lows = Range("(LL)8h:nopair 4h")
+    >>> equity(["KsKd9c2d", lows], samples=1000, seed=1).players[1].holdings
+    289
     """
 
     __slots__ = ("_readings", "_terms", "_text")

@@ -28,12 +28,14 @@ class Extras(NamedTuple):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class SeatEquity:
-    """One seat's prospects. A share is of the pot and a chance is of all deals, both out of 1."""
+    """One seat's prospects. A share is of the pot and a chance is of all deals, both out of 1.
+
+    - `reading`: the hand as it was understood.
+    - `holdings`: how many the named and dead cards leave it. 0 for a seat that is out of the hand.
+    """
 
     reading: str
-    """The hand as it was understood."""
     holdings: int
-    """How many holdings the named and dead cards leave it. 0 for a seat that is out of the hand."""
     _tally: Tally
     _game: Game
     _samples: int  # 0 if exact
@@ -168,12 +170,18 @@ class SeatEquity:
 
 @dataclass(frozen=True, slots=True)
 class Equity:
-    """What `equity` gives."""
+    """What `equity` gives.
+
+    - `players`: a `SeatEquity` for each seat.
+    - `exact`: whether every deal was counted.
+    - `deals`: how many were sampled or, if exact, the unordered run-outs summed over holdings.
+    - `community`: whether seventh street is a community card.
+    """
 
     players: tuple[SeatEquity, ...]
     exact: bool
-    deals: int  # sampled, or if exact the unordered run-outs, summed over holdings
-    community: bool  # whether seventh street is a community card
+    deals: int
+    community: bool
 
 
 def settled(game: Game, wins: bool) -> SeatEquity:

@@ -31,7 +31,16 @@ def env(
     stack: int | None = None,
     render_mode: str | None = "ansi",
 ) -> "AECEnv[str, Any, int]":
-    """A PettingZoo AEC environment in which an episode is one hand. It needs the `rl` extra."""
+    """A PettingZoo AEC environment in which an episode is one hand. It needs the `rl` extra.
+
+    An action is an `Action`, the reward is net chips, and an agent gets a dict of `action_mask`
+    and `observation`. Every seat starts with `stack`, by default 50 big bets.
+
+    >>> table = sim.env(players=2)
+    >>> table.reset(seed=1)
+    >>> table.last()[0]["action_mask"].tolist()
+    [0, 0, 1, 1, 0]
+    """
     try:
         from .environment import OrderEnforcingWrapper, StudEnv
     except ModuleNotFoundError as error:

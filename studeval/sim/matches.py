@@ -28,18 +28,33 @@ _MOST_HANDS_A_TASK = 500
 
 @dataclass(frozen=True, slots=True)
 class BotResult:
+    """How one bot did in a match.
+
+    - `name`: the bot's.
+    - `mean`: the chips that it won a hand.
+    - `std_error`: of that, over deals, since the hands of one deal are not independent.
+    """
+
     name: str
-    mean: float  # chips a hand
-    std_error: float  # of the mean, over deals: the hands of one deal are not independent
+    mean: float
+    std_error: float
 
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
+    """What `match` gives.
+
+    - `players`: a `BotResult` for each bot, in the order given.
+    - `hands`, `deals`: how many were played. `hands` is rounded up to whole deals.
+    - `seed`: repeats the match.
+    - `checkpoints`: the standing at intervals, the last included.
+    """
+
     players: tuple[BotResult, ...]
-    hands: int  # rounded up to whole deals
+    hands: int
     deals: int
     seed: int
-    checkpoints: tuple[MatchResult, ...] = ()  # the standing at intervals, the last included
+    checkpoints: tuple[MatchResult, ...] = ()
 
 
 def match(
@@ -57,6 +72,13 @@ def match(
 
     Duplicate deals cancel much of the luck, but a bot that remembers anything can see one come
     round again. For bots that learn, `duplicate=False` shuffles for every hand.
+
+    A bot is a function `(view, rng) -> Action`, a name in `BOTS`, or "module:function".
+    `executor` shares the work out, and `progress` is called with the hands done and in all.
+
+    >>> tight, caller = sim.match(["tight", "call"], hands=1000, seed=1).players
+    >>> tight.mean > 3 * tight.std_error
+    True
     """
     entrants, rules = tuple(by_seat(bots, "bots")), rules_or_default(rules)
     seats = len(entrants)

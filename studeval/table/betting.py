@@ -8,7 +8,14 @@ from .rules import Rules
 
 
 class Action(IntEnum):
-    """What a player may do. The size of every wager follows from the rules."""
+    """What a player may do. The size of every wager follows from the rules.
+
+    - `FOLD`: give up the hand.
+    - `CHECK_CALL`: match the wager, which may be nothing.
+    - `BET_RAISE`: bet, raise, or complete the bring-in to a full bet.
+    - `BRING_IN`: make the small forced bet that opens third street.
+    - `DOUBLE_BET`: make a big bet on fourth street, where a pair showing allows it.
+    """
 
     FOLD = 0
     CHECK_CALL = 1

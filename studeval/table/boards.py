@@ -15,6 +15,9 @@ def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
 
     So of single cards it is the worst, which must bring it in, and suits break ties. From two
     cards on it is the best, where draws and suits count for nothing.
+
+    >>> rank_board("9c 9d") > rank_board("As Ks")
+    True
     """
     board, rules = parse_cards(cards), game_rules(game, None)
     if not 1 <= len(board) <= UP.stop - UP.start:

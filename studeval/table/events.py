@@ -13,12 +13,25 @@ from .betting import Action
 from .pots import Award, called_chips
 from .state import PublicState
 
+__all__ = [
+    "Acted",
+    "Anted",
+    "CommunityDealt",
+    "Dealt",
+    "Event",
+    "Mucked",
+    "Raked",
+    "Returned",
+    "Showed",
+    "Won",
+]
+
 Verb: TypeAlias = Literal["fold", "check", "call", "bring in", "complete", "bet", "raise"]
 
 
 @dataclass(frozen=True, slots=True)
 class Anted:
-    """A seat posts the ante, or all that it has."""
+    """A `seat` posts the ante in `chips`, or all that it has, and is then `all_in`."""
 
     seat: int
     chips: int
@@ -27,7 +40,7 @@ class Anted:
 
 @dataclass(frozen=True, slots=True)
 class Dealt:
-    """A seat gets its cards for a street. One that was not seen is None."""
+    """A `seat` gets its `down` and `up` cards for a `street`. One that was not seen is None."""
 
     street: int
     seat: int
@@ -37,27 +50,33 @@ class Dealt:
 
 @dataclass(frozen=True, slots=True)
 class CommunityDealt:
-    """The deck is short, so all share one seventh card."""
+    """The deck is short, so all share one seventh `card`."""
 
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
 class Acted:
-    """A seat takes its turn in the betting."""
+    """A seat takes its turn in the betting.
+
+    - `street`, `seat`, `action`: when, who and what.
+    - `verb`: "fold", "check", "call", "bring in", "complete", "bet" or "raise".
+    - `chips`, `total`: what the action adds, and the seat's total on this street.
+    - `all_in`: whether that was the last of its chips.
+    """
 
     street: int
     seat: int
     action: Action
     verb: Verb
-    chips: int  # added by this action
-    total: int  # the seat's total on this street
+    chips: int
+    total: int
     all_in: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Returned:
-    """An uncalled bet goes back."""
+    """The `chips` of an uncalled bet go back to a `seat`."""
 
     seat: int
     chips: int
@@ -65,7 +84,7 @@ class Returned:
 
 @dataclass(frozen=True, slots=True)
 class Showed:
-    """A seat turns its cards up at the showdown."""
+    """A `seat` turns its `cards` up at the showdown."""
 
     seat: int
     cards: KnownCards
@@ -73,14 +92,14 @@ class Showed:
 
 @dataclass(frozen=True, slots=True)
 class Mucked:
-    """A seat gives up its cards unseen at the showdown."""
+    """A `seat` gives up its cards unseen at the showdown."""
 
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Raked:
-    """The house takes chips from a pot."""
+    """The house takes `chips` from a `pot`, of which 0 is the main one."""
 
     pot: int
     chips: int
@@ -88,9 +107,9 @@ class Raked:
 
 @dataclass(frozen=True, slots=True)
 class Won:
-    """A seat takes a pot, or part of one."""
+    """An `award` is made from a `pot`, of which 0 is the main one."""
 
-    pot: int  # 0 is the main pot
+    pot: int
     award: Award
 
 

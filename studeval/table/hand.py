@@ -23,6 +23,17 @@ class Hand(BaseHand):
     `cards[seat]` fixes a seat's first cards, and `community` the shared card should one be needed.
     The shuffle that `seed` gives supplies the rest. A hand knows every card, so give a player
     `view(seat)`, never the hand.
+
+    `stacks` has the chips of each of two to eight seats, and `players` may name them. `seed` is an
+    int, a `random.Random` or a NumPy `Generator`.
+
+    >>> hand = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"])
+    >>> hand.act(Action.BRING_IN)
+    >>> hand.actor, hand.to_call, hand.raise_to
+    (1, 2, 10)
+    >>> hand.act(Action.FOLD)
+    >>> hand.payoffs
+    (1, -1)
     """
 
     __slots__ = ("_deck",)
@@ -77,6 +88,12 @@ class View(BaseView):
     """What one seat may know of a hand at one moment: an immutable value that compares and hashes.
 
     It comes from `hand.view(seat)`, and its names mean what they do on the hand.
+
+    >>> view = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"]).view(1)
+    >>> [format_cards(cards) for cards in view.known_cards]
+    ['????3d', 'KhKd9c']
+    >>> view.resample(seed=1).view(1) == view
+    True
     """
 
     __slots__ = ()

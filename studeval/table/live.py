@@ -26,10 +26,14 @@ from .showdown import Showdown
 
 @dataclass(frozen=True, slots=True)
 class Due:
-    """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck."""
+    """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck.
+
+    - `kind`: "cards", "community" or "show".
+    - `seat`: whose, or None for the community card.
+    """
 
     kind: Literal["cards", "community", "show"]
-    seat: int | None  # None for the community card
+    seat: int | None
 
     def __str__(self) -> str:
         return {
@@ -44,6 +48,14 @@ class LiveHand(BaseHand):
 
     It starts with the antes posted and nothing dealt, and never invents a card or a result: while
     something is `due`, there is no actor. A call that is refused changes nothing.
+
+    >>> hand = LiveHand(Rules(), [100, 100])
+    >>> hand.deal(0, "As 2s 3d")
+    >>> hand.due
+    Due(kind='cards', seat=1)
+    >>> hand.deal(1, "?? ?? 9c")
+    >>> hand.due, hand.actor
+    (None, 0)
     """
 
     __slots__ = ()
@@ -158,3 +170,21 @@ class LiveHand(BaseHand):
 
     def _why_not(self) -> str:
         return str(self.due or super()._why_not())
+
+
+def as_seen(view: View, players: Iterable[str] | None) -> LiveHand:
+    """The hand as it would have been followed from that seat."""
+    hand = LiveHand(view.rules, view.starting_stacks, players)
+    cards, shown, moves = view.known_cards, dict(view.showdown), iter(view.moves)
+    while True:
+        match hand.due:
+            case Due("cards", int(seat)):
+                hand.deal(seat, cards[seat][len(hand.cards[seat]) : hand.street])
+            case Due("show", int(seat)):
+                (hand.show if shown[seat] else hand.muck)(seat)
+            case Due() if view.community is not None:
+                hand.deal_community(view.community)
+            case _ if move := next(moves, None):
+                hand.act(move[2])
+            case _:
+                return hand

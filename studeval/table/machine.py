@@ -91,7 +91,7 @@ class BaseHand(PublicState, ABC):
 
     @property
     def to_call(self) -> int:
-        """The chips that CHECK_CALL adds."""
+        """The chips that CHECK_CALL adds: 0 for a check, and before the bring-in."""
         return self._round.to_call() if self._round else 0
 
     @property
@@ -108,7 +108,7 @@ class BaseHand(PublicState, ABC):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """All that has happened, down cards included."""
+        """All that has happened, down cards included, as classes of `studeval.table.events`."""
         return tuple(retell(self, self._cards))
 
     def __repr__(self) -> str:

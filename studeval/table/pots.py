@@ -7,6 +7,7 @@ from operator import sub
 from typing import Literal, NamedTuple, TypeAlias
 
 from .._checks import about
+from .._docs import with_field_docs
 from .._native import Game
 from ..cards import CardsLike, KnownCards, ace_low, known
 from ..errors import TableError
@@ -18,13 +19,21 @@ from .showdown import Showdown
 Half: TypeAlias = Literal["high", "low", "both"]
 
 
+@with_field_docs
 class Award(NamedTuple):
-    """What one seat takes from one pot."""
+    """What one seat takes from one pot.
+
+    - `seat`: who takes it.
+    - `chips`: how many.
+    - `half`: "high", "low" or "both", or None if no hand was shown for it.
+    - `cards`: the seat's cards as shown, with any community card.
+    - `game`: the game that they were judged in.
+    """
 
     seat: int
     chips: int
-    half: Half | None  # None if no hand was shown for it
-    cards: KnownCards  # as shown, with any community card
+    half: Half | None
+    cards: KnownCards
     game: Game
 
     @property
@@ -37,10 +46,19 @@ class Award(NamedTuple):
         return tuple(five for half, five in halves if five and self.half in (half, "both"))
 
 
+@with_field_docs
 class Pot(NamedTuple):
-    """The main pot or a side pot, and how it was decided."""
+    """The main pot or a side pot, and how it was decided.
 
-    amount: int  # before rake
+    - `amount`: its chips, before rake.
+    - `players`: the seats that could win it.
+    - `high_winners`: the seats that take or share the high.
+    - `low_winners`: the seats that take or share the low.
+    - `rake`: what the house took from it.
+    - `awards`: an `Award` for each share.
+    """
+
+    amount: int
     players: tuple[int, ...]
     high_winners: tuple[int, ...]
     low_winners: tuple[int, ...]
@@ -48,13 +66,20 @@ class Pot(NamedTuple):
     awards: tuple[Award, ...]
 
 
+@with_field_docs
 class Settlement(NamedTuple):
-    """How a hand was paid."""
+    """How a hand was paid.
 
-    payouts: tuple[int, ...]  # by seat, with uncalled chips
-    pots: tuple[Pot, ...]  # the main pot first
+    - `payouts`: the chips that each seat takes, uncalled ones included.
+    - `pots`: each `Pot`, the main pot first.
+    - `rake`: what the house took in all.
+    - `uncalled`: each seat's chips that nobody matched, which went back.
+    """
+
+    payouts: tuple[int, ...]
+    pots: tuple[Pot, ...]
     rake: int
-    uncalled: tuple[int, ...]  # by seat
+    uncalled: tuple[int, ...]
 
 
 def settle(
@@ -63,7 +88,14 @@ def settle(
     rules: Rules | None = None,
     community: CardsLike | None = None,
 ) -> Settlement:
-    """Pays a finished hand, from each seat's chips put in and its cards, None if it folded."""
+    """Pays a finished hand, from each seat's chips put in and its cards, None if it folded.
+
+    Side pots, halves, ties, odd chips and rake all follow `rules`. Here seat 0 is all-in for less,
+    with the only low:
+
+    >>> settle([10, 30, 30], ["As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"]).payouts
+    (15, 55, 0)
+    """
     rules = rules_or_default(rules)
     totals, hands = chips_by_seat(put_in, "put_in", 0), by_seat(hands, "hands")
     if len(hands) != len(totals):

@@ -42,7 +42,25 @@ PRESETS: dict[Preset, dict[str, Any]] = {
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Fixed-limit stud. Chips are whole numbers; docs/table.md explains each option."""
+    """The stakes and house rules of fixed-limit stud. Chips are whole numbers.
+
+    - `small_bet`, `big_bet`: the size of a wager on third and fourth street, and after them.
+    - `ante`, `bring_in`: what everybody pays first, and what the worst up card opens with.
+    - `game`: "stud8" (hi/lo, eight or better), "stud" (high) or "razz" (low).
+    - `bring_in_tie`, `opener_tie`, `odd_chip`: whether "suit" or "position" settles each.
+    - `first_raise`: the bring-in is raised to a small bet ("complete"), or by one ("on_top").
+    - `max_raises`: the cap on a round's raises, or None. `uncapped_heads_up` lifts it for two.
+    - `open_pair`: who may bet double on a pair showing: "nobody", its "holder" or "anyone".
+      None is "anyone" in stud, and otherwise "nobody".
+    - `short_all_in`: it counts as a full wager from "half_bet", or only when "complete".
+    - `free_fold`: whether a player may fold who could check.
+    - `burns`: whether burnt cards bring the community card on sooner.
+    - `show_first`: the last "bettor" on seventh street, or its "opener".
+    - `rake_percent`, `rake_cap`: the house's share of the pot, and its most in a hand.
+
+    >>> Rules.preset("wsop", game="razz", small_bet=20, big_bet=40).max_raises
+    4
+    """
 
     small_bet: int = 10
     big_bet: int = 20
@@ -89,7 +107,10 @@ class Rules:
 
     @classmethod
     def preset(cls, name: Preset, **changes: Any) -> "Rules":
-        """A named set of house rules, with any field changed."""
+        """A named set of house rules, with any field changed.
+
+        The names are "standard", "home", "double-bet", "pokerstars" and "wsop".
+        """
         if name not in PRESETS:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
         return cls(**PRESETS[name] | changes)

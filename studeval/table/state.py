@@ -64,7 +64,7 @@ class PublicState:
 
     @property
     def is_over(self) -> bool:
-        """Whether the pots have been paid."""
+        """Whether the pots have been paid: at once, if the antes leave nobody to bet."""
         return self._settlement is not None
 
     @property

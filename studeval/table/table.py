@@ -4,6 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from .._checks import whole_number
+from .._docs import with_field_docs
 from .._native import MOST_SEATS
 from .._seeds import Seed, seed_key
 from ..cards import CardsLike
@@ -13,17 +14,36 @@ from .rules import Rules, rules_or_default
 from .seats import FixedCards
 
 
+@with_field_docs
 class Player(NamedTuple):
-    """Somebody seated at a `Table`."""
+    """Somebody seated at a `Table`.
+
+    - `name`: what they are called.
+    - `seat`: their place at the table. A hand numbers only those who are dealt in.
+    - `stack`: their chips, as of the last finished hand.
+    - `sitting_out`: whether they are being dealt out.
+    """
 
     name: str
-    seat: int  # at the table; a hand numbers only those dealt in
-    stack: int  # as of the last finished hand
+    seat: int
+    stack: int
     sitting_out: bool = False
 
 
 class Table:
-    """Table stakes: nobody comes, goes or adds chips while a hand is being played."""
+    """Keeps up to eight named players and their chips from hand to hand.
+
+    Nobody comes, goes or adds chips while a hand is being played.
+
+    >>> table = Table(Rules(), seed=1)
+    >>> table.sit("Ann", 100), table.sit("Bo", 100)
+    (0, 1)
+    >>> hand = table.deal(cards=["AsAd2c", "7h8dKs"])
+    >>> hand.act(Action.BET_RAISE)
+    >>> hand.act(Action.FOLD)
+    >>> table.stacks
+    {'Ann': 101, 'Bo': 99}
+    """
 
     __slots__ = ("_hand", "_players", "_random", "_rules")
 

@@ -27,6 +27,11 @@ class BettingTable:
     """The betting of some rules for so many seats, as a lookup table for numba and C.
 
     It is for stacks that cannot run out. Rules with no cap, or one above ten raises, have none.
+
+    Give it to `studeval.vector.numba.deal`, or compile its `c_source()`.
+
+    >>> BettingTable(Rules(), seats=2).most_put_in
+    321
     """
 
     __slots__ = ("_built", "_rules", "_seats")

@@ -30,6 +30,12 @@ class HandBatch:
     `stack` is one number or one for each seat, by default `rules.deep_stack`, and every hand starts
     from it. A row's cards depend on the seed, the row and how many hands it has had. An array that
     is given out never changes afterwards.
+
+    >>> batch = HandBatch(Rules(), seats=6, size=1000, seed=1)
+    >>> while not batch.is_over.all():
+    ...     batch.act(batch.legal.argmax(axis=1))  # each row's first legal action
+    >>> batch.payoffs.shape, int(batch.payoffs.sum())
+    ((1000, 6), 0)
     """
 
     __slots__ = ("_rows", "_rules", "_size", "_stacks")

@@ -35,7 +35,13 @@ __all__ = ["deal"]
 
 
 def deal(table: BettingTable, seed: int) -> NoReturn:
-    """In `@njit` code, a new hand. Near seeds, such as a loop's counter, give unrelated deals."""
+    """In `@njit` code, a new hand. Near seeds, such as a loop's counter, give unrelated deals.
+
+    The hand is a value that never changes: `hand.after(action)` is the next, and
+    `after_if_legal` is the same for `parallel=True` code. It has `actor`, `street`, `pot`,
+    `to_call`, `is_over`, `community`, `put_in`, `payoffs`, `key`, `is_legal(action)`,
+    `is_live(seat)` and `card(seat, nth)`.
+    """
     raise TypeError("deal works only in @njit code: in Python, use Hand or HandBatch")
 
 

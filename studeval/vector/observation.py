@@ -70,8 +70,12 @@ def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:
 def observe(view: View) -> NDArray[np.float32]:
     """All that a seat knows, as a float32 vector whose length depends on the seats and the cap.
 
-    Chips are in big bets, and seats go clockwise from the observer's. Under a cap, no two
-    different histories of the betting give the same vector.
+    It has the seat's own cards, the street and the pot; every seat's up cards, stack and chips
+    bet; and each action so far. Chips are in big bets, and seats go clockwise from the observer's.
+    Under a cap, no two different histories of the betting give the same vector.
+
+    >>> sim.observe(Hand(Rules(), [100, 100], seed=1).view(0)).shape
+    (355,)
     """
     if not isinstance(view, View):
         raise TypeError(f"observe takes a View, from hand.view(seat), not {view!r}")

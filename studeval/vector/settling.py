@@ -30,6 +30,10 @@ def settle_many(
 
     `put_in` is (N, seats) chips, `cards` is (N, seats, 7) with -1 for none, and `live` is
     (N, seats) bool. `community` is (N,), with -1 for none. A payout includes uncalled chips.
+
+    >>> cards = [[parse_cards("As2d3h4c6dJhTs"), parse_cards("KsKdKh9c9dQs5c")]]
+    >>> settle_many([[30, 30]], cards, [[True, True]]).tolist()
+    [[30, 30]]
     """
     paying = house(rules_or_default(rules))
     deals, chips = Deals(cards, live, community), int_array(put_in, "put_in")

@@ -55,32 +55,6 @@ def test_eval_scores_the_real_showdowns(game):
     assert [(row["high"], row["low"]) for row in rows] == [(h["high"], h["low"]) for h in shown]
 
 
-def test_auto_play_is_repeatable_and_its_json_adds_up(run):
-    options = ["play", "--auto", "--seed", 5, "--hands", 20, "--game", "razz", "--stakes", "20/40"]
-    text = run(*options)
-    assert text == run(*options)
-    assert "Hand 20: Razz 20/40, ante 2, bring-in 4" in text
-    signs = {"Anted": 1, "Acted": 1, "Returned": -1, "Won": -1}
-    rows = json_lines(run(*options, "--json"))
-    assert sum(signs[row["event"]] * row["chips"] for row in rows if "chips" in row) == 0
-    assert {"Dealt", "Showed", *signs} <= {row["event"] for row in rows}
-
-
-def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
-    game = studeval("play", "--seed", 1, "--players", 3, stdin="wat\n\x1b[2J\n" + "c\ni\n" * 60)
-    assert (game.returncode, game.stderr) == (0, "")
-    for words in ("'wat' is not one of your moves", "Showdown", "Hand 2", "You leave with"):
-        assert words in game.stdout
-    assert "\x1b" not in game.stdout
-    boards = [line for line in game.stdout.splitlines() if "Bot" in line and "  (" in line]
-    assert boards
-    assert all("(?? ??)" in line for line in boards)
-
-
-def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
-    assert "999 chips (-1)" in studeval("play", "--seed", 3, "--players", 3, stdin="q\n").stdout
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_a_match_whose_bot_never_answers(tmp_path):
     (tmp_path / "slow.py").write_text(

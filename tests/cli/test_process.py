@@ -93,3 +93,10 @@ def test_a_signal_leaves_no_draft(tmp_path, name):
             time.sleep(0.01)
         running.send_signal(number)
         assert (running.wait(100), [*tmp_path.iterdir()]) == (128 + number, [])
+
+
+def test_an_error_keeps_its_status_when_nobody_reads_it():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert subprocess.run([*COMMAND, "replay", "missing"], stderr=writer).returncode == 2
+    os.close(writer)

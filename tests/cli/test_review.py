@@ -6,7 +6,9 @@ from decimal import Decimal
 
 import pytest
 
+from studeval import Action, Hand, Rules
 from studeval.cli import charts
+from studeval.history import write_phh
 from support import json_lines
 from support.histories import CASH, FIXTURES, FORMS, edited
 
@@ -36,13 +38,25 @@ def test_equity_is_in_chips_with_side_pots(run):
     assert "hindsight" in run("replay", FILE, "--equity")
 
 
-def test_each_street_s_command_gives_that_street_s_answer(run):
-    for row in json_lines(run("replay", FILE, "--equity", "--json")):
+def test_each_street_s_command_gives_that_street_s_answer(run, tmp_path):
+    # Seat 3 folds with chips in both pots.
+    hand = Hand(
+        Rules(game="stud"), [11, 200, 200, 200], 1, ["AsAdAc", "KhKd2c", "3h4h9d", "7s8s5d"]
+    )
+    while hand.street < 5:
+        is_due = hand.actor == 3 and hand.street == 4 and hand.to_call
+        may_raise = max(hand.bets) < (20 if hand.street == 3 else 10) and hand.raise_to
+        hand.act(Action.FOLD if is_due else Action.BET_RAISE if may_raise else Action.CHECK_CALL)
+    write_phh(hand, tmp_path / "a.phh")
+    rows = json_lines(run("replay", FILE, tmp_path, "--equity", "--json"))
+    assert "--folded 21" in rows[-1]["commands"]["5"]
+    for row in rows:
         for street, command in row["commands"].items():
             (answer,) = json_lines(run(*shlex.split(command)[1:], "--json"))
             takes = [player.get("chips") or player["equity"] for player in answer["players"]]
             shares = [take / sum(takes) for take in takes]
-            assert shares == pytest.approx(row["equity"][street], abs=0.01)
+            told = [share for share in row["equity"][street] if share is not None]
+            assert shares == pytest.approx(told, abs=0.01)
 
 
 def test_players_and_hands_select(run):

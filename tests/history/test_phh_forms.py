@@ -36,7 +36,7 @@ def dotted(number):
         "a.b.c = {d = [{e = 1}]}",
         "'strange key' = 1979-05-27T07:32:00Z",
         "[1.source]\nsite = 'x'\n[[1.edits]]\nby = 'y'\n[[1.edits]]\nby = 'z'",
-        "[about]\nsite = 'x'",
+        "[about]\nsite = 'x'\nactions = 3",
     ],
 )
 def test_any_valid_toml_is_split_rightly(tmp_path, more):
@@ -72,13 +72,28 @@ def test_a_show_with_unknown_cards_shows_nothing(tmp_path, shown):
     assert replay_all(tmp_path / "b.phh")[0][0][1].payoffs == hand.payoffs
 
 
+def test_where_nobody_shows_nobody_is_paid(tmp_path):
+    last, shows = "  'd dh p3 Jd',\n", "'p2 sm ????3dKdKc9h??', 'p3 sm ????7h8c2dQd??'"
+    changes = "  'p2 sm As2s3d',\n  'p3 sm -',\n", "", last, last + shows, "finishing_", "_"
+    ((_, hand),), _ = replay_text(tmp_path, edited(RAZZ, *changes), "a.phh")
+    assert (hand.payoffs, hand.showdown) == (None, ())
+
+
+def test_what_floats_leave_of_nothing_is_nothing(tmp_path):
+    text = edited(RAZZ, "finishing_stacks = [97, 84, 35]", "winnings = [1.1e-16, 0, 35]")
+    ((record, hand),), _ = replay_text(tmp_path, text, "a.phh")
+    assert (nets(record, hand), record.is_certain(hand)) == (NETS, True)
+
+
 def test_finishing_stacks_may_describe_an_unfinished_hand(tmp_path):
     text = RAZZ[: RAZZ.index("  'p1 f'")] + "]\nfinishing_stacks = [97, 97, 5]\n"
     ((record, hand),), errors = replay_text(tmp_path, text, "a.phh")
     assert (hand.actor, record.agrees_with(hand), errors) == (0, None, [])
 
 
-@pytest.mark.parametrize("spelt", ["1.0", "1.000", "1e0", "10e-1", "1.0000000000000002"])
+@pytest.mark.parametrize(
+    "spelt", ["1.0", "1.000", "1e0", "10e-1", "1.0000000000000002", "1.00000000000000022204"]
+)
 def test_how_a_number_is_spelt_changes_no_chip(tmp_path, spelt):
     ((record, hand),), _ = replay_text(tmp_path, edited(RAZZ, "[1, 1,", f"[{spelt}, 1,"), "a.phh")
     assert (record.places, nets(record, hand), record.is_certain(hand)) == (0, NETS, True)

@@ -45,6 +45,12 @@ def test_a_file_of_mixed_games():
         lambda text: text.replace("$", "").replace(" USD", " CAD"),
         lambda text: re.sub(r"\$([\d.]*\d)", lambda m: m[1].replace(".", ",") + " €", text),
         lambda text: text.replace("$0.50/$1.00", "$0.5 / $1"),
+        lambda text: text.replace("$", "Rs.").replace(" USD", ""),
+        lambda text: text.replace("$", "CHF "),
+        lambda text: text.replace("$0.50/$1.00", "$0.50 USD  /  $1"),
+        lambda text: text.replace("$10 in", "$1,00,000 in").replace("$7.25", "$1.080,50"),
+        lambda text: text.replace("posts the ante", "antes"),
+        lambda text: text.replace("PokerStars Hand #502", "Full Tilt Poker Game #502"),
         lambda text: text.replace("Hand #", "Game #"),
         lambda text: text.replace("Hand #", "Zoom Hand #"),
         lambda text: text.replace("brings in for", "brings-in low"),
@@ -214,3 +220,16 @@ def test_conversion_keeps_the_time_and_the_tournament(tmp_path):
     assert kept == ["Tournament #77", 14, 1, time(20, 3), "ET"]
     assert "currency" not in fields
     assert nets(*replay_all(tmp_path / "a.phh")[0][0]) == ["30", "-30"]
+
+
+@pytest.mark.parametrize(
+    ("stack", "chips"), [("1,00,000", 100_000_00), ("1.080,5", 1080_50), ("12,345.67", 12345_67)]
+)
+def test_digits_are_grouped_as_each_country_groups_them(tmp_path, stack, chips):
+    ((record, _),), _ = replay_text(tmp_path, edited(RAZZ_HAND, "11.60", stack))
+    assert record.stacks[0] == chips
+
+
+def test_a_seat_that_cannot_be_read_is_the_cause(tmp_path):
+    _, (error,) = replay_text(tmp_path, edited(RAZZ_HAND, "11.60", "1.160"))
+    assert (error.line, "cannot read 'Seat 1" in error.cause) == (3, True)

@@ -14,11 +14,16 @@ from .text import Block, Format, Lines, Skipped
 
 _LONGEST_LINE = 1000  # only chat is longer
 _THIRD_STREET, _SUMMARY = "*** 3rd STREET ***", "*** SUMMARY ***"
+_HOLE_CARDS = "*** HOLE CARDS ***"  # of hold'em and its kin
+_FIRST_DEALS = _THIRD_STREET, _HOLE_CARDS
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
+_MARKER = re.compile(r"\*\*\* [\w -]+ \*\*\*(?: \[|$)")
 _CANCELLED = re.compile(r"Hand (?:was )?cancell?ed\.?", re.IGNORECASE)
-_STAKES = re.compile(rf"[(,-] *({MONEY}) ?/ ?({MONEY})(?: ([A-Z]{{3}}))? *(?:[),]| -)")
+_STAKES = re.compile(
+    rf"[(,-] *({MONEY})(?: [A-Z]{{3}})? */ *({MONEY})(?: ([A-Z]{{3,4}}))? *(?:[),]| -)"
+)
 _TOURNAMENT = re.compile(r"Tournament #([0-9]*)", re.IGNORECASE)
 _LEVEL = re.compile(r"Level (?:([0-9]{1,4})|([IVXLC]{1,12}))\b", re.IGNORECASE | re.ASCII)
 _WHEN = re.compile(
@@ -56,25 +61,27 @@ class Site:
 
     def _split(self, lines: Lines, file: str) -> Iterator[Block]:
         """A block for each hand. One whose header is damaged still gets a block, to be reported."""
-        block, is_dealt = None, True
+        block, is_dealt, is_summed = None, True, False
         for number, raw in lines:
             line = raw.replace("\xa0", " ").strip()
             if start := self._glued_header(line):
                 if block:
                     block.add(line[:start].rstrip("\ufeff")[:_LONGEST_LINE])
                     # Joined files may lack a line end after the summary's last seat.
-                    if not (_SUMMARY in block.lines and line.startswith("Seat ")):
+                    if not (is_summed and line.startswith("Seat ")):
                         block.fail("it is cut off by the next hand's header", number)
                 line = line[start:]
             if len(line) > _LONGEST_LINE or _is_chat(line):
                 line = ""
-            if self._header.match(line) or (is_dealt and line == _THIRD_STREET):
+            is_stray = (is_dealt and line in _FIRST_DEALS) or (is_summed and _MARKER.match(line))
+            if is_stray or self._header.match(line):
                 if block:
                     yield block
-                block, is_dealt = Block(file, number), False
+                block, is_dealt, is_summed = Block(file, number), False, False
             if block:
                 block.add(line)
-                is_dealt = is_dealt or line in (_THIRD_STREET, _SUMMARY)
+                is_summed = is_summed or line == _SUMMARY
+                is_dealt = is_dealt or is_summed or line == _THIRD_STREET
         if block:
             yield block
 
@@ -83,13 +90,20 @@ class Site:
         header = self._header.match(first)
         block.id = header["id"] if header else None
         game: Any = header and self._game.search(first, header.end())
+        if first == _HOLE_CARDS:
+            return Skipped.OTHER_GAME
         if header and not game and _THIRD_STREET not in block.lines and any(block.lines[1:]):
             return Skipped.OTHER_GAME
         if any(map(_CANCELLED.fullmatch, block.lines)):
             return Skipped.CANCELLED
         block.check()
         stakes = game and _STAKES.search(first, game.end())
-        if not (header and stakes):
+        if not header:
+            raise HistoryError(
+                f"the hand has no header in English from {self._venue}: it is cut off, or is "
+                "not a format that is read in this file"
+            )
+        if not stakes:
             raise HistoryError("the hand has no header that gives a limit game and its stakes")
         hand = SiteHand(block, self._grammar)
         hand.details = {"venue": self._venue, **_details(first[header.end() :], stakes)}

@@ -19,11 +19,12 @@ from ..record import Record
 from ..transcript import Entry, could_be_rake
 from .text import Block, equal_ante, read_cards, revealed
 
-SYMBOL = r"[A-Z]{0,2}[$¢-¥฿\u20a0-\u20c0]"  # such as €, ₹ or R$
-# Three digits after a comma are thousands, and fewer are cents.
-_NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})(?:[.,][0-9]{1,2}(?![0-9]))?"
+SYMBOL = r"(?:[A-Z]{0,2}[$¢-¥฿￥\u20a0-\u20c0]|Rs\.?|CHF|kr|zł|Kč)"  # such as €, ₹ or R$
+# Three last digits after a comma are thousands, and fewer are cents: 1,080.5, 1,00,000 or 1.080,50.
+_WHOLE = r"[0-9]{1,3}(?:(?:,[0-9]{2,3}){0,6},[0-9]{3}|(?:\.[0-9]{3}){1,5}(?=,[0-9]))|[0-9]{1,18}"
+_NUMBER = rf"(?:{_WHOLE})(?:[.,][0-9]{{1,2}}(?![0-9]))?"
 MONEY = rf"(?:{SYMBOL} ?{_NUMBER}|{_NUMBER}(?: ?{SYMBOL})?)"
-VERBS = "posts|brings|folds|checks|calls|bets|raises|completes|shows|mucks"
+VERBS = "posts|antes|brings|folds|checks|calls|bets|raises|completes|shows|mucks"
 
 _STREETS = {"3rd STREET": 3, "4th STREET": 4, "5th STREET": 5, "6th STREET": 6}
 _STREETS |= {"7th STREET": 7, "RIVER": 7}
@@ -31,7 +32,7 @@ _AMOUNT = rf"(?P<amount>{MONEY})(?: and is all[- ]in)?"
 _CARDS = r"\[(?P<cards>[^\[\]]*)\]"
 _ASIDE = r"(?: \([A-Za-z -]*\))?"  # such as (disconnect)
 
-_PARTS = re.compile(r"([0-9][0-9,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
+_PARTS = re.compile(r"([0-9][0-9.,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
 _TABLE = re.compile(r"(?:Table '(.*)'|(.+)) ([0-9])-max.*")
 _MARKER = re.compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?")
 _TOTAL = re.compile(
@@ -83,7 +84,7 @@ class SiteHand:
     def _hundredths(self, money: str) -> int:
         whole, cents = _PARTS.search(money).groups("")  # type: ignore[union-attr]
         self.has_cents = self.has_cents or bool(cents)
-        return int(whole.replace(",", "") + cents.ljust(2, "0"))
+        return int(whole.replace(",", "").replace(".", "") + cents.ljust(2, "0"))
 
     def _seat(self, number: int, name: str, stack: str) -> None:
         if name in self.seats or any(seat.number == number for seat in self.seats.values()):
@@ -117,6 +118,10 @@ class SiteHand:
                     handler(self, self.seats[stranger], match)
                     return
         if stranger is not None:
+            for number, text in enumerate(self.block.lines, self.block.start):
+                if text.startswith("Seat ") and f": {stranger} (" in text:
+                    self.block.at = number
+                    raise HistoryError(f"cannot read {shortened(text)}")
             raise HistoryError(f"{shortened(stranger)} is not in the list of seats")
         verb = self.grammar.verb.match(line)
         is_deal = line.startswith("Dealt to ")
@@ -283,7 +288,7 @@ class Grammar:
         self.seat = re.compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
         self.verb = re.compile(rf"(?P<name>.+){after_name} (?:{VERBS})\b")
         any_street = compiled(
-            (f"NAME: posts (?:the )?ante {_AMOUNT}{_ASIDE}", SiteHand._ante),
+            (f"NAME: (?:posts (?:the )?ante|antes) {_AMOUNT}{_ASIDE}", SiteHand._ante),
             (f"NAME: folds(?: {_CARDS})?{_ASIDE}", SiteHand._fold),
             (f"NAME: checks{_ASIDE}", SiteHand._check),
             (f"NAME: calls {_AMOUNT}{_ASIDE}", SiteHand._call),

@@ -93,6 +93,8 @@ class Format(NamedTuple):
 
 def read_cards(text: str) -> list[Card | None]:
     """Cards in which `??` is one that is not known."""
+    if text in _BY_NAME:
+        return [_BY_NAME[text]]
     names = [text[at : at + 2] for at in range(0, len(text), 2)]
     if _BY_NAME.keys() >= set(names):  # as programs write them
         return [_BY_NAME[name] for name in names]

@@ -28,9 +28,16 @@ class Play:
     @property
     def showdown(self) -> tuple[tuple[int, bool], ...]:
         """Who declines to show loses to any hand that is shown, but outlasts those who muck."""
-        declined = [seat for seat in dict.fromkeys(self._declined) if seat not in self._turns]
-        is_decided = len(declined) < 2 or any(self._turns.values())
-        return *self._turns.items(), *((seat, False) for seat in declined if is_decided)
+        declined = () if self.is_undecided else self._unshown()
+        return *self._turns.items(), *((seat, False) for seat in declined)
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether several decline to show, and nobody shows."""
+        return len(self._unshown()) > 1 and not any(self._turns.values())
+
+    def _unshown(self) -> list[int]:
+        return [seat for seat in dict.fromkeys(self._declined) if seat not in self._turns]
 
     @property
     def commentary(self) -> tuple[Comment, ...]:
@@ -72,10 +79,10 @@ class Play:
                 return self._enter(self._seat(player), _SIMPLE_ACTIONS[verb], None, line)
             case ["d", "dh", player, *cards] if cards:
                 seat = self._seat(player)
-                self.cards[seat] += tuple(read_cards(" ".join(cards)))
-                if len(self.cards[seat]) > MOST_CARDS:
+                self.cards[seat] = held = (*self.cards[seat], *read_cards(" ".join(cards)))
+                if len(held) > MOST_CARDS:
                     raise HistoryError(f"a player gets at most {MOST_CARDS} cards")
-                return "deal", seat, max(len(self.cards[seat]), STREETS.start)
+                return "deal", seat, max(len(held), STREETS.start)
             case ["d", "db", card] if self.community is None:
                 self.community = parse_card(card, "the community card")
                 return "community", 0, 0

@@ -12,6 +12,7 @@ MOST_DIGITS = 30  # of an amount, on each side of the point
 _TOO_MUCH = 10**MOST_DIGITS
 _EXACT = Context(prec=MAX_PREC)
 _FLOAT_DIGITS = range(15, 18)  # so many are a float's, written out in full
+_LEFT_OVER = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
 _SOUND_DIGITS = 12  # of the largest amount, beyond which float arithmetic leaves noise
 
 
@@ -73,4 +74,8 @@ def _places(amount: Decimal) -> int:
 
 def _is_floats(amount: Decimal) -> bool:
     _, digits, exponent = amount.as_tuple()
-    return len(digits) in _FLOAT_DIGITS and digits[-1] != 0 and -50 < int(exponent) < -3
+    if not (digits[-1] and -50 < int(exponent) < -3):
+        return False
+    if _FLOAT_DIGITS.stop <= len(digits) < 100:  # one that was printed to more places than it has
+        return Decimal(float(amount)).quantize(amount, context=_EXACT) == amount
+    return len(digits) in _FLOAT_DIGITS or amount.adjusted() in _LEFT_OVER

@@ -114,7 +114,7 @@ def _record(block: Block, fields: _Fields) -> Record:
         rake=chips("_rake") if is_ours and "_rake" in given else None,
         pots=each("_pots") if is_ours and "_pots" in given else (),
         details={name: value for name, value in given.items() if is_detail(name, value, is_ours)},
-        lists_showdown=is_ours,
+        lists_showdown=is_ours or play.is_undecided,
         slack=seats if money.is_rounded else 0,
         commentary=play.commentary,
     )

@@ -176,7 +176,10 @@ def _hands_within(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Mostly there is one, under its header. Inline tables and dotted keys can make many."""
     if isinstance(value, dict):
-        if not REQUIRED.isdisjoint(value) or (name.isdecimal() and not is_root and not value):
+        # Another table may happen to use one of a hand's names.
+        needed = 1 if is_root or name.isdecimal() or "variant" in value else 2
+        is_bare_header = name.isdecimal() and not is_root and not value
+        if is_bare_header or len(REQUIRED.intersection(value)) >= needed:
             yield name, value
         else:
             for key, inner in value.items():

@@ -24,7 +24,14 @@ _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 
 
 def write_phh(hands: BaseHand | Iterable[BaseHand], path: PathLike) -> None:
-    """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched."""
+    """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched.
+
+    All the cards that a hand knows are written, folded and mucked ones too.
+
+    >>> history.write_phh(Hand(Rules(), [100, 100], players=["Ann", "Bo"]), "hand.phh")
+    >>> next(history.read("hand.phh")).players
+    ('Ann', 'Bo')
+    """
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))

@@ -1,0 +1,104 @@
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from studeval import format_cards, parse_cards
+from studeval.evaluator import name_so_far
+from support import json_lines, studeval
+from support.histories import replay_all
+
+
+def test_auto_play_is_repeatable_and_its_json_adds_up(run):
+    options = ["play", "--auto", "--seed", 5, "--hands", 20, "--game", "razz", "--stakes", "20/40"]
+    text = run(*options)
+    assert text == run(*options)
+    assert "Hand 20: Razz 20/40, ante 2, bring-in 4" in text
+    signs = {"Anted": 1, "Acted": 1, "Returned": -1, "Won": -1}
+    rows = json_lines(run(*options, "--json"))
+    assert sum(signs[row["event"]] * row["chips"] for row in rows if "chips" in row) == 0
+    assert {"Dealt", "Showed", *signs} <= {row["event"] for row in rows}
+
+
+def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
+    game = studeval("play", "--seed", 1, "--players", 3, stdin="wat\n\x1b[2J\n" + "c\ni\n" * 60)
+    assert (game.returncode, game.stderr) == (0, "")
+    for words in ("'wat' is not one of your moves", "Showdown", "Hand 2", "You leave with"):
+        assert words in game.stdout
+    assert "\x1b" not in game.stdout
+    boards = [line for line in game.stdout.splitlines() if "Bot" in line and "  (" in line]
+    assert boards
+    assert all("(?? ??)" in line for line in boards)
+
+
+def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
+    assert "999 chips (-1)" in studeval("play", "--seed", 3, "--players", 3, stdin="q\n").stdout
+
+
+@pytest.mark.parametrize(
+    ("cards", "game", "name"),
+    [
+        ("As2s3d", "stud8", "high card, ace; drawing to a low with 3-2-A"),
+        ("KhKd9c", "stud8", "pair of kings; no low"),
+        ("6h9d6c9s", "stud", "two pair, nines and sixes"),
+        ("2cKh2d2s", "stud", "three of a kind, deuces"),
+        ("7c7d7h7s", "razz", "drawing to a paired low"),
+        ("KhAd9cAs", "razz", "drawing to a low with K-9-A"),
+        ("Ac2d3h8sKdKh", "stud8", "pair of kings; drawing to a low with 8-3-2-A"),
+        ("Ac2d3h8sKdKh9c", "stud8", "pair of kings; no low"),
+        ("Ac2d3h4s5c", "stud8", "straight, five high; 5-4-3-2-A low"),
+    ],
+)
+def test_a_hand_so_far_is_named(cards, game, name):
+    assert name_so_far(parse_cards(cards), game) == name
+
+
+def test_a_turn_gives_the_hand_and_the_odds_and_the_cards_again_only_if_asked():
+    options = "play", "--seed", 1, "--players", 2
+    text = studeval(*options, stdin="q\n").stdout
+    assert (text.count("(?? ??)"), text.count("Your hand: ")) == (1, 1)
+    helped = studeval(*options, stdin="?\nq\n").stdout
+    assert (helped.count("(?? ??)"), "splits the pot" in helped) == (2, True)
+    text = studeval(*options, "--hands", 9, stdin="c\ni\n" * 80).stdout
+    turns = re.findall(r"Pot (\d+),.* odds (.*) to 1: a call needs (\d+)%.*\n.*all (\d+)", text)
+    assert turns
+    for pot, odds, needed, call in (map(float, turn) for turn in turns):
+        assert (odds, needed) == (round(pot / call, 1), round(100 * call / (pot + call)))
+
+
+@pytest.mark.parametrize("table", [("--players", 3), ("--players", 8, "--stack", 40)])
+def test_saved_hands_replay_and_have_only_the_cards_that_were_seen(tmp_path, table):
+    options = "play", "--seed", 2, *table, "--save", tmp_path / "a.phhs", "--json"
+    told = json_lines(studeval(*options, stdin="c\ni\n" * 40).stdout)
+    good, errors = replay_all(tmp_path / "a.phhs")
+    assert (len(good), errors) == (told[-1]["hand"], [])
+    assert all(record.is_certain(hand) for record, hand in good[:-1])
+    for number, (_, hand) in enumerate(good, 1):
+        rows = [row for row in told if row["hand"] == number]
+        seen = "".join(row.get(key, "") for row in rows for key in ("down", "up", "cards"))
+        kept = "".join(map(format_cards, hand.cards))
+        assert set(re.findall("..", kept)) - {"??"} == set(re.findall("..", seen)) - {"??"}
+        assert sum(row["chips"] for row in rows if row["event"] == "Acted") == sum(
+            chips for *_, chips in hand.moves
+        )
+
+
+def test_save_is_refused_before_play_if_it_could_lose_anything(run, tmp_path):
+    (tmp_path / "old.phhs").write_text("precious")
+    for name, words in [("old.phhs", "--force"), ("a.phh", ".phhs"), ("no/a.phhs", "No such")]:
+        assert run("play", "--auto", "--hands", 2, "--save", tmp_path / name, status=2) == ""
+        assert words in run.errors
+    run("play", "--auto", "--hands", 2, "--save", tmp_path / "old.phhs", "--force")
+    assert len(replay_all(tmp_path / "old.phhs")[0]) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_a_game_that_is_ended_from_outside_is_still_saved(tmp_path):
+    command = [sys.executable, "-I", "-m", "studeval", "play", "--save", tmp_path / "a.phhs"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as game:
+        game.stdout.read(1)
+        game.send_signal(signal.SIGTERM)
+        assert game.wait(100) == 143
+    assert len(replay_all(tmp_path / "a.phhs")[0]) == 1

@@ -1,0 +1,54 @@
+"""What `help` says of every public name."""
+
+import doctest
+import inspect
+import pydoc
+import shutil
+
+import pytest
+
+import studeval
+import studeval.numba
+import studeval.sim.openspiel
+import studeval.vector.numba
+from studeval import history, sim, table
+from studeval.table import events
+from support.histories import FIXTURES
+
+MODULES = (
+    studeval,
+    table,
+    events,
+    history,
+    sim,
+    sim.openspiel,
+    studeval.numba,
+    studeval.vector.numba,
+)
+NAMES = {name: getattr(module, name) for module in MODULES for name in module.__all__}
+PUBLIC = {
+    name: value
+    for name, value in NAMES.items()
+    if inspect.isroutine(value) or inspect.isclass(value)
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_it_and_all_its_members_are_described(name):
+    value = PUBLIC[name]
+    assert value.__doc__
+    assert not value.__doc__.startswith(f"{name}(")  # what a dataclass makes up
+    assert "Alias for field" not in pydoc.render_doc(value)
+    for kind in inspect.getmro(value) if inspect.isclass(value) else ():
+        for member, item in vars(kind).items() if kind.__module__.startswith("studeval") else ():
+            if member[0] != "_" and (inspect.isroutine(item) or isinstance(item, property)):
+                assert getattr(kind, member).__doc__, member
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC if ">>>" in (PUBLIC[name].__doc__ or "")])
+def test_its_example_runs(name, tmp_path, monkeypatch):
+    shutil.copy(FIXTURES / "cash.txt", tmp_path / "hands.txt")
+    monkeypatch.chdir(tmp_path)
+    names = {name: getattr(studeval, name) for name in studeval.__all__}
+    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, names, name, None, 0)
+    assert doctest.DocTestRunner().run(example).failed == 0
