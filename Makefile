@@ -8,7 +8,7 @@ C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.c bench/*.c examples/*.c)
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60
 
-.PHONY: demo test lint bench bench-compare check-work check-c check-dist check-other-cpu stress fuzz clean
+.PHONY: demo test lint docs bench bench-compare check-work check-c check-dist check-other-cpu stress fuzz clean
 
 demo: .venv/built
 	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
@@ -24,6 +24,9 @@ lint: .venv/extras .venv/group-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+docs: .venv/extras .venv/group-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
 
 # Saves each run under .benchmarks/. ARGS=--short is quicker.
 bench: .venv/extras .venv/group-bench

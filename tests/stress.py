@@ -11,7 +11,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from studeval import evaluate, evaluate_many
+from studeval import HandBatch, Rules, equity_many, evaluate, evaluate_many, settle_many
+from studeval.table.live import as_seen
+from studeval.table.rules import PRESETS
 from support import GAMES, ROOT, choose, random_hand, random_rows, reference
 from support.referee import Referee
 
@@ -40,6 +42,34 @@ def test_a_hundred_million_rows_in_one_call(game):
         assert np.array_equal(fast, plain)
     for row in rng.integers(len(rows), size=20_000):
         assert (high[row], low[row]) == reference.score(rows[row].tolist(), game)
+
+
+def batch_of(seed):
+    rng, dice = random.Random(seed), np.random.default_rng(seed)
+    rules = Rules.preset(rng.choice([*PRESETS]), game=rng.choice(GAMES), rake_percent=seed % 5)
+    batch = HandBatch(rules, rng.randint(2, 8), 50_000, seed)
+    while not batch.is_over.all():
+        batch.act((batch.legal * dice.random((50_000, 5)) * [0.6, 1, 1, 1, 1]).argmax(axis=1))
+    arrays = batch.put_in, batch.cards, batch.live
+    assert np.array_equal(settle_many(*arrays, rules, batch.community) - arrays[0], batch.payoffs)
+    assert rules.rake_percent or not batch.payoffs.sum(axis=1).any()
+    for row in range(0, 50_000, 100):
+        hand = batch.hand(row)
+        followed = as_seen(hand.view(0), None)
+        assert hand.payoffs == followed.payoffs == tuple(batch.payoffs[row])
+    return batch.size
+
+
+def test_ten_million_batched_hands_are_paid_as_one_hand_is():
+    with ProcessPoolExecutor(2) as pool:
+        assert sum(pool.map(batch_of, range(200))) == 10_000_000
+
+
+def test_a_million_spots_share_their_pots_out():
+    spots = np.random.default_rng(1).random((1_000_000, 52), np.float32).argsort(axis=1)[:, :12]
+    result = equity_many(spots.reshape(-1, 3, 4), samples=100, seed=1, threads=2)
+    assert np.allclose(result.equity.sum(axis=1), 1)
+    assert np.allclose(result.equity.mean(axis=0), 1 / 3, atol=0.001)
 
 
 def test_ten_million_calls_leak_nothing():

@@ -233,3 +233,10 @@ def test_digits_are_grouped_as_each_country_groups_them(tmp_path, stack, chips):
 def test_a_seat_that_cannot_be_read_is_the_cause(tmp_path):
     _, (error,) = replay_text(tmp_path, edited(RAZZ_HAND, "11.60", "1.160"))
     assert (error.line, "cannot read 'Seat 1" in error.cause) == (3, True)
+
+
+def test_a_rake_that_is_only_assumed_comes_from_the_same_pots_after_conversion(tmp_path):
+    ((_, hand),), _ = replay_text(tmp_path, CASH[: CASH.index("*** SUMMARY")])
+    history.write_phh(hand, tmp_path / "a.phh")
+    ((again, twin),), _ = replay_all(tmp_path / "a.phh")
+    assert (nets(again, twin), again.assumed_rake(twin)) == (NETS[0], 26)

@@ -104,8 +104,8 @@ def _own_fields(hand: BaseHand, money: Callable[[int], Any], is_rake_known: bool
     fields: dict[str, Any] = {}
     if hand.settlement and is_rake_known:
         fields["_rake"] = money(hand.settlement.rake)
-        if hand.settlement.rake:
-            fields["_pots"] = [money(pot.amount - pot.rake) for pot in hand.settlement.pots]
+    if hand.settlement and hand.settlement.rake:
+        fields["_pots"] = [money(pot.amount - pot.rake) for pot in hand.settlement.pots]
     fields[VERSION_FIELD] = VERSION
     for name in HOUSE_RULES:
         value = getattr(rules, name)
