@@ -33,6 +33,8 @@ from workloads import (
     replay_actions,
 )
 
+sys.modules["scipy"] = None  # numba would load it, and on Arm its BLAS crashes valgrind 3.19
+
 ROWS = random_rows(100_000)
 LOWS = Range("(LL)L:nopair")
 WIDE = ROWS.astype(np.int64)

@@ -40,3 +40,9 @@ def test_other_games_and_damage_spare_the_next_hand(tmp_path):
     good, (error,) = replay_text(tmp_path, text)
     assert (good[-1][0].id, nets(*good[-1])) == ("9", ["0.07", "-0.07"])
     assert "hand 770020: '5x' is not a card" in error.cause
+
+
+def test_cards_before_third_street_are_damage(tmp_path):
+    early = "Dealt to Tovi [5s]\nTovi folds\n"
+    _, (error,) = replay_text(tmp_path, edited(ACR, "Tovi posts ante $0.02\n", early))
+    assert "'Tovi' is not due [5s] here" in error.cause

@@ -140,7 +140,7 @@ class SiteHand:
         cards = read_cards(match["cards"])
         if self.street == 3 and len(cards) in (1, 3):
             seat.cards = tuple(cards) if len(cards) == 3 else face_down(tuple(cards), 3)
-        elif len(cards) == 1 and len(seat.cards) == self.street:
+        elif len(cards) == 1 and len(seat.cards) == self.street > 3:
             seat.cards = (*seat.cards[:-1], cards[0])
         else:
             raise HistoryError(f"{match['name']!r} is not due [{match['cards']}] here")
