@@ -135,7 +135,7 @@ class House(NamedTuple):
     odd_chip_by_suit: bool
 
 
-class Deals(NamedTuple):
+class DealArrays(NamedTuple):
     """The arrays of `studeval_deals` in arrays.h."""
 
     cards: Any
@@ -144,18 +144,25 @@ class Deals(NamedTuple):
     dead: Any
 
 
-def _c_deals(deals: Deals) -> Any:
+def _c_deals(deals: DealArrays) -> Any:
     sizes = *deals.cards.shape, deals.dead.shape[1]
     return ffi.new("studeval_deals *", (*sizes, *map(_pointer, deals)))
 
 
-def settle_rows(deals: Deals, house: House, put_in: Any, payouts: Any) -> int:
+def settle_rows(deals: DealArrays, house: House, put_in: Any, payouts: Any) -> int:
     paying = ffi.new("studeval_house *", house)
     return int(lib.studeval_settle_rows(_c_deals(deals), paying, *map(_pointer, (put_in, payouts))))
 
 
 def sample_rows(
-    deals: Deals, game: str, burns: int, seed: int, first: int, piece: int, samples: int, sums: Any
+    deals: DealArrays,
+    game: str,
+    burns: int,
+    seed: int,
+    first: int,
+    piece: int,
+    samples: int,
+    sums: Any,
 ) -> int:
     how = game_code(game), burns, seed, first, piece, samples
     return int(lib.studeval_sample_rows(_c_deals(deals), *how, _pointer(sums)))
@@ -293,7 +300,7 @@ class Sums(NamedTuple):
         )
 
 
-class _Kernel:
+class _SpotInC:
     """A layout as `studeval_spot`, with the memory that it points into and that results go to."""
 
     def __init__(self, layout: Layout) -> None:
@@ -335,28 +342,28 @@ def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
 
 
 def count_fits(layout: Layout, tries: int) -> int:
-    kernel = _Kernel(layout._replace(by_holding=False))
-    return int(lib.studeval_count_fits(kernel.spot, tries))
+    in_c = _SpotInC(layout._replace(by_holding=False))
+    return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
 def chains_worth(layout: Layout, chains: int) -> float:
-    kernel = _Kernel(layout._replace(by_holding=False))
-    return float(lib.studeval_chains_worth(kernel.spot, chains))
+    in_c = _SpotInC(layout._replace(by_holding=False))
+    return float(lib.studeval_chains_worth(in_c.spot, chains))
 
 
 def sample(layout: Layout, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
     """Tallies each (stream, number of deals)."""
-    kernel, sampled = _Kernel(layout), 0
+    in_c, sampled = _SpotInC(layout), 0
     for stream, deals in streams:
-        lib.studeval_sample(kernel.spot, seed, stream, deals, kernel.tallies)
+        lib.studeval_sample(in_c.spot, seed, stream, deals, in_c.tallies)
         sampled += deals
-    return kernel.sums(sampled)
+    return in_c.sums(sampled)
 
 
 def count(layout: Layout, piece: Piece) -> Sums:
     """Its deals are counted only once over all the pieces, in those that tally seat 0."""
-    kernel = _Kernel(layout)
-    deals = lib.studeval_count(kernel.spot, ffi.new("studeval_piece *", piece), kernel.tallies)
+    in_c = _SpotInC(layout)
+    deals = lib.studeval_count(in_c.spot, ffi.new("studeval_piece *", piece), in_c.tallies)
     if deals < 0:
         raise MemoryError("no memory for the tables of an exact count")
-    return kernel.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)
+    return in_c.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)

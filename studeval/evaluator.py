@@ -173,7 +173,8 @@ def name_so_far(cards: Cards, game: Game) -> str:
     if low:
         names.append(f"{low.name} low")
     elif game != "stud" and len(lows) + MOST_CARDS - len(cards) >= 5:
-        names.append(f"drawing to a low with {_low_name(sorted(lows.values(), key=ace_low)[::-1])}")
+        draw = _low_name(sorted(lows.values(), key=ace_low, reverse=True))
+        names.append(f"drawing to a low with {draw}" if len(lows) > 1 else "one low card")
     elif game == "stud8":
         names.append("no low")
     return "; ".join(names or ["drawing to a paired low"])

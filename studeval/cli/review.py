@@ -18,7 +18,7 @@ from .story import Narrator, stakes_line
 _HINDSIGHT = "Each seat's mean take from the pots so far, using shown cards with hindsight."
 
 
-class _Street(NamedTuple):
+class _Takes(NamedTuple):
     chips: dict[int, float]  # by seat still in, in the record's own unit
     shares: dict[int, float]  # of all the pots together
     command: str
@@ -86,14 +86,14 @@ def verdict(record: Record, hand: Hand) -> str:
     return "the engine's payout agrees with the record"
 
 
-def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Street]]:
+def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Takes]]:
     results = equity_by_street(hand, seed=0, threads=None)
     for street, question, put_in in position.by_street(hand):
         players = {each.seat: results[street].players[each.seat] for each in question.hands}
         chips = {seat: (p.chips or 0) / 10**record.places for seat, p in players.items()}
         total = sum(chips.values())
         shares = {seat: chips[seat] / total if total else p.equity for seat, p in players.items()}
-        yield street, _Street(chips, shares, _command(question, put_in))
+        yield street, _Takes(chips, shares, _command(question, put_in))
 
 
 def _command(question: Question, put_in: list[int]) -> str:

@@ -9,7 +9,7 @@ from ..table import Action, Rules, View
 from ..table.machine import BaseHand
 from .card_sets import set_of
 from .ranges import RangeLike
-from .spot import Hand, Question, read_hand
+from .spot import Holder, Question, read_hand
 
 
 def now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Question:
@@ -46,7 +46,7 @@ def by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]
 
 def read_ranges(
     ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], rules: Rules
-) -> dict[int, Hand]:
+) -> dict[int, Holder]:
     """Each range narrowed to the cards that its seat shows."""
     if not isinstance(ranges, Mapping | None):
         raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
@@ -66,7 +66,7 @@ def _question(
     cards: Sequence[KnownCards],
     contenders: Sequence[int],
     community: Card | None,
-    thought: Mapping[int, Hand],
+    thought: Mapping[int, Holder],
 ) -> Question:
     """Dead cards that are not known tell nothing, but they do shorten the deck."""
     hands = [thought.get(seat) or read_hand(seat, cards[seat], rules) for seat in contenders]

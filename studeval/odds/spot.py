@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 MOST_BY_HOLDING = 200_000
 
 
-class Hand(NamedTuple):
+class Holder(NamedTuple):
+    """A seat, and what it is said to hold."""
+
     seat: int  # as the caller counts them
     given: object
     cards: Known | Reading
@@ -36,10 +38,10 @@ class Hand(NamedTuple):
 
 class Question(NamedTuple):
     rules: Rules
-    hands: Sequence[Hand]
+    hands: Sequence[Holder]
     dead: Pattern
     community: CardsLike | None
-    folded: Sequence[Hand] = ()  # ranges for cards that are dead
+    folded: Sequence[Holder] = ()  # ranges for cards that are dead
 
 
 class Seat(NamedTuple):
@@ -52,7 +54,7 @@ class Seat(NamedTuple):
 class Spot(NamedTuple):
     layout: Layout  # all that the kernels need
     seats: tuple[Seat, ...]
-    range_names: tuple[Hand | str, ...]  # for messages
+    range_names: tuple[Holder | str, ...]  # for messages
     community: bool
 
     def among(self, rivals: Sequence[int]) -> Spot:
@@ -80,9 +82,9 @@ def ask(
         return Question(rules, read_hands, parse_dead(dead, rules.game), community)
 
 
-def read_hand(seat: int, given: RangeLike, rules: Rules, seen: Sequence[int | None] = ()) -> Hand:
+def read_hand(seat: int, given: RangeLike, rules: Rules, seen: Sequence[int | None] = ()) -> Holder:
     with about(f"seat {seat}"):
-        return Hand(seat, given, read(given, rules.game, tuple(seen)))
+        return Holder(seat, given, read(given, rules.game, tuple(seen)))
 
 
 def build(question: Question, by_next_card: bool, by_holding: bool) -> Spot:
@@ -133,14 +135,14 @@ def merged(part: Holdings) -> Holdings:
     return part._replace(holdings=holdings, weights=np.bincount(group, part.weights), copies=copies)
 
 
-def listing_of(hand: Hand, cards: Reading, deck: int) -> Listing:
+def listing_of(hand: Holder, cards: Reading, deck: int) -> Listing:
     try:
         return cards.holdings(deck)
     except RangeError as error:
         raise RangeError(f"{hand.label}: {error}") from None
 
 
-def _cards_written(hands: Sequence[Hand]) -> int:
+def _cards_written(hands: Sequence[Holder]) -> int:
     """How many each seat has, or 0 if every hand is wholly unknown."""
     written = {hand.cards.written: hand for hand in hands if hand.cards.written}
     if len(written) > 1:
@@ -162,7 +164,7 @@ def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt
     return is_short and written < 7 and not is_dealt
 
 
-def _cards_not_named(hands: Sequence[Hand], dead: Pattern, shared: int) -> int:
+def _cards_not_named(hands: Sequence[Holder], dead: Pattern, shared: int) -> int:
     """Refuses a card that is named twice."""
     named = [*[hand.cards.named for hand in hands], *filter(is_named, dead), shared]
     if sum(named).bit_count() != sum(map(int.bit_count, named)):  # a bit has carried
@@ -172,7 +174,7 @@ def _cards_not_named(hands: Sequence[Hand], dead: Pattern, shared: int) -> int:
     return ANY & ~sum(named)
 
 
-def _seat(hand: Hand, written: int, own_cards: int, deck: int, by_holding: bool) -> Seat:
+def _seat(hand: Holder, written: int, own_cards: int, deck: int, by_holding: bool) -> Seat:
     cards = hand.cards.listed() if by_holding and hand.cards.written else hand.cards
     listing = listing_of(hand, cards, deck) if isinstance(cards, Reading) else None
     listed = 1 if listing is None else len(listing.cards)
@@ -192,7 +194,7 @@ def _seat(hand: Hand, written: int, own_cards: int, deck: int, by_holding: bool)
 
 def _ranges(
     question: Question, seats: list[Seat], deck: int, by_holding: bool
-) -> Iterator[tuple[Hand | str, Holdings]]:
+) -> Iterator[tuple[Holder | str, Holdings]]:
     """All that is neither named nor wholly unknown. A dead card is a range that no seat plays."""
 
     def beyond_named(players: int, cards: Known | Reading, listing: Listing) -> Holdings:

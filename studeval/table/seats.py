@@ -33,7 +33,7 @@ def _count(seats: list[Any]) -> str:
 def by_seat(items: Iterable[Item], name: str) -> list[Item]:
     seats = list(islice(in_order(items, name), _ENDLESS))
     if not 2 <= len(seats) <= MOST_SEATS:
-        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {_count(seats)} as in {name}")
+        raise TableError(f"{name}: stud takes 2 to {MOST_SEATS} seats, not {_count(seats)}")
     return seats
 
 

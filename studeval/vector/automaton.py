@@ -12,7 +12,7 @@ from ..table.betting import Action, Round
 from ..table.rules import Rules
 
 
-class Turn(NamedTuple):
+class Situation(NamedTuple):
     """`studeval_turn` in studeval.h."""
 
     top: int
@@ -24,7 +24,7 @@ class Automaton:
     """Every turn that a round can come to, for two to `seats` players. The rules need a cap."""
 
     def __init__(self, rules: Rules, seats: int) -> None:
-        self.turns: list[Turn] = []
+        self.turns: list[Situation] = []
         self._numbers: dict[Hashable, int] = {}
         self._to_come: list[tuple[int, int]] = []  # by turn: the highest top, and the most moves
         self.first_turns = {
@@ -48,7 +48,7 @@ class Automaton:
                 later_top, later_moves = self._to_come[after[action]]
                 top, moves = max(top, later_top), max(moves, 1 + later_moves)
             self._numbers[situation] = len(self.turns)
-            self.turns.append(Turn(betting.top, after, sum(1 << a for a in betting.legal)))
+            self.turns.append(Situation(betting.top, after, sum(1 << a for a in betting.legal)))
             self._to_come.append((top, moves))
         return self._numbers[situation]
 

@@ -47,11 +47,11 @@ class Deals:
                 f"{name} must have shape {self.shape}, as cards does, not {by_seat.shape}"
             )
 
-    def part(self, rows: slice) -> _native.Deals:
+    def part(self, rows: slice) -> _native.DealArrays:
         cards, community, dead = (
             narrowed(array[rows], np.int8) for array in (self._cards, self._community, self._dead)
         )
-        return _native.Deals(cards, np.ascontiguousarray(self._live[rows]), community, dead)
+        return _native.DealArrays(cards, np.ascontiguousarray(self._live[rows]), community, dead)
 
     def row(self, row: int) -> tuple[list[KnownCards], list[int], Card | None]:
         """Each seat's cards, the live seats and the community card. Raises for a bad card."""

@@ -16,7 +16,7 @@ _HIGHEST_CAP = 100  # raises; a higher one is as good as none
 _RAISES_KEPT_UNCAPPED = 10
 
 
-class Layout(NamedTuple):
+class Offsets(NamedTuple):
     """Where each part starts. It is `studeval_observation` in csrc/table/rows.h."""
 
     down: int
@@ -39,19 +39,19 @@ class Layout(NamedTuple):
     turns_kept: int  # for each seat on each street
 
 
-def layout(rules: Rules, seats: int) -> Layout:
+def layout(rules: Rules, seats: int) -> Offsets:
     cap = rules.max_raises
     return _layout(_RAISES_KEPT_UNCAPPED if cap is None or cap > _HIGHEST_CAP else cap, seats)
 
 
 @cache
-def _layout(raises: int, seats: int) -> Layout:
+def _layout(raises: int, seats: int) -> Offsets:
     # Each turn after a seat's first takes a wager: the opening one, a raise, or a short all-in.
     kept = 1 + (1 + raises) + (seats - 1)
     streets = len(STREETS)
     block = [*accumulate([DECK, 1, 1, 1, streets, streets])]
     widths = [DECK, DECK, streets, 1, 1, seats * block[-1], DECK, seats, seats * streets * kept]
-    return Layout._make([0, *accumulate(widths), *block, kept])
+    return Offsets._make([0, *accumulate(widths), *block, kept])
 
 
 def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:

@@ -42,6 +42,7 @@ def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
     [
         ("As2s3d", "stud8", "high card, ace; drawing to a low with 3-2-A"),
         ("KhKd9c", "stud8", "pair of kings; no low"),
+        ("QhJd2c", "stud8", "high card, queen; one low card"),
         ("6h9d6c9s", "stud", "two pair, nines and sixes"),
         ("2cKh2d2s", "stud", "three of a kind, deuces"),
         ("7c7d7h7s", "razz", "drawing to a paired low"),
