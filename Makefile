@@ -16,7 +16,7 @@ demo: .venv/built
 	$(BIN)/python examples/batch_rate.py
 
 test: .venv/extras .venv/group-test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
 
 lint: .venv/extras .venv/group-lint
 	$(BIN)/ruff check .

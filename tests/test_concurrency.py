@@ -97,8 +97,8 @@ def test_a_match_that_is_stopped_can_be_run_again_at_once(executor):
     def stop(done, total):
         raise KeyboardInterrupt
 
-    bots, options = ["tight", "random"], {"hands": 1500, "seed": 4}
-    for _ in range(3):
+    for seed in range(6):  # it is a race
+        bots, options = ["tight", "random"], {"hands": 100, "seed": seed}
         with pytest.raises(KeyboardInterrupt):
             match(bots, executor=executor, progress=stop, **options)
         assert match(bots, executor=executor, **options) == match(bots, **options)
