@@ -1,6 +1,7 @@
 """Reads and spells cards that are known only in part, such as `K`, `Lh` or `[2,4-6]`."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import TypeAlias
 
@@ -68,6 +69,7 @@ def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
     return tuple(pattern)
 
 
+@lru_cache
 def _ranks(text: str, game: str) -> int:
     cards = 0
     for item in _CLASSES.get(text.lstrip("$"), text.strip("[]")).split(","):
