@@ -25,10 +25,10 @@ static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t card
     return hand;
 }
 
-/* The seats in a set that has a bit for each. */
-static inline unsigned studeval_count_seats(unsigned seats) {
+/* The size of a small set of cards or seats. */
+static inline unsigned studeval_count_bits(uint64_t bits) {
     unsigned count = 0;
-    for (; seats; seats &= seats - 1)
+    for (; bits; bits &= bits - 1)
         count++;
     return count;
 }

@@ -94,9 +94,12 @@ typedef enum {
 
 enum { STUDEVAL_ACTIONS = 5, STUDEVAL_STREETS = 5, STUDEVAL_MOST_TURNS = 4096 };
 
+/* Which tied winner gets a chip that is left over. */
+typedef enum { STUDEVAL_BY_SUIT, STUDEVAL_BY_POSITION, STUDEVAL_BY_BEST_FIVE } studeval_tie;
+
 typedef struct {
     int64_t rake_numerator, rake_denominator, rake_cap;
-    uint8_t game, odd_chip_by_suit;
+    uint8_t game, odd_chip;
 } studeval_house;
 
 /* A point in a round of betting. */

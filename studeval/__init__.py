@@ -6,6 +6,7 @@
 - `history` reads and writes played hands, and `sim` has bots and matches.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -135,3 +136,7 @@ if not TYPE_CHECKING:  # to a type checker, it would make every misspelt name lo
             if name in names:
                 return globals().setdefault(name, getattr(import_module(module, __name__), name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+if numba_entry_point := sys.modules.get("_studeval_numba"):  # numba has already started up
+    numba_entry_point.init()

@@ -1,10 +1,11 @@
-"""Writes a file without ever leaving half of one."""
+"""Writes files without ever leaving half of what was to be written."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -29,3 +30,26 @@ def replacing(target: PathLike) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def append(target: PathLike, data: bytes) -> None:
+    """Adds all of `data` to a file and waits until it is on the disk, or else adds none of it."""
+    size = Path(target).stat().st_size
+    try:
+        with Path(target).open("ab") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        os.truncate(target, size)
+        raise
+
+
+def check_writable(target: PathLike) -> None:
+    """Raises OSError now, before any work is done, if `target` could not be written later."""
+    folder = Path(target).resolve().parent
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        error.filename = str(target)
+        raise

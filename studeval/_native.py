@@ -31,6 +31,7 @@ MOST_CHIPS: int = 1 << lib.STUDEVAL_CHIP_BITS
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
+GROUP: int = lib.STUDEVAL_GROUP
 MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
 SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
 WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
@@ -132,7 +133,7 @@ class House(NamedTuple):
     rake_denominator: int
     rake_cap: int
     game: int
-    odd_chip_by_suit: bool
+    odd_chip: int
 
 
 class DealArrays(NamedTuple):
@@ -226,7 +227,9 @@ class Holdings(NamedTuple):
     copies: Any = None
     totals: Any = None
     guide: Any = None
-    is_own: bool = False  # whether these are one seat's holdings as written, which have `sums`
+    proposals: Any = None
+    in_common: Any = None
+    is_own: bool = False  # whether these are one seat's holdings, to be given `by_holding`
 
 
 class Layout(NamedTuple):
@@ -240,7 +243,12 @@ class Layout(NamedTuple):
     next_card: str | None
     by_holding: bool = False
     chain: int = 0
-    holes: tuple[Holdings, ...] = ()  # of any two cards, among a seat's draws: its `pair_sums`
+    holes: tuple[Holdings, ...] = ()  # of any two cards, among a seat's draws: its `by_pair`
+
+    def undivided(self) -> "Layout":
+        """The same deals, with no subtotals by holding or by next card."""
+        ranges = tuple([part._replace(is_own=False) for part in self.ranges])
+        return self._replace(ranges=ranges, next_card=None, by_holding=False)
 
 
 class Piece(NamedTuple):
@@ -269,8 +277,6 @@ class Tally(bytes):
     categories = _tally_field("categories")
     lows = _tally_field("lows")
     chains = _tally_field("chains")
-    next_weights = _tally_field("next_weights")
-    next_shares = _tally_field("next_shares")
 
     @classmethod
     def of_one_outcome(cls, outcome: int) -> "Tally":
@@ -289,10 +295,11 @@ class Sums(NamedTuple):
 
     deals: int
     tallies: list[Tally]  # by seat
-    by_holding: list[Any]  # by range and then hole: its `sums` in equity.h, or None
+    # Arrays of `studeval_subtotal`, or None: for each range, each hole, and last the next cards.
+    subtotals: list[Any]
 
     def plus(self, other: "Sums") -> "Sums":
-        pairs = zip(self.by_holding, other.by_holding, strict=True)
+        pairs = zip(self.subtotals, other.subtotals, strict=True)
         return Sums(
             self.deals + other.deals,
             list(map(Tally.plus, self.tallies, other.tallies)),
@@ -306,35 +313,35 @@ class _SpotInC:
     def __init__(self, layout: Layout) -> None:
         seats, count = len(layout.named), len(layout.ranges)
         self.tallies = ffi.new("studeval_tally[]", seats)
-        self._by_holding = [
-            _room_for_sums(part) if layout.by_holding and part.is_own else None
-            for part in layout.ranges
+        self._subtotals = [
+            _subtotals(len(part.holdings)) if part.is_own else None
+            for part in (*layout.ranges, *layout.holes)
         ]
+        self._subtotals.append(_subtotals(seats, lib.STUDEVAL_DECK) if layout.next_card else None)
+        *by_holding, by_next_card = map(_pointer, self._subtotals)
         self._ranges = ffi.new("studeval_range[]", count)
         for at, part in enumerate(layout.ranges):
-            arrays = map(_pointer, (*part[1:-1], self._by_holding[at]))
-            self._ranges[at] = (part.seats, len(part.holdings), *arrays)
-        pair_sums = [ffi.NULL] * seats
-        for part in layout.holes:
-            self._by_holding.append(_room_for_sums(part))
-            pair_sums[part.seats.bit_length() - 1] = _pointer(self._by_holding[-1])
+            arrays = map(_pointer, part[1:-1])
+            self._ranges[at] = (part.seats, len(part.holdings), *arrays, by_holding[at])
+        by_pair = [ffi.NULL] * seats
+        for at, part in enumerate(layout.holes, count):
+            by_pair[part.seats.bit_length() - 1] = by_holding[at]
         game, next_card = GAMES.index(layout.game), NEXT_CARDS.index(layout.next_card)
         cards = layout.deck, layout.named, layout.draws
-        self.spot = ffi.new(
-            "studeval_spot *",
-            (game, seats, count, self._ranges, *cards, next_card, layout.chain, pair_sums),
-        )
+        how = next_card, by_next_card, layout.chain, by_pair
+        self.spot = ffi.new("studeval_spot *", (game, seats, count, self._ranges, *cards, *how))
 
     def sums(self, deals: int) -> Sums:
         every, size = ffi.buffer(self.tallies), ffi.sizeof("studeval_tally")
         tallies = [Tally(every[at : at + size]) for at in range(0, len(every), size)]
-        return Sums(deals, tallies, self._by_holding)
+        return Sums(deals, tallies, self._subtotals)
 
 
-def _room_for_sums(part: Holdings) -> Any:
+def _subtotals(*shape: int) -> Any:
+    """An array of `studeval_subtotal`, with the fields along its last axis."""
     import numpy as np
 
-    return np.zeros((len(part.holdings), 2))
+    return np.zeros((*shape, ffi.sizeof("studeval_subtotal") // ffi.sizeof("double")))
 
 
 def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
@@ -342,12 +349,12 @@ def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
 
 
 def count_fits(layout: Layout, tries: int) -> int:
-    in_c = _SpotInC(layout._replace(by_holding=False))
+    in_c = _SpotInC(layout.undivided())
     return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
 def chains_worth(layout: Layout, chains: int) -> float:
-    in_c = _SpotInC(layout._replace(by_holding=False))
+    in_c = _SpotInC(layout.undivided())
     return float(lib.studeval_chains_worth(in_c.spot, chains))
 
 

@@ -4,6 +4,7 @@ The compiled code calls the checked C function by name, not by address, so it ca
 """
 
 from collections.abc import Callable
+from traceback import walk_stack
 from typing import Any
 
 from llvmlite import binding
@@ -22,7 +23,12 @@ from .evaluator import evaluate
 __all__ = ["evaluate", "evaluate_or_zero"]
 
 _MARK = "studeval.instead."
-_LOSES_EXCEPTIONS = "under parallel=True numba loses exceptions and skips rows: use {} there"
+_LOSES_EXCEPTIONS = (
+    "numba can lose an exception under parallel=True, in a ufunc and in a cfunc: use {} there"
+)
+# The modules that compile a ufunc and a cfunc. A ufunc's target makes no difference, since even
+# one for "cpu" loses exceptions when @njit code calls it.
+_LOSING_COMPILERS = ("numba.np.ufunc.ufuncbuilder", "numba.core.ccallback")
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
 
@@ -90,6 +96,15 @@ def _score_or_zero(both: int) -> tuple[int, int]:
     return _score_or_raise(max(both, 0))
 
 
+def _may_lose_exceptions() -> bool:
+    """Whether the function that numba is compiling, or one that calls it, would lose them."""
+    callers = ConfigStack()._stk._stack  # the flags of every function being compiled
+    modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(None))
+    return any(flags.auto_parallel.enabled for flags in callers) or any(
+        module in _LOSING_COMPILERS for module in modules
+    )
+
+
 def refuse_parallel(instead: str) -> Callable[[], None]:
     """A call that does nothing, but will not compile where numba could lose an exception.
 
@@ -99,8 +114,7 @@ def refuse_parallel(instead: str) -> Callable[[], None]:
     def guard() -> None: ...
 
     def typer() -> Any:
-        callers = ConfigStack()._stk._stack  # the flags of every function being compiled
-        if any(flags.auto_parallel.enabled for flags in callers):
+        if _may_lose_exceptions():
             raise TypingError(_LOSES_EXCEPTIONS.format(instead))
         return types.none
 
@@ -119,7 +133,7 @@ class _RefuseMarked(Rewrite):
     """A function compiled earlier, or cached, is not typed again: the guard's mark tells."""
 
     def __init__(self, state: Any) -> None:
-        kinds = state.typemap.values() if state.flags.auto_parallel.enabled else ()
+        kinds = state.typemap.values() if _may_lose_exceptions() else ()
         for kind in kinds:
             for callee in (
                 kind.dispatcher.overloads.values() if type(kind) is types.Dispatcher else ()
@@ -134,7 +148,7 @@ def _anywhere() -> None: ...
 
 
 def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
-    """Gives (0, 0) where `evaluate` would raise. It is the one for `parallel=True` code."""
+    """Gives (0, 0) where `evaluate` would raise. Use it in `parallel=True` code and ufuncs."""
     try:
         return evaluate(cards, game)
     except StudevalError:
@@ -163,10 +177,6 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) 
             return finish(_c_evaluate(pack(cards), len(cards), _code(game)))
 
         return with_any_game if code < 0 else with_known_game
-
-
-def _loaded() -> None:
-    """numba's entry point. Importing this module is the work, for a worker that never would."""
 
 
 _compile(evaluate, _score_or_raise, refuse_parallel("evaluate_or_zero"))

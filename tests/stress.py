@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 from studeval import HandBatch, Rules, equity_many, evaluate, evaluate_many, settle_many
-from studeval.table.live import as_seen
 from studeval.table.rules import PRESETS
 from support import GAMES, ROOT, choose, random_hand, random_rows, reference
 from support.referee import Referee
@@ -55,7 +54,7 @@ def batch_of(seed):
     assert rules.rake_percent or not batch.payoffs.sum(axis=1).any()
     for row in range(0, 50_000, 100):
         hand = batch.hand(row)
-        followed = as_seen(hand.view(0), None)
+        followed = hand.view(0).resample(row)
         assert hand.payoffs == followed.payoffs == tuple(batch.payoffs[row])
     return batch.size
 

@@ -89,6 +89,44 @@ def test_evaluate_does_not_compile_where_its_error_would_be_lost(called):
         total(rows)
 
 
+@pytest.mark.parametrize("has_been_run", [False, True])
+@pytest.mark.parametrize("target", ["cpu", "parallel"])
+def test_nor_in_a_ufunc_or_a_cfunc(target, has_been_run):
+    score = numba.njit(lambda card: evaluate((48, 1, 6, 11, card))[0])
+    if has_been_run:
+        score(12)
+
+    def into(card, out):
+        out[0] = score(card)
+
+    for build in (
+        lambda: numba.vectorize(["int64(int64)"], target=target)(lambda card: score(card)),
+        lambda: numba.guvectorize(["int64, int64[:]"], "()->()", target=target)(into),
+        lambda: numba.cfunc("int64(int64)")(lambda card: score(card)),
+    ):
+        with pytest.raises(numba.TypingError, match="use evaluate_or_zero"):
+            build()
+
+
+def test_a_ufunc_may_use_evaluate_or_zero():
+    @numba.vectorize(["int64(int64)"], target="parallel")
+    def high(card):
+        return evaluate_or_zero((48, 1, 6, 11, card))[0]
+
+    assert high(np.array([12, 99])).tolist() == [5854, 0]
+
+
+def test_numba_loads_nothing_of_studeval_until_a_program_does():
+    script = """
+import sys, numba
+numba.njit(parallel=True)(lambda: 1)()
+print("studeval" in sys.modules)
+from studeval import evaluate
+print(numba.njit(lambda: evaluate((48, 1, 6, 11, 12)))())"""
+    output = subprocess.check_output([sys.executable, "-I", "-c", script], text=True)
+    assert output.splitlines() == ["False", "(5854, 6175)"]
+
+
 def test_a_bad_game_or_floats_are_refused():
     with pytest.raises(RulesError):
         score_rows(random_rows(1), "omaha")

@@ -32,6 +32,11 @@ static inline void studeval_tally_hand(studeval_tally *tally, studeval_score con
     tally->lows[top] += low ? weight : 0;
 }
 
+static inline void studeval_add_deals(studeval_subtotal *subtotal, double weight, double shares) {
+    subtotal->weight += weight;
+    subtotal->shares += shares;
+}
+
 static inline int studeval_is_community(const studeval_range *range) {
     return (range->seats & (range->seats - 1)) != 0;
 }

@@ -193,18 +193,17 @@ static void walk_middle(counter *c, size_t turn, uint64_t used, int high_ways, i
     }
 }
 
-static void credit_next_card(const counter *c, size_t card) {
-    c->tally->next_weights[card] += c->weight * (double)c->hero_deals;
-    c->tally->next_shares[card] += c->weight * (double)c->hero_shares;
+static void credit(const counter *c, studeval_subtotal *subtotal) {
+    studeval_add_deals(subtotal, c->weight * (double)c->hero_deals,
+                       c->weight * (double)c->hero_shares);
 }
 
-static void credit_pairs(const counter *c, double *sums) {
+static void credit_pairs(const counter *c, studeval_subtotal *by_pair) {
     for (uint64_t lower = c->hero.places; lower; lower &= lower - 1)
         for (uint64_t higher = lower & (lower - 1); higher; higher &= higher - 1) {
             size_t pair = c->in_spot[c->deck[studeval_lowest_bit(lower)]] +
                           c->choose[c->in_spot[c->deck[studeval_lowest_bit(higher)]]][2];
-            sums[2 * pair] += c->weight * (double)c->hero_deals;
-            sums[2 * pair + 1] += c->weight * (double)c->hero_shares;
+            credit(c, &by_pair[pair]);
         }
 }
 
@@ -216,7 +215,7 @@ static void tally_runout(studeval_tally *tally, runout hand, studeval_game game,
 /* Counts the deals that follow from one holding for each seat. */
 static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *cards,
                      uint64_t community) {
-    const size_t last = c->seats - 1;
+    const size_t hero = c->piece->order[0], last = c->seats - 1;
     for (size_t turn = 0; turn < c->seats; turn++) {
         size_t seat = c->piece->order[turn];
         list_runouts(c, spot->game, studeval_add_cards(studeval_empty_hand(), cards[seat]), 0,
@@ -243,14 +242,15 @@ static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *card
         deals += c->hero_deals;
         c->sweep_shares += (double)c->hero_shares;
         tally_runout(c->tally, c->hero, spot->game, c->weight * (double)c->hero_deals);
-        if (spot->pair_sums[c->piece->order[0]])
-            credit_pairs(c, spot->pair_sums[c->piece->order[0]]);
+        if (spot->by_pair[hero])
+            credit_pairs(c, spot->by_pair[hero]);
         if (spot->next_card == STUDEVAL_NEXT_COMMUNITY)
-            credit_next_card(c, studeval_lowest_bit(community));
+            credit(c, &spot->by_next_card[hero * STUDEVAL_DECK + studeval_lowest_bit(community)]);
         /* Any card of a run-out is as likely as another to have come first. */
         if (spot->next_card == STUDEVAL_NEXT_DRAWN)
             for (uint64_t places = c->hero.places; places; places &= places - 1)
-                credit_next_card(c, c->deck[studeval_lowest_bit(places)]);
+                credit(c, &spot->by_next_card[hero * STUDEVAL_DECK +
+                                              c->deck[studeval_lowest_bit(places)]]);
     }
     /* Each of the last seat's run-outs is in as many deals as another. */
     for (size_t i = 0; c->mirror && i < c->sizes[last]; i++)
@@ -262,7 +262,7 @@ static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *card
 /* Takes a holding from every range, reading `choice` as a mixed-radix number. */
 static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choice) {
     uint64_t cards[STUDEVAL_SEATS], deck = spot->deck, community = 0, copies = 1;
-    double *sums[STUDEVAL_SEATS] = {NULL}; /* of each seat's holding */
+    studeval_subtotal *held[STUDEVAL_SEATS] = {NULL}; /* of each seat's holding */
     memcpy(cards, spot->named, sizeof cards);
     c->weight = 1;
     for (size_t r = 0; r < spot->range_count; r++) {
@@ -275,8 +275,8 @@ static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choi
         deck ^= holding;
         c->weight *= range->weights[index];
         copies *= range->copies[index];
-        if (range->sums)
-            sums[studeval_lowest_bit(range->seats)] = range->sums + 2 * index;
+        if (range->by_holding)
+            held[studeval_lowest_bit(range->seats)] = &range->by_holding[index];
         community = studeval_is_community(range) ? holding : community;
         for (size_t seat = 0; seat < spot->seats; seat++)
             cards[seat] |= range->seats >> seat & 1 ? holding : 0;
@@ -285,11 +285,9 @@ static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choi
     const int64_t deals = sweep(c, spot, cards, community);
     const double shares[] = {c->sweep_shares, (double)deals * STUDEVAL_WHOLE_POT - c->sweep_shares};
     for (size_t turn = 0; turn < (c->mirror ? 2u : 1u); turn++) {
-        double *own = sums[c->piece->order[turn]];
-        if (own) {
-            own[0] += c->weight * (double)deals;
-            own[1] += c->weight * shares[turn];
-        }
+        studeval_subtotal *own = held[c->piece->order[turn]];
+        if (own)
+            studeval_add_deals(own, c->weight * (double)deals, c->weight * shares[turn]);
     }
     return (int64_t)copies * deals;
 }

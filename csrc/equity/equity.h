@@ -11,11 +11,21 @@
 enum {
     STUDEVAL_MOST_DRAWS = 4,     /* by one seat, in an exact count */
     STUDEVAL_SAMPLE_BLOCK = 256, /* deals sampled at a time */
+    STUDEVAL_GROUP = 32,         /* see studeval_range */
     STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_range */
     STUDEVAL_LOW_TOPS = 9,       /* five to king */
     STUDEVAL_NO_LOW = 9,         /* see studeval_tally */
     STUDEVAL_WHOLE_POT = 1680    /* half of it divides by any number of winners */
 };
+
+/* Sums over the deals in which one seat has a certain holding, or gets a certain card next. */
+typedef struct {
+    double weight, shares; /* of those deals; their weights times the seat's shares */
+    /* For the standard error: w * w, w * s and s * s, summed over the independent parts of a
+     * sample, which are its deals or its chains. A part has weight w and weighted shares s. */
+    double squares[3];
+    double part_weight, part_shares; /* of the part that is being added; 0 between calls */
+} studeval_subtotal;
 
 /* Cards known only to be one of several holdings, all of one size. */
 typedef struct {
@@ -31,9 +41,10 @@ typedef struct {
      * look at. */
     const uint64_t *totals;
     const uint32_t *guide;
-    /* Unless NULL, two for each holding, which are added to: the weight of its deals, and that
-     * times the shares that its one seat gets from them. */
-    double *sums;
+    /* For chains: the weights by which a chain's first deal is drawn, which total 2^53 at most, and
+     * the cards that all the holdings have in each group of STUDEVAL_GROUP. */
+    const uint64_t *proposals, *in_common;
+    studeval_subtotal *by_holding; /* NULL, or one for each holding of a single seat's range */
 } studeval_range;
 
 typedef struct {
@@ -44,14 +55,16 @@ typedef struct {
     uint64_t named[STUDEVAL_SEATS]; /* by seat */
     size_t draws[STUDEVAL_SEATS];   /* the cards that each seat takes at random */
     enum { STUDEVAL_NEXT_NONE, STUDEVAL_NEXT_DRAWN, STUDEVAL_NEXT_COMMUNITY } next_card;
+    studeval_subtotal *by_next_card; /* STUDEVAL_DECK for each seat, if there is a `next_card` */
     /* For sampling. If 0, the ranges are drawn afresh until they fit. Crowded ones may never do, so
      * they come in chains of this many deals, a power of two within a block. A chain starts with
-     * each range drawn from what the earlier ones leave, and is weighted by how much they left.
+     * each range drawn, by its `proposals`, from what the earlier ones leave. The chain's weight is
+     * the chance that this deal should have, divided by the chance that it had.
      * Then each in turn is drawn again, and kept if it fits, which favours no deal. */
     size_t chain;
-    /* For counting. Unless NULL, a range's `sums` for every two cards of the deck, in colex order,
+    /* For counting. Unless NULL, a subtotal for every two cards of the deck, in colex order,
      * over the deals in which that seat draws both. */
-    double *pair_sums[STUDEVAL_SEATS];
+    studeval_subtotal *by_pair[STUDEVAL_SEATS];
 } studeval_spot;
 
 /* One seat's results, each a sum of the weights of deals. In razz the low stands in the high's
@@ -61,8 +74,7 @@ typedef struct {
     double outcomes[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
     double categories[9];
     double lows[STUDEVAL_LOW_TOPS + 1]; /* by top card from the five, and last razz's pairs */
-    double chains[3]; /* over chains, of weight w and weighted shares s: w * w, w * s and s * s */
-    double next_weights[STUDEVAL_DECK], next_shares[STUDEVAL_DECK];
+    double chains[3]; /* the `squares` of studeval_subtotal, if the deals came in chains */
 } studeval_tally;
 
 void studeval_add_tally(studeval_tally *total, const studeval_tally *more);

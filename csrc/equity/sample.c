@@ -15,7 +15,7 @@ typedef struct {
     studeval_hand named;
     size_t count;
     const uint8_t *slots[7], *next;
-    double *sums; /* of its range, if they are wanted */
+    studeval_subtotal *by_holding, *by_next_card; /* NULL unless they are wanted */
     uint64_t outcomes[OUTCOMES], highs_at_least[9], lows_at_least[STUDEVAL_LOW_TOPS];
     /* By deal: */
     uint16_t high[BLOCK], low[BLOCK];
@@ -83,32 +83,46 @@ typedef struct {
     double weight; /* 0 if some range had nothing left, and then the picks mean nothing */
 } chain;
 
-static inline double weight_left(const studeval_range *range, size_t index, uint64_t used) {
-    return range->holdings[index] & used ? 0 : range->weights[index];
+static inline uint64_t proposal_left(const studeval_range *range, size_t index, uint64_t used) {
+    return range->proposals[index] & -(uint64_t)!(range->holdings[index] & used);
+}
+
+static inline double uniform(uint64_t *random) {
+    return (double)(studeval_random(random) >> 11) * 0x1p-53;
+}
+
+/* Picks a holding that has no used card, and returns the total of all such holdings' proposals. */
+static uint64_t pick_unused(const studeval_range *range, uint64_t used, uint64_t *random,
+                            uint32_t *pick) {
+    uint64_t total = 0, in_chosen = 0;
+    size_t chosen = 0;
+    for (size_t first = 0; first < range->size; first += STUDEVAL_GROUP) {
+        const size_t end =
+            first + STUDEVAL_GROUP < range->size ? first + STUDEVAL_GROUP : range->size;
+        uint64_t in_group = 0;
+        if (range->in_common[first / STUDEVAL_GROUP] & used)
+            continue;
+        for (size_t index = first; index < end; index++)
+            in_group += proposal_left(range, index, used);
+        total += in_group;
+        if (uniform(random) * (double)total < (double)in_group) /* reservoir sampling */
+            chosen = first, in_chosen = in_group;
+    }
+    if (total)
+        for (uint64_t point = (uint64_t)(uniform(random) * (double)in_chosen);
+             point >= proposal_left(range, chosen, used);)
+            point -= proposal_left(range, chosen++, used);
+    *pick = (uint32_t)chosen;
+    return total;
 }
 
 static void start_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
-    enum { PARTS = 64 }; /* summed side by side, so that only one part is looked at twice */
     *c = (chain){.weight = 1};
     for (size_t r = 0; r < spot->range_count && c->weight; r++) {
         const studeval_range *range = &spot->ranges[r];
-        double parts[PARTS] = {0}, total = 0;
-        size_t part = 0;
-        for (size_t first = 0; first < range->size; first += PARTS)
-            for (size_t i = 0; i < PARTS && first + i < range->size; i++)
-                parts[i] += weight_left(range, first + i, c->used);
-        for (size_t i = 0; i < PARTS; i++)
-            total += parts[i];
-        /* Each search stops at the last that has weight, should rounding carry the point past it.
-         */
-        double point = (double)(studeval_random(random) >> 11) * 0x1p-53 * total, before = 0;
-        for (size_t i = 0; i < PARTS && point >= 0; point -= parts[i++])
-            if (parts[i])
-                part = i, before = point;
-        for (size_t i = part; i < range->size && before >= 0; i += PARTS)
-            if (weight_left(range, i, c->used))
-                c->picks[r] = (uint32_t)i, before -= range->weights[i];
-        c->weight *= total / (double)range->size;
+        const uint64_t total = pick_unused(range, c->used, random, &c->picks[r]);
+        c->weight *=
+            range->weights[c->picks[r]] * (double)total / (double)range->proposals[c->picks[r]];
         c->used |= range->holdings[c->picks[r]];
     }
 }
@@ -142,7 +156,7 @@ static inline void lay_picks(sampler *s, run *runs, size_t first) {
     for (size_t r = 0; r < s->spot->range_count; r++) {
         const studeval_range *range = &s->spot->ranges[r];
         uint64_t *left = runs[r].cards;
-        if (range->sums)
+        if (range->by_holding)
             memcpy(s->players[studeval_lowest_bit(range->seats)].holding + first, runs[r].index,
                    sizeof runs[r].index);
         for (; left[0]; out++)
@@ -334,6 +348,12 @@ static void report(const player *p, studeval_game game, studeval_tally *tally) {
         tally->lows[STUDEVAL_LOW_TOPS] += (double)(highs[0] - lows[STUDEVAL_LOW_TOPS - 1]);
 }
 
+static inline void add_squares(double squares[3], double weight, double shares) {
+    squares[0] += weight * weight;
+    squares[1] += weight * shares;
+    squares[2] += shares * shares;
+}
+
 static void weigh_chains(const sampler *s, const player *p, const uint16_t *outcome,
                          studeval_tally *tally) {
     for (size_t deal = 0; deal < s->wanted;) {
@@ -347,31 +367,51 @@ static void weigh_chains(const sampler *s, const player *p, const uint16_t *outc
             weights += weight;
             shares += weight * s->shares[outcome[deal]];
         } while (++deal < s->wanted && deal % s->spot->chain);
-        tally->chains[0] += weights * weights;
-        tally->chains[1] += weights * shares;
-        tally->chains[2] += shares * shares;
+        add_squares(tally->chains, weights, shares);
+    }
+}
+
+static inline void add_part(studeval_subtotal *subtotal, double weight, double shares) {
+    studeval_add_deals(subtotal, weight, shares);
+    add_squares(subtotal->squares, weight, shares);
+}
+
+/* Adds each deal to the subtotal that `which` gives for it. */
+static void break_down(const sampler *s, const uint16_t *outcome, const uint32_t *which,
+                       studeval_subtotal *subtotals) {
+    const size_t length = s->spot->chain;
+    for (size_t deal = 0; !length && deal < s->wanted; deal++)
+        add_part(&subtotals[which[deal]], 1, s->shares[outcome[deal]]);
+    /* A chain's deals are not independent, so those that share a subtotal go in as one part. */
+    for (size_t first = 0; length && first < s->wanted; first += length) {
+        const size_t end = first + length < s->wanted ? first + length : s->wanted;
+        for (size_t deal = first; deal < end; deal++) {
+            subtotals[which[deal]].part_weight += s->weights[deal];
+            subtotals[which[deal]].part_shares += s->weights[deal] * s->shares[outcome[deal]];
+        }
+        for (size_t deal = first; deal < end; deal++) {
+            studeval_subtotal *subtotal = &subtotals[which[deal]];
+            add_part(subtotal, subtotal->part_weight, subtotal->part_shares);
+            subtotal->part_weight = subtotal->part_shares = 0;
+        }
     }
 }
 
 static void tally_player(const sampler *s, player *p, const half *high, const half *low,
                          studeval_tally *tally) {
-    const double *weights = s->spot->chain ? s->weights : NULL;
     uint16_t outcome[BLOCK];
     find_outcomes(p, high, low, outcome);
-    if (weights)
+    if (s->spot->chain)
         weigh_chains(s, p, outcome, tally);
     else
         count_deals(s, p, outcome);
-    for (size_t deal = 0; p->next && deal < s->wanted; deal++) {
-        const size_t card = s->deck[p->next[deal]];
-        const double weight = weights ? weights[deal] : 1;
-        tally->next_weights[card] += weight;
-        tally->next_shares[card] += weight * s->shares[outcome[deal]];
-    }
-    for (size_t deal = 0; p->sums && deal < s->wanted; deal++) {
-        const double weight = weights ? weights[deal] : 1;
-        p->sums[2 * p->holding[deal]] += weight;
-        p->sums[2 * p->holding[deal] + 1] += weight * s->shares[outcome[deal]];
+    if (p->by_holding)
+        break_down(s, outcome, p->holding, p->by_holding);
+    if (p->by_next_card) {
+        uint32_t cards[BLOCK];
+        for (size_t deal = 0; deal < BLOCK; deal++)
+            cards[deal] = s->deck[p->next[deal]];
+        break_down(s, outcome, cards, p->by_next_card);
     }
 }
 
@@ -384,7 +424,7 @@ static void assign_slots(sampler *s) {
                 player *p = &s->players[seat];
                 if (range->seats >> seat & 1) {
                     p->slots[p->count++] = s->slots[s->held];
-                    p->sums = range->sums ? range->sums : p->sums;
+                    p->by_holding = range->by_holding ? range->by_holding : p->by_holding;
                 }
                 if (spot->next_card == STUDEVAL_NEXT_COMMUNITY && studeval_is_community(range))
                     p->next = s->slots[s->held];
@@ -393,6 +433,8 @@ static void assign_slots(sampler *s) {
     for (size_t seat = 0; seat < spot->seats; seat++) {
         player *p = &s->players[seat];
         p->named = studeval_add_cards(studeval_empty_hand(), spot->named[seat]);
+        if (spot->next_card)
+            p->by_next_card = spot->by_next_card + seat * STUDEVAL_DECK;
         if (spot->next_card == STUDEVAL_NEXT_DRAWN)
             p->next = s->slots[s->dealt];
         for (size_t i = 0; i < spot->draws[seat]; i++)

@@ -7,6 +7,7 @@
 typedef struct {
     const studeval_house *house;
     const uint64_t *cards;
+    uint64_t community;
     uint16_t high[STUDEVAL_SEATS], low[STUDEVAL_SEATS];
     int64_t *payouts;
 } studeval_showdown;
@@ -40,23 +41,54 @@ static inline unsigned studeval_winners(const uint16_t *scores, unsigned rivals)
     return winners;
 }
 
-/* Greatest for the first to get an odd chip: by the highest card, or for low by the lowest. */
+/* A set of cards, in the places that they have when aces come first. */
+static inline uint64_t studeval_aces_low(uint64_t cards) {
+    return (cards << STUDEVAL_SUITS | cards >> (STUDEVAL_DECK - STUDEVAL_SUITS)) &
+           STUDEVAL_EVERY_CARD;
+}
+
+/* The set of a seat's own cards that can be among its best five. */
+static uint64_t studeval_playing_cards(const studeval_showdown *showdown, unsigned seat,
+                                       int is_low) {
+    const uint64_t own = showdown->cards[seat], every = own | showdown->community;
+    const uint64_t ace_to_five = (UINT64_C(1) << 5 * STUDEVAL_SUITS) - 1;
+    uint64_t playing = 0;
+    for (uint64_t five = every; five; five = (five - 1) & every) {
+        if (studeval_count_bits(five) != 5)
+            continue;
+        const studeval_score score = studeval_score_hand(
+            studeval_add_cards(studeval_empty_hand(), five), (studeval_game)showdown->house->game);
+        const int is_straight =
+            studeval_category(score.high) == 4 || studeval_category(score.high) == 8;
+        const int is_wheel = is_straight && studeval_aces_low(five) <= ace_to_five;
+        if (is_low ? score.low == showdown->low[seat] : score.high == showdown->high[seat])
+            playing |= is_low || is_wheel ? studeval_aces_low(five & own) : five & own;
+    }
+    return playing;
+}
+
+/* Greatest for the first to get an odd chip. Of two sets, the greater has the higher top card. */
 static uint64_t studeval_claim(const studeval_showdown *showdown, unsigned seat, int is_low) {
-    uint64_t cards = showdown->cards[seat], aces = cards >> (STUDEVAL_DECK - STUDEVAL_SUITS);
-    if (!showdown->house->odd_chip_by_suit)
-        return STUDEVAL_SEATS - seat;
-    return is_low ? STUDEVAL_DECK - studeval_lowest_bit(cards << STUDEVAL_SUITS | aces) : cards;
+    const uint64_t cards = showdown->cards[seat];
+    switch (showdown->house->odd_chip) {
+    case STUDEVAL_BY_POSITION: return STUDEVAL_SEATS - seat;
+    case STUDEVAL_BY_BEST_FIVE: return studeval_playing_cards(showdown, seat, is_low);
+    default: return is_low ? STUDEVAL_DECK - studeval_lowest_bit(studeval_aces_low(cards)) : cards;
+    }
 }
 
 static void studeval_share_tie(const studeval_showdown *showdown, int64_t chips, unsigned winners,
                                int is_low) {
-    const int64_t ways = studeval_count_seats(winners);
+    const int64_t ways = studeval_count_bits(winners), odd_chips = chips % ways;
+    uint64_t claims[STUDEVAL_SEATS] = {0};
+    for (unsigned left = winners; odd_chips && left; left &= left - 1)
+        claims[studeval_lowest_bit(left)] =
+            studeval_claim(showdown, studeval_lowest_bit(left), is_low);
     for (unsigned left = winners; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left), ahead = 0;
-        for (unsigned others = winners; others; others &= others - 1)
-            ahead += studeval_claim(showdown, studeval_lowest_bit(others), is_low) >
-                     studeval_claim(showdown, seat, is_low);
-        showdown->payouts[seat] += chips / ways + (ahead < chips % ways);
+        for (size_t other = 0; other < STUDEVAL_SEATS; other++)
+            ahead += claims[other] > claims[seat];
+        showdown->payouts[seat] += chips / ways + (ahead < odd_chips);
     }
 }
 
@@ -81,7 +113,7 @@ static void studeval_decide(const studeval_showdown *showdown, int64_t chips, un
 
 void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_in, unsigned live,
                   const uint64_t *cards, uint64_t community, int64_t *payouts) {
-    studeval_showdown showdown = {house, cards, {0}, {0}, payouts};
+    studeval_showdown showdown = {house, cards, community, {0}, {0}, payouts};
     int64_t called[STUDEVAL_SEATS], largest = 0, second = 0, total = 0;
     for (size_t seat = 0; seat < seats; seat++) {
         int64_t runner_up = studeval_lesser(put_in[seat], largest);

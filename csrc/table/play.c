@@ -69,7 +69,7 @@ static void studeval_find_sevenths(const studeval_table *table, studeval_play *p
     size_t undealt = STUDEVAL_DECK;
     for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
         undealt -= play->dealt[seat];
-    const int is_short = undealt < studeval_count_seats(play->live) + table->burns;
+    const int is_short = undealt < studeval_count_bits(play->live) + table->burns;
     for (size_t place = 0; place < STUDEVAL_DECK; place++) {
         size_t seat = place % STUDEVAL_SEATS, nth = place / STUDEVAL_SEATS;
         if (nth >= play->dealt[seat] && (is_short || !(play->live >> seat & 1)))

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from .._files import replacing
 from ..cards import RANKS, UP, rank_of, suit_of
 from ..odds.grouping import LikeHoldings, like_holdings
-from .output import counted, printable
+from .output import counted, error_note, printable
 
 if TYPE_CHECKING:
     from .._native import Game
@@ -116,7 +116,10 @@ def _map(
 def _next_cards(panel: Any, label: str, player: SeatEquity) -> None:
     cells = {(suit_of(c), rank_of(c)): value for c, value in (player.by_next_card or {}).items()}
     _map(panel, cells, "♣♦♥♠", player.equity)
-    panel.set_title(f"{label}: equity % by next card, from {player.equity:.0%} now", fontsize=10)
+    title = f"{label}: equity % by next card, from {player.equity:.0%} now"
+    panel.set_title(
+        fill(title + error_note((player.next_card_errors or {}).values()), 100), fontsize=10
+    )
 
 
 def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
@@ -147,7 +150,7 @@ def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
         )
         panel.bar_label(bars, fmt="%.0f", padding=3)
         panel.invert_yaxis()
-    panel.set_title(title, fontsize=10)
+    panel.set_title(fill(title + error_note(g.std_error for g in groups), 100), fontsize=10)
 
 
 def winnings(result: MatchResult, stakes: str, path: Path) -> None:
@@ -166,7 +169,9 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
     panel.set(xlabel="hands", ylabel="chips won", xlim=(0, result.hands))
     panel.yaxis.set_major_formatter("{x:,.0f}")
     panel.xaxis.set_major_formatter("{x:,.0f}")
-    names = [f"{p.name}: {p.mean:+.2f} ± {p.std_error:.2f} a hand" for p in result.players]
+    names = [
+        f"{printable(p.name)}: {p.mean:+.2f} ± {p.std_error:.2f} a hand" for p in result.players
+    ]
     panel.legend(lines, names, frameon=False)
     _save(figure, path)
 

@@ -15,7 +15,7 @@ from ..odds.notation import suited_hints
 from ..table import Rules
 from . import charts
 from .options import add_game, add_preset, add_seed
-from .output import complain, counted, printable, progress_bar, say, say_json, say_table
+from .output import complain, counted, error_note, printable, progress_bar, say, say_json, say_table
 from .story import GAME_NAMES
 
 _FIGURES = (
@@ -109,8 +109,10 @@ def _print_json(result: Equity, args: Namespace, call: Call | None) -> None:
             **{name: getattr(player, name) for name in _FIGURES},
             "shares": keyed(player.shares, str),
             "by_next_card": keyed(player.by_next_card, NAMES.__getitem__),
+            "next_card_errors": keyed(player.next_card_errors, NAMES.__getitem__),
             "by_holding": keyed(player.by_holding, format_cards),
             "holding_chances": keyed(player.holding_chances, format_cards),
+            "holding_errors": keyed(player.holding_errors, format_cards),
         }
         for hand, player in zip(args.hands, result.players, strict=True)
     ]
@@ -201,7 +203,8 @@ def _say_by_seat(title: str, seats: int, figures: dict[str, Sequence[str]]) -> N
 
 def _print_next_cards(seat: int, player: SeatEquity) -> None:
     if by_card := player.by_next_card:
-        say("", f"Equity % of seat {seat} by its next card")
+        note = error_note((player.next_card_errors or {}).values())
+        say("", f"Equity % of seat {seat} by its next card{note}")
         suits = (
             [suit, *(_percent(by_card.get(card), 0) for card in range(first, DECK, len(SUITS)))]
             for first, suit in enumerate(SUITS)
@@ -213,8 +216,12 @@ def _print_holdings(seat: int, player: SeatEquity, game: Game) -> None:
     groups = like_holdings(player, game)
     if len(groups) < 2:
         return
+    columns = [f"seat {seat} holding", "holdings", "how often, %", "its equity, %"]
     rows = [[str(g), f"{g.holdings:,}", _percent(g.chance), _percent(g.equity, 1)] for g in groups]
+    if player.std_error:
+        columns.append("± one standard error")
+        rows = [[*row, _percent(g.std_error)] for row, g in zip(rows, groups, strict=True)]
     if (more := len(rows) - _MOST_GROUPS) > 0:
-        rows[_MOST_GROUPS // 2 : -_MOST_GROUPS // 2] = [[f"{more:,} more: see --json", "", "", ""]]
+        rows[_MOST_GROUPS // 2 : -_MOST_GROUPS // 2] = [[f"{more:,} more: see --json"]]
     say("")
-    say_table([f"seat {seat} holding", "holdings", "how often, %", "its equity, %"], rows)
+    say_table(columns, rows)

@@ -1,10 +1,10 @@
-"""Play bots against each other on duplicate deals."""
+"""Play bots against each other and compare their winnings."""
 
 import os
 import signal
 import sys
 import threading
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
@@ -32,7 +32,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--hands", type=int, default=10_000, metavar="N", help="default: 10000")
     parser.add_argument("--processes", type=int, metavar="N", help="default: all cores")
     parser.add_argument(
-        "--no-duplicate", action="store_true", help="a new deal every hand, for bots that learn"
+        "--duplicate",
+        action=BooleanOptionalAction,
+        default=False,
+        help="play each deal once from every seat: less luck, but only for bots with no memory",
     )
     add_rules(parser)
     add_seed(parser)
@@ -53,7 +56,7 @@ def run(args: Namespace) -> int:
             args.seed,
             pool,
             stack=args.stack,
-            duplicate=not args.no_duplicate,
+            duplicate=args.duplicate,
             progress=progress,
         )
     if args.json:
@@ -66,7 +69,8 @@ def run(args: Namespace) -> int:
             for p in result.players
         )
         say_table(["bot", "chips a hand", "std error", "big bets per 100"], rows)
-        played = f"{counted(result.hands, 'hand')} from {counted(result.deals, 'deal')}"
+        played = counted(result.hands, "hand")
+        played += f" from {counted(result.deals, 'deal')}" if args.duplicate else ""
         say(f"{stakes_line(rules)}: {played}, seed {result.seed}.")
     if args.plot:
         charts.winnings(result, stakes_line(rules), args.plot)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from .._native import GAMES
-from ..errors import HistoryError
+from ..errors import HistoryError, RulesError
 from ..table import Rules
 from ..table.rules import PRESETS
 
@@ -35,6 +35,11 @@ def add_rules(parser: ArgumentParser) -> None:
 
 def rules_from(args: Namespace) -> Rules:
     small, big = args.stakes
+    if small < 2:
+        raise RulesError(
+            f"--stakes {small}/{big} is too small: chips are whole numbers, and the bring-in "
+            "must be less than the small bet. Count in smaller chips, as in --stakes 10/20"
+        )
     return Rules.preset(
         args.preset,
         game=args.game,

@@ -21,6 +21,7 @@ from .process import discard
 
 _SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
 _JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
+_NOT_IN_XML = "\ufffe\uffff"  # a chart may be an SVG
 _PATIENCE = 0.5  # seconds before a run counts as long
 
 
@@ -28,12 +29,12 @@ def printable(text: str) -> str:
     """Spells out control characters, line breaks and direction overrides."""
     if text.isprintable():
         return text
-    return "".join(
-        ascii(char)[1:-1]
-        if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") and char not in _JOINERS
-        else char
-        for char in text
-    )
+    return "".join(ascii(char)[1:-1] if _is_unsafe(char) else char for char in text)
+
+
+def _is_unsafe(char: str) -> bool:
+    is_control = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return (is_control and char not in _JOINERS) or char in _NOT_IN_XML
 
 
 class _Console(Console):
@@ -88,6 +89,12 @@ def cards_text(cards: Iterable[Card | None]) -> Text:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def error_note(errors: Iterable[float]) -> str:
+    """What to add to the title of several equities. It is empty if they are exact."""
+    worst = max(errors, default=0)
+    return f", each with a standard error of at most {100 * worst:.2f}" if worst else ""
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import asdict
 from itertools import count
@@ -13,17 +12,18 @@ from typing import Any
 from rich.text import Text
 
 from .._checks import whole_number
+from .._files import check_writable
 from .._native import MOST_SEATS
 from ..cards import format_cards, known
 from ..errors import HistoryError, TableError
 from ..evaluator import name_so_far
-from ..history import write_phh
+from ..history.formats.phh.fields import SUFFIXES
+from ..history.formats.phh.writer import append_phh
 from ..sim import tight_bot
-from ..table import Action, Hand, LiveHand, Table, View, events
-from ..table.live import as_seen
+from ..table import Action, Hand, Table, View, events
 from .options import add_rules, add_seed, refuse_to_replace, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
-from .process import Stopped
+from .process import signals_held
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
 HERO = "Hero"
@@ -66,17 +66,20 @@ def run(args: Namespace) -> int:
         table.sit(f"Bot {seat}" if seat or args.auto else HERO, stack)
     hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
     hands = hands or (1 if args.auto else None)
-    session = _Session(table, args)
     if args.save:
-        if args.save.suffix.lower() != ".phhs" and hands != 1:
-            raise HistoryError("for more than one hand, the name must end in .phhs", str(args.save))
+        if args.save.suffix.lower() not in (SUFFIXES if hands == 1 else [".phhs"]):
+            raise HistoryError("the name must end in .phhs, or .phh for one hand", str(args.save))
         refuse_to_replace(args.save, args.force)
-        write_phh(map(session.to_keep, session.play(hands)), args.save)
-    else:
-        for _ in session.play(hands):
-            pass
-    if session.stopped_by:
-        raise session.stopped_by
+        check_writable(args.save)
+    session = _Session(table, args)
+    try:
+        session.play(hands)
+    except (EOFError, KeyboardInterrupt):
+        if args.auto:
+            raise
+        session.show("")
+    finally:
+        session.save()  # a hand that was left unfinished
     if not args.auto:
         chips = session.hand.stacks[0] if session.hand else stack  # what is in a pot stays there
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
@@ -89,7 +92,9 @@ class _Session:
         self._is_auto, self._is_json = args.auto, args.json
         self._random = Random(args.seed)
         self.hand: Hand | None = None
-        self.stopped_by: BaseException | None = None
+        self._path: Path | None = args.save
+        self._saved = 0  # hands
+        self._last_saved: Hand | None = None
 
     def _for_people(self) -> Any:
         """With --json, what a person needs in order to play goes to standard error."""
@@ -100,30 +105,19 @@ class _Session:
             with self._for_people():
                 say(*lines)
 
-    def to_keep(self, hand: Hand) -> Hand | LiveHand:
-        """A player's file has no card that they did not see."""
-        return hand if self._is_auto else as_seen(hand.view(0), hand.players)
+    def save(self) -> None:
+        """Adds the latest hand to the file, once. A player's file has only the cards they saw."""
+        hand = self.hand
+        if self._path and hand and hand is not self._last_saved:
+            with signals_held():
+                self._saved, self._last_saved = self._saved + 1, hand
+                append_phh(hand if self._is_auto else hand.view(0), self._saved, self._path)
 
-    def play(self, hands: int | None) -> Iterator[Hand]:
-        """Each hand as it ends or is left. What stops the game waits, so that none is lost."""
-        given = None
-        try:
-            for given in self._play(hands):
-                yield given
-        except (EOFError, KeyboardInterrupt, OSError, Stopped) as stop:
-            if self.hand and self.hand is not given:
-                yield self.hand
-            if self._is_auto or not isinstance(stop, EOFError | KeyboardInterrupt):
-                self.stopped_by = stop
-            else:
-                self.show("")
-
-    def _play(self, hands: int | None) -> Iterator[Hand]:
+    def play(self, hands: int | None) -> None:
         for number in count(1):
             self.hand = self._table.deal()
             self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
             self._play_hand(self.hand, number)
-            yield self.hand
             stacks = self._table.stacks
             self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:
@@ -135,6 +129,8 @@ class _Session:
     def _play_hand(self, hand: Hand, number: int) -> None:
         narrator = Narrator(hand.players or ())
         while True:
+            if hand.is_over:
+                self.save()  # before anything is printed, since the terminal may be gone
             seen = hand if self._is_auto else hand.view(0)
             for event in narrator.fresh(seen):
                 if self._is_json:

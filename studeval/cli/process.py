@@ -25,8 +25,7 @@ def stopping_cleanly() -> Iterator[None]:
     def stop(number: int, frame: object) -> NoReturn:
         raise Stopped(number)
 
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = [each for each in signal.Signals if is_main and each.name in ("SIGTERM", "SIGHUP")]
+    numbers = _signals("SIGTERM", "SIGHUP")
     numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]  # mind nohup
     for number in numbers:
         signal.signal(number, stop)
@@ -35,6 +34,29 @@ def stopping_cleanly() -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
+def signals_held() -> Iterator[None]:
+    """Makes Ctrl-C and a closed terminal wait until a short block has finished."""
+    arrived: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: arrived.append(number))
+        for number in _signals("SIGINT", "SIGTERM", "SIGHUP")
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for first in arrived[:1]:
+            signal.raise_signal(first)
+
+
+def _signals(*names: str) -> list[signal.Signals]:
+    """Those that this system has. Only the main thread may handle any."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return [each for each in signal.Signals if is_main and each.name in names]
 
 
 @contextmanager

@@ -91,11 +91,11 @@ def _unit(record: Record) -> str | None:
     details = record.details
     if details.get("_play_money"):
         return "play money"
+    if details.get("event"):  # a tournament's currency is that of its buy-in, not of its chips
+        return f"chips of {details['event']}"
     currency = details.get("currency") or details.get("currency_symbol")
     if currency and "level" not in details:  # only a tournament has levels
         return str(currency)
-    if details.get("event"):
-        return f"chips of {details['event']}"
     if details.get("venue") == "PokerStars":  # which names a tournament's tables by its number
         table = re.fullmatch(r"([0-9]+) [0-9]+", str(details.get("table")))
         return f"chips of Tournament #{table[1]}" if table else None

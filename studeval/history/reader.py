@@ -1,19 +1,22 @@
 """Reads files and folders of histories, a hand at a time."""
 
+import codecs
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TextIO, TypeAlias
+from typing import Any, TextIO, TypeAlias
 
 from .._checks import in_order, shortened
 from .._files import PathLike
 from ..errors import HistoryError, StudevalError
 from .folders import find_files
 from .formats import FORMATS
-from .formats.text import MOST_CHARACTERS, NAME_THE_ENCODING, Lines, Skipped
+from .formats.phh.fields import SUFFIXES
+from .formats.phh.splitting import starts_a_required_field
+from .formats.text import MOST_CHARACTERS, NAME_THE_ENCODING, Block, Format, Lines, Skipped
 from .record import Record
 from .repeats import Repeats
 
@@ -22,6 +25,16 @@ OnDamage: TypeAlias = Callable[[HistoryError], object]
 
 LONGEST_LINE = 100_000_000  # characters. Past that the file is taken to have no lines at all.
 _LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000
+_UNDECODED = "\udcff"  # no text holds a lone surrogate
+_CUT_SHORT = ("truncated data", "unexpected end of data", "incomplete multibyte sequence")
+
+
+def _mark_undecoded(error: Any) -> tuple[str, int]:
+    """Bad bytes damage their own hand and no other. Half a character at the end is dropped."""
+    return "" if error.reason in _CUT_SHORT else _UNDECODED, error.end
+
+
+codecs.register_error("studeval.mark", _mark_undecoded)
 
 
 def read(
@@ -68,7 +81,7 @@ class Reader(Iterator[Record]):
         self.skipped = 0
         self.cancelled = 0
         self.repeats = 0
-        self._records = self._sift(chain(unreachable, *map(self._read_file, self.files)), on_damage)
+        self._records = self._sift(chain(unreachable, self._finds()), on_damage)
 
     def __next__(self) -> Record:
         return next(self._records)
@@ -76,13 +89,13 @@ class Reader(Iterator[Record]):
     def _sift(
         self, finds: Iterable[Record | HistoryError | Skipped], on_damage: OnDamage | None
     ) -> Iterator[Record]:
-        first, damaged, met = None, 0, Repeats()
+        first, damaged, repeats = None, 0, Repeats(self._survey)
         for found in finds:
             if isinstance(found, Skipped):
                 self.skipped += found is Skipped.OTHER_GAME
                 self.cancelled += found is Skipped.CANCELLED
             elif isinstance(found, Record):
-                if met.is_repeat(found):
+                if repeats.is_repeat(found):
                     self.repeats += 1
                 else:
                     yield found
@@ -94,54 +107,95 @@ class Reader(Iterator[Record]):
             more = f" (and {damaged - 1:,} more; on_damage gets each)" if damaged > 1 else ""
             raise HistoryError(first.cause + more, first.file, first.line)
 
-    def _read_file(self, path: Path) -> Iterator[Record | HistoryError | Skipped]:
-        try:
-            # Bytes that cannot be decoded are kept, to damage their own hand and no other.
-            with path.open(encoding=self._encoding, errors="surrogateescape") as file:
-                yield from _read_text(self._lines(file), path)
-        except HistoryError as error:
-            yield HistoryError(error.cause, str(path))
-        except UnicodeError:
-            yield HistoryError(f"the text is not {NAME_THE_ENCODING}", str(path))
-        except OSError as error:
-            yield HistoryError(error.strerror or str(error), str(path))
+    def _finds(self) -> Iterator[Record | HistoryError | Skipped]:
+        def advance(characters: int) -> None:
+            self.position += characters
 
-    def _lines(self, file: TextIO) -> Lines:
-        """Of a line too long for any hand, only enough is kept to show that, and its end."""
-        read = partial(file.readline, MOST_CHARACTERS + 1)
-        for number, line in enumerate(iter(read, ""), 1):
-            length, part = len(line), line
-            while len(part) > MOST_CHARACTERS and not part.endswith("\n"):
-                part = read()
-                line, length = (line + part)[-MOST_CHARACTERS - 2 :], length + len(part)
-                if length > LONGEST_LINE:
-                    raise HistoryError(f"line {number} is longer than {LONGEST_LINE:,} characters")
-            self.position += length
-            yield number, line.rstrip("\n").lstrip("\ufeff")  # joined files keep their BOMs
+        for path in self.files:
+            for found in _split_file(path, self._encoding, advance):
+                yield found if isinstance(found, HistoryError) else _parse(*found)
+
+    def _survey(self) -> Iterator[Record]:
+        """The hands whose number is not unique. A pipe is left out, since it cannot be reread."""
+
+        def blocks() -> Iterator[tuple[Format, Block]]:
+            for path in filter(Path.is_file, self.files):
+                finds = _split_file(path, self._encoding)
+                yield from (found for found in finds if not isinstance(found, HistoryError))
+
+        numbers = Counter(block.id for _, block in blocks())
+        for known, block in blocks() if len(numbers) < numbers.total() else ():
+            if numbers[block.id] > 1 and isinstance(found := _parse(known, block), Record):
+                yield found
 
 
-def _read_text(lines: Lines, path: Path) -> Iterator[Record | HistoryError | Skipped]:
+def _parse(known: Format, block: Block) -> Record | HistoryError | Skipped:
+    try:
+        return known.parse(block)
+    except StudevalError as cause:
+        return block.error(cause)
+
+
+def _split_file(
+    path: Path, encoding: str, advance: Callable[[int], object] = int
+) -> Iterator[tuple[Format, Block] | HistoryError]:
+    """Each hand's format and lines. `advance` is told how many characters have been read."""
+    try:
+        with path.open(encoding=encoding, errors="studeval.mark") as file:
+            yield from _split_text(_lines(file, advance), path)
+    except HistoryError as error:
+        yield HistoryError(error.cause, str(path))
+    except UnicodeError:
+        yield HistoryError(f"the text is not {NAME_THE_ENCODING}", str(path))
+    except OSError as error:
+        yield HistoryError(error.strerror or str(error), str(path))
+
+
+def _lines(file: TextIO, advance: Callable[[int], object]) -> Lines:
+    """Of a line too long for any hand, only enough is kept to show that, and its end."""
+    read = partial(file.readline, MOST_CHARACTERS + 1)
+    for number, line in enumerate(iter(read, ""), 1):
+        length, part = len(line), line
+        while len(part) > MOST_CHARACTERS and not part.endswith("\n"):
+            part = read()
+            line, length = (line + part)[-MOST_CHARACTERS - 2 :], length + len(part)
+            if length > LONGEST_LINE:
+                raise HistoryError(f"line {number} is longer than {LONGEST_LINE:,} characters")
+        advance(length)
+        yield number, line.rstrip("\n").lstrip("\ufeff")  # joined files keep their BOMs
+
+
+def _split_text(lines: Lines, path: Path) -> Iterator[tuple[Format, Block]]:
     suffix, block = path.suffix.lower(), None
     # What comes before the line that is recognised may be a hand that has lost its header.
     before: deque[tuple[int, str]] = deque(maxlen=_LINES_OF_A_HAND)
-    has_text = False
+    sample: list[
+        str
+    ] = []  # the first lines with any text, to say what the file is if no hand comes
     for number, line in lines:
         if not line.strip():
             before.append((number, ""))
             continue
-        has_text = True
+        if len(sample) < _LINES_OF_A_HAND:
+            sample.append(line[:_WIDTH_OF_A_HAND])
         known = next((each for each in FORMATS if each.recognises(suffix, line)), None)
         if known is None:
             before.append((number, line[:_WIDTH_OF_A_HAND]))
             continue
         for block in known.split(chain(before, [(number, line)], lines), str(path)):
-            try:
-                found: Record | Skipped | HistoryError = known.parse(block)
-            except StudevalError as cause:
-                found = block.error(cause)
-            yield found
-    if block is None and not has_text:
-        raise HistoryError("the file is empty")
+            yield known, block
     if block is None:
-        names = "; ".join(each.name for each in FORMATS)
-        raise HistoryError(f"this is not a format that is read ({names}) in {NAME_THE_ENCODING}")
+        raise HistoryError(_why_no_hands(sample, suffix))
+
+
+def _why_no_hands(sample: list[str], suffix: str) -> str:
+    if not sample:
+        return "the file is empty"
+    if any(map(starts_a_required_field, sample)) and suffix not in SUFFIXES:
+        return f"this looks like PHH: rename the file to end in {' or '.join(SUFFIXES)}"
+    cause = f"this is not a format that is read ({'; '.join(each.name for each in FORMATS)})"
+    if any(each.recognises("", line) for line in sample for each in FORMATS):
+        return f"this is a site's text, but {suffix} means PHH: rename the file to end in .txt"
+    # UTF-16 with no byte order mark decodes as UTF-8, but with a NUL after each letter.
+    is_garbled = any(_UNDECODED in line or "\0" in line for line in sample)
+    return f"{cause}, and the text is not {NAME_THE_ENCODING}" if is_garbled else cause

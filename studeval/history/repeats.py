@@ -1,66 +1,140 @@
 """Tells when a hand has been met before: the same number and the same play, in any format."""
 
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from hashlib import blake2b
-from struct import Struct
+from itertools import zip_longest
+from typing import NamedTuple
 
-from ..cards import DECK, KnownCards, down_cards, known
+from ..cards import DECK, UP, down_cards
 from ..errors import HistoryError
+from ..table import Hand
 from .record import Record
 from .transcript import unnamed
 
 _UNKNOWN = DECK
-_FACTS = Struct("?4s4s")  # whether its result is certain; digests of that result, and of the names
-_UNTOLD = bytes(4)
+_SEPARATOR = b"\xff"  # no card, action or hexadecimal digit is this byte
+
+
+class _Copy(NamedTuple):
+    """What one copy of a hand tells. A million are kept at once, so each is packed into bytes."""
+
+    is_whole: bytes  # empty unless it has a result, with no rake assumed
+    result: bytes  # a digest, or empty if it is not told
+    names: bytes  # likewise
+    actions: bytes
+    cards: list[bytes]  # by seat, in the order dealt
+
+    @classmethod
+    def of(cls, record: Record, hand: Hand) -> "_Copy":
+        result = record.recorded_payoffs(hand)
+        has_names = record.players != tuple(map(unnamed, range(len(record.players))))
+        return cls(
+            b"1" if result and not record.assumed_rake(hand) else b"",
+            _digest(_amounts(record, result))[:4].hex().encode() if result else b"",
+            _digest(record.players)[:4].hex().encode() if has_names else b"",
+            bytes([action for _, _, action, _ in hand.moves]),
+            [bytes([_UNKNOWN if card is None else card for card in held]) for held in hand.cards],
+        )
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "_Copy":
+        is_whole, result, names, actions, *cards = packed.split(_SEPARATOR)
+        return cls(is_whole, result, names, actions, cards)
+
+    def pack(self) -> bytes:
+        return _SEPARATOR.join([*self[:-1], *self.cards])
+
+    @property
+    def extent(self) -> tuple[bool, bool, int, int]:
+        """Greater for a copy that goes further into the hand."""
+        return bool(self.is_whole), bool(self.result), len(self.actions), sum(map(len, self.cards))
+
+    def contradicts(self, other: "_Copy") -> bool:
+        # A copy that is cut off among the pots gives only a part of the result.
+        results = self.is_whole == other.is_whole and _differ(self.result, other.result)
+        plays = not (
+            self.actions.startswith(other.actions) or other.actions.startswith(self.actions)
+        )
+        cards = any(map(_cards_differ, self.cards, other.cards))
+        return results or plays or cards or _differ(self.names, other.names)
+
+
+class _Hands:
+    """The fullest copy so far of each hand."""
+
+    def __init__(self) -> None:
+        self._packed: dict[bytes, bytes] = {}
+
+    def find(self, key: bytes, copy: _Copy) -> tuple[bytes, _Copy | None]:
+        """Returns where a hand belongs, and the copy of it that is there."""
+        # Hands that start alike are told apart by their play, and failing that by all they tell.
+        for difference in (copy.actions, [cards[UP] for cards in copy.cards]), copy:
+            if key in self._packed and copy.contradicts(_Copy.unpack(self._packed[key])):
+                key = _digest(key, difference)
+        return key, _Copy.unpack(self._packed[key]) if key in self._packed else None
+
+    def add(self, key: bytes, copy: _Copy) -> bool:
+        """Returns whether the copy is of a new hand, or goes further than those before it."""
+        key, known = self.find(key, copy)
+        is_new = known is None or copy.extent > known.extent
+        if is_new:
+            self._packed[key] = copy.pack()
+        return is_new
 
 
 class Repeats:
     """One copy of a hand may tell less than another. Two that contradict are two hands."""
 
-    def __init__(self) -> None:
-        # By a digest of the number and the play: its facts, then a byte for each down card.
-        self._met: dict[bytes, bytes] = {}
+    def __init__(self, survey: Callable[[], Iterable[Record]]) -> None:
+        """`survey` reads the whole input again, for the hands whose number is not unique."""
+        self._survey, self._met = survey, _Hands()
 
     def is_repeat(self, record: Record) -> bool:
-        """Remembers the hand. A whole copy is no repeat of one that was cut off."""
-        try:
-            hand = record.replay()
-        except HistoryError:
+        """Whether the hand has been met before, or a later copy of it goes further."""
+        if not (told := _told(record)):
             return False  # whoever replays it must get the error
+        key, copy = told
+        if not copy.is_whole:
+            _, fullest = self._everything.find(key, copy)
+            if fullest and fullest.extent > copy.extent:
+                return True
+        return not self._met.add(key, copy)
 
-        def amounts(*chips: int) -> list[object]:
-            return [record.money(each).normalize() for each in chips]
+    @cached_property
+    def _everything(self) -> _Hands:
+        hands = _Hands()
+        for key, copy in filter(None, map(_told, self._survey())):
+            hands.add(key, copy)
+        return hands
 
-        down = [down_cards(cards) for cards in hand.cards]
-        actions = bytes([action for _, _, action, _ in hand.moves])
-        chips = amounts(*record.stacks, *hand.put_in)
-        key = _digest(record.id, record.game, hand.up_cards, [*map(len, down)], chips, actions)
-        result = record.recorded_payoffs(hand)
-        has_names = record.players != tuple(map(unnamed, range(len(down))))
-        entry = _FACTS.pack(
-            record.is_certain(hand),
-            _digest(amounts(*result)) if result else _UNTOLD,
-            _digest(record.players) if has_names else _UNTOLD,
-        ) + bytes([_UNKNOWN if card is None else card for held in down for card in held])
 
-        if key in self._met and _contradicts(self._met[key], entry, down):
-            key = _digest(key, entry)
-        if key in self._met and self._met[key][0] >= entry[0]:
-            return True
-        self._met[key] = entry
-        return False
+def _told(record: Record) -> tuple[bytes, _Copy] | None:
+    """A digest of how a hand starts, and the rest of this copy. None if it cannot be replayed."""
+    try:
+        hand, rules = record.replay(), record.rules
+    except HistoryError:
+        return None
+    chips = _amounts(record, [*record.stacks, rules.ante, rules.small_bet, rules.big_bet])
+    doors = [board[:1] for board in hand.up_cards]
+    return _digest(record.id, record.game, chips, doors), _Copy.of(record, hand)
+
+
+def _amounts(record: Record, chips: Iterable[int]) -> list[object]:
+    return [record.money(each).normalize() for each in chips]
 
 
 def _digest(*facts: object) -> bytes:
     return blake2b(repr(facts).encode(), digest_size=15).digest()
 
 
-def _contradicts(earlier: bytes, entry: bytes, down: list[KnownCards]) -> bool:
-    for told in zip(_FACTS.unpack_from(earlier)[1:], _FACTS.unpack_from(entry)[1:], strict=True):
-        if _UNTOLD not in told and told[0] != told[1]:
-            return True
-    cards = earlier[_FACTS.size :]
-    for held in down:  # hole cards come in either order
-        if len({*known(held), *cards[: len(held)]} - {_UNKNOWN}) > len(held):
-            return True
-        cards = cards[len(held) :]
-    return False
+def _differ(one: bytes, other: bytes) -> bool:
+    return bool(one and other) and one != other
+
+
+def _cards_differ(one: bytes, other: bytes) -> bool:
+    boards = zip_longest(one[UP], other[UP], fillvalue=_UNKNOWN)
+    if any(_UNKNOWN not in pair and pair[0] != pair[1] for pair in boards):
+        return True
+    downs = down_cards(tuple(one)), down_cards(tuple(other))  # these come in any order
+    return len({*downs[0], *downs[1]} - {_UNKNOWN}) > max(map(len, downs))

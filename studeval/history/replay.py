@@ -1,11 +1,14 @@
 """Plays a record on the real Hand. The engine decides; the record only deals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from ..table import Action, Hand
+from ..table import Action, Hand, Rules, boards
 from ..table.machine import BaseHand
 from ..table.pots import rake_in_turn
+from ..table.rules import CHOICES
 from ..table.showdown import Showdown, Turns, score
 from .transcript import Entry, Transcript, could_be_rake
 
@@ -16,11 +19,11 @@ _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRIN
 class ReplayedHand(Hand):
     """Takes its cards from a record, and stops where that does: not over, and nobody's turn."""
 
-    __slots__ = ("_record",)
+    __slots__ = ("_follows_opener_tie", "_record")
 
-    def __init__(self, record: Transcript) -> None:
-        BaseHand.__init__(self, record.rules, record.stacks, record.players)
-        self._record = record
+    def __init__(self, record: Transcript, rules: Rules) -> None:
+        BaseHand.__init__(self, rules, record.stacks, record.players)
+        self._record, self._follows_opener_tie = record, True
         self._lay_out(3)
         self._play_from(3)
 
@@ -28,6 +31,11 @@ class ReplayedHand(Hand):
     def record(self) -> Transcript:
         """What it was replayed from."""
         return self._record
+
+    @property
+    def follows_opener_tie(self) -> bool:
+        """False if the record had a tied board open that `rules.opener_tie` would not."""
+        return self._follows_opener_tie
 
     def _deal(self, street: int) -> bool:
         record = self._record
@@ -44,14 +52,34 @@ class ReplayedHand(Hand):
 
     def _opener(self) -> int | None:
         live = self._live
-        if not any(None in self._up_cards[seat] for seat in live):
-            return super()._opener()
-        for entry in self._record.entries:
-            if entry.street == self._street and entry.seat in live:
-                # Who folds first on third street was passed the turn by a player all-in.
-                before = live[live.index(entry.seat) - 1]
-                return entry.seat if self._stacks[before] else before
-        return None
+        if any(None in self._up_cards[seat] for seat in live):
+            first = self._first_to_act()
+            if first is None:
+                return None
+            # Who folds first on third street was passed the turn by a player all-in.
+            before = live[live.index(first) - 1]
+            return first if self._stacks[before] else before
+        opener = super()._opener()
+        if self._street > 3 and "opener_tie" in self._record.unstated_rules:
+            return self._tied_opener(opener)
+        return opener
+
+    def _first_to_act(self) -> int | None:
+        """On this street, by the record."""
+        turns = (entry for entry in self._record.entries if entry.street == self._street)
+        return next((entry.seat for entry in turns if entry.seat in self._live), None)
+
+    def _tied_opener(self, by_rule: int | None) -> int | None:
+        """Of the seats that tie for the best board, one that fits who the record has act first."""
+        tied = boards.best_boards(self._rules.game, self._up_cards, self._live)
+        first, fitting = self._first_to_act(), []
+        for seat in tied:
+            with_chips = (each for each in boards.clockwise(self._live, seat) if self._stacks[each])
+            fitting += [seat] if next(with_chips, None) == first else []
+        if by_rule in fitting or not fitting:
+            return by_rule
+        self._follows_opener_tie = False
+        return fitting[0]
 
     def _show_down(self) -> Showdown | None:
         record, cards = self._record, self._cards
@@ -96,7 +124,19 @@ class ReplayedHand(Hand):
 
 
 def replay(record: Transcript) -> Hand:
-    hand = ReplayedHand(record)
+    """Where the record does not state a rule, the hand gets the one that it was played by."""
+    hand = _play(record, record.rules)
+    if not hand.follows_opener_tie:
+        hand = _play(record, replace(hand.rules, opener_tie="suit"))
+    if "odd_chip" in record.unstated_rules and record.agrees_with(hand) is False:
+        choices: Any = CHOICES["odd_chip"]
+        others = (_play(record, replace(hand.rules, odd_chip=choice)) for choice in choices)
+        return next(filter(record.agrees_with, others), hand)
+    return hand
+
+
+def _play(record: Transcript, rules: Rules) -> ReplayedHand:
+    hand = ReplayedHand(record, rules)
     for entry in record.entries:
         if hand.actor == entry.seat or not _is_idle_check(hand, entry):
             hand.act(_action(record, hand, entry))

@@ -83,6 +83,7 @@ class Transcript:
     lists_showdown: bool = False  # whether every show and muck that took place is in `showdown`
     slack: int = 0  # the chips by which its result may be out, for having been rounded
     commentary: tuple[Comment, ...] = ()
+    unstated_rules: frozenset[str] = frozenset()  # the options of `rules` that are only a guess
 
     def __post_init__(self) -> None:
         chips_by_seat(self.stacks, "stacks", 1)

@@ -69,7 +69,8 @@ def equity(
     - `dead`, `community`: cards that are out of play; a community card already dealt.
     - `game`, `rules`: the game, "stud8" by default; or rules, for their game, burns and rake.
     - `method`: "exact", "sample", or "auto" to count wherever that is quick.
-    - `samples`, `seed`: for sampling. By default, enough for a standard error of 0.0005.
+    - `samples`, `seed`: for sampling. By default there are enough for a standard error of 0.0005,
+      and of 0.0025 for each holding or next card if that takes no more than about five seconds.
     - `put_in`, `dead_chips`: each seat's chips, and more in the main pot, to work out `chips`.
     - `folded`: with `put_in`, the chips of each seat that is not listed, for the pots to share out.
     - `by_next_card`, `by_holding`: whether to work those out too.
@@ -102,7 +103,8 @@ def equity_by_street(
 ) -> dict[int, Equity]:
     """The equities as each street so far was dealt, with `chips` for the pots as they then stood.
 
-    They use hindsight: all that is now known of those who were still in, and the others' up cards.
+    They use hindsight: every card that is known now and had been dealt by then, including the hole
+    cards of a hand that folded. A bet that was returned uncalled is no part of the pots.
     """
     how = How("auto", None, seed_key(seed), _parallel.thread_count(threads))
     return {
@@ -131,11 +133,11 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
         return result
 
     def contest(rivals: Sequence[int]) -> Sequence[SeatEquity]:
-        again = how._replace(key=b"%b among %d" % (how.key, len(rivals)))
-        again = (
-            again._replace(method="exact") if result.exact else again._replace(samples=result.deals)
-        )
-        return run(spot.among([*map(contenders.index, rivals)]), again).players
+        # Hole cards that were listed only for `by_holding` would make this far more work.
+        whole = build(question, False, False) if wanted.by_holding else spot
+        key = b"%b among %d" % (how.key, len(rivals))
+        again = how._replace(key=key, method="exact" if result.exact else how.method)
+        return run(whole.among([*map(contenders.index, rivals)]), again).players
 
     everybody = result.players + (settled(game, wins=False),) * (len(put_in) - seats)
     players = with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)

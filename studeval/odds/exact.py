@@ -25,11 +25,11 @@ _TO_LIST = 20  # and score a run-out
 _TO_ENTER = 15  # one subset of a run-out in the counted seat's tables
 _TO_WALK = 40  # one run-out of all the other seats
 _TO_LOOK_UP = 10  # one subset of their cards in the tables
-_TO_SAMPLE = 16  # one seat's cards in a random deal
+TO_SAMPLE = 16  # one seat's cards in a random deal
 
 
 def sampling_steps(spot: Spot, deals: int) -> int:
-    return _TO_SAMPLE * len(spot.seats) * max(deals, SAMPLE_BLOCK)
+    return TO_SAMPLE * len(spot.seats) * max(deals, SAMPLE_BLOCK)
 
 
 def fewest_steps(spot: Spot) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from math import hypot
 from typing import NamedTuple
 
 from .._native import Game
@@ -18,6 +19,7 @@ class LikeHoldings(NamedTuple):
     holdings: int
     chance: float
     equity: float
+    std_error: float
 
     def __str__(self) -> str:
         names = "".join("x" if rank is None else RANKS[rank] for rank in self.ranks)
@@ -28,17 +30,23 @@ class LikeHoldings(NamedTuple):
 def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
     """The best first. If more than the hole cards differ, the order dealt is set aside."""
     chances = player.holding_chances or {}
+    equities, errors = player.by_holding or {}, player.holding_errors or {}
     is_in_order = len({_ranks(cards[UP.start :]) for cards in chances}) == 1
     groups = defaultdict(list)
-    for cards, chance in chances.items():
+    for cards in chances:
         ranks = _ranks(cards if is_in_order else sorted(known(cards), reverse=True))
         flush = 0 if game == "razz" else _flush_draw(known(cards))
-        groups[ranks, flush].append((chance, (player.by_holding or {})[cards]))
+        groups[ranks, flush].append(cards)
     gathered = []
     for (ranks, flush), members in groups.items():
-        chance = sum(chance for chance, _ in members)
-        equity = sum(chance * equity for chance, equity in members) / chance
-        gathered.append(LikeHoldings(ranks, is_in_order, flush, len(members), chance, equity))
+        chance = sum(chances[cards] for cards in members)
+        equity = sum(chances[cards] * equities[cards] for cards in members) / chance
+        # The same cards in another order share one sample, so their errors add up in full.
+        by_set: dict[frozenset[Card | None], float] = defaultdict(float)
+        for cards in members:
+            by_set[frozenset(cards)] += chances[cards] * errors[cards]
+        figures = len(members), chance, equity, hypot(*by_set.values()) / chance
+        gathered.append(LikeHoldings(ranks, is_in_order, flush, *figures))
     return sorted(gathered, key=lambda group: -group.equity)
 
 

@@ -13,12 +13,13 @@ from ..cards import MOST_CARDS, STREETS, UP, plain_spelling
 from ..errors import RangeError
 from .card_sets import ANY, is_named
 from .conditions import CONDITIONS
-from .patterns import NOT_PARTED, Pattern, parse_pattern, spell_card
+from .patterns import NOT_PARTED, Pattern, is_one_card, parse_pattern, spell_card
 
 MOST_CHARACTERS = 1_000_000
 DEEPEST_GROUP = 8
 
 _LIGHTEST, _HEAVIEST = 1e-9, 1e9
+_PARENTHESES = "parentheses go round the first two cards, and may go round the seventh"
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
 _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # a comma in brackets parts no terms
@@ -104,6 +105,7 @@ def _term(text: str, game: str) -> Term:
         raise RangeError("braces go round alternatives at the start of a term, and nowhere else")
     body, at, weight = text.partition("@")
     wanted, *unwanted = plain_spelling(body).split("!")
+    wanted, is_seventh_marked = _without_last_parentheses(wanted)
 
     first, *rest = _CONDITION.split(wanted)
     pattern = (
@@ -118,15 +120,38 @@ def _term(text: str, game: str) -> Term:
         conditions.append((len(pattern), _condition(name)))
         pattern += parse_pattern(cards, game)
     _check_distinct(pattern)
+    _check_marked_card(pattern, is_seventh_marked)
 
     if any(":" in cards for cards in unwanted):
         raise RangeError("an exception ends its term: to go on after one, put the term in braces")
-    exceptions = tuple(_check_distinct(_start(cards, game)) for cards in unwanted)
+    exceptions = tuple(_exception(cards, game) for cards in unwanted)
     for exception in exceptions:
         if len(exception) != len(pattern):
             raise RangeError(f"it has {len(pattern)} cards, but {len(exception)} follow the '!'")
     conditions = [*dict.fromkeys(conditions)]
     return Term(pattern, tuple(conditions), exceptions, _weight(weight) if at else 1.0, group)
+
+
+def _exception(text: str, game: str) -> Pattern:
+    text, is_seventh_marked = _without_last_parentheses(text)
+    pattern = _check_distinct(_start(text, game))
+    _check_marked_card(pattern, is_seventh_marked)
+    return pattern
+
+
+def _without_last_parentheses(text: str) -> tuple[str, bool]:
+    """The seventh card is dealt down too, so it may be written as in `(Kc Kd) 9c 9d 2c 5s (Jh)`."""
+    before, opened, rest = text.rpartition("(")
+    card, closed, after = rest.partition(")")
+    is_last = not after.strip() or after.lstrip().startswith(":")
+    if opened and closed and is_last and is_one_card(card):
+        return f"{before} {card} {after}", True
+    return text, False
+
+
+def _check_marked_card(pattern: Pattern, is_marked: bool) -> None:
+    if is_marked and len(pattern) != MOST_CARDS:
+        raise RangeError(_PARENTHESES)
 
 
 def _condition(name: str) -> str:
@@ -159,7 +184,7 @@ def _start(text: str, game: str) -> Pattern:
     hole, closed, later = text[1:].partition(")")
     down = parse_pattern(hole, game)
     if not closed or len(down) != UP.start:
-        raise RangeError("parentheses go round the two down cards")
+        raise RangeError(_PARENTHESES)
     return down + parse_pattern(later, game)
 
 

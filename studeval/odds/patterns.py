@@ -49,6 +49,11 @@ def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
     return parse_pattern(_BRACKET_OF_CARDS.sub(" ", text), game, SEPARATORS)
 
 
+def is_one_card(text: str) -> bool:
+    """The text must be in `plain_spelling`."""
+    return bool(_CARD.fullmatch(text.strip()))
+
+
 def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
     """The text must be in `plain_spelling`."""
     pattern = []

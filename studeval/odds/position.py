@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from .._checks import whole_number
-from ..cards import STREETS, Card, KnownCards, down_cards, face_down, known
+from ..cards import STREETS, Card, KnownCards, down_cards, known
 from ..errors import RangeError, TableError
 from ..table import Action, Rules, View
 from ..table.machine import BaseHand
+from ..table.pots import called_chips
 from .card_sets import set_of
 from .ranges import RangeLike
 from .spot import Holder, Question, read_hand
@@ -24,24 +25,21 @@ def now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Questi
 
 
 def by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]]:
-    """Each whole street as it was dealt, and the chips put in by then.
+    """Each whole street as it was dealt, and each seat's chips in the pots by then.
 
-    Of a hand that had folded, only the up cards are known.
+    Every card that is known now counts from the street on which it was dealt, folded or not.
     """
     cards, moves = _known(hand), hand.moves
     folded_on = {seat: street for street, seat, action, _ in moves if action is Action.FOLD}
     last = min(len(cards[seat]) for seat in hand.live) + (hand.community is not None)
     for street in range(STREETS.start, last + 1):
         contenders = [seat for seat in range(len(cards)) if folded_on.get(seat, street) >= street]
-        then = [
-            held[:street] if seat in contenders else face_down(hand.up_cards[seat], len(held))
-            for seat, held in enumerate(cards)
-        ]
+        then = [held[:street] for held in cards]
         put_in = list(hand.put_in)
         for later, seat, _, chips in moves:
             put_in[seat] -= chips if later >= street else 0
         community = hand.community if street == STREETS[-1] else None
-        yield street, _question(hand.rules, then, contenders, community, {}), put_in
+        yield street, _question(hand.rules, then, contenders, community, {}), called_chips(put_in)
 
 
 def read_ranges(

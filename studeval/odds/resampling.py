@@ -24,7 +24,8 @@ def dealt_from(view: View, ranges: Mapping[int, RangeLike], key: bytes) -> list[
     deck = ANY & ~sum(1 << card for card in known(seen))
     drawn = []
     for hand in thought:
-        assert isinstance(hand.cards, Reading)
+        if not isinstance(hand.cards, Reading):  # any cards at all, which the shuffle supplies
+            continue
         listing = listing_of(hand, hand.cards, deck)
         own = sum(1 << card for card in known(cards[hand.seat]))
         drawn.append((hand, listing.where(listing.cards & ~(deck | own) == 0)))

@@ -24,6 +24,9 @@ class Extras(NamedTuple):
     chips_error: float | None = None
     by_holding: Mapping[KnownCards, float] | None = None
     holding_chances: Mapping[KnownCards, float] | None = None
+    holding_errors: Mapping[KnownCards, float] | None = None
+    by_next_card: Mapping[Card, float] | None = None
+    next_card_errors: Mapping[Card, float] | None = None
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -117,8 +120,12 @@ class SeatEquity:
     @property
     def by_next_card(self) -> Mapping[Card, float] | None:
         """Its equity given each card that it may get next, if `by_next_card` was asked for."""
-        sums = enumerate(zip(self._tally.next_shares, self._tally.next_weights, strict=True))
-        return FrozenDict({card: won / WHOLE_POT / n for card, (won, n) in sums if n}) or None
+        return self._extras.by_next_card
+
+    @property
+    def next_card_errors(self) -> Mapping[Card, float] | None:
+        """The standard error of each equity in `by_next_card`, or 0 for each if it is exact."""
+        return self._extras.next_card_errors
 
     @property
     def by_holding(self) -> Mapping[KnownCards, float] | None:
@@ -132,6 +139,11 @@ class SeatEquity:
     def holding_chances(self) -> Mapping[KnownCards, float] | None:
         """The chance of each holding in `by_holding`."""
         return self._extras.holding_chances
+
+    @property
+    def holding_errors(self) -> Mapping[KnownCards, float] | None:
+        """The standard error of each equity in `by_holding`, or 0 for each if it is exact."""
+        return self._extras.holding_errors
 
     @property
     def chips(self) -> float | None:
@@ -189,7 +201,7 @@ def settled(game: Game, wins: bool) -> SeatEquity:
     return SeatEquity("", int(wins), Tally.of_one_outcome(wins * (NO_LOW + 1) + NO_LOW), game, 0)
 
 
-def mean_error(spread: Any, deals: float) -> Any:
+def mean_error(spread: Any, deals: Any) -> Any:
     """Of a sampled share, from its sum of squared deviations.
 
     It allows for one deal's worth of something rare that never came up.

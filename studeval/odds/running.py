@@ -3,30 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .. import _native, _parallel
-from .._frozen import FrozenDict
-from .._native import WHOLE_POT, Layout, Sums
+from .._native import Layout, Sums
 from .._seeds import seed_number
 from ..errors import EquityError
 from .exact import AUTO_STEPS, MOST_STEPS, Count, fewest_steps, sampling_steps
-from .results import Equity, Extras, SeatEquity
+from .results import Equity, SeatEquity
 from .sampling import Sample, clash_error
-from .spot import Seat, Spot
+from .spot import Spot
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from .breakdowns import Breakdowns
+
 Method: TypeAlias = Literal["auto", "exact", "sample"]
 
-TARGET_ERROR = 0.0005
+TARGET_ERROR = 0.0005  # of a seat's equity, by default
+_BREAKDOWN_STEPS = 8 * 10**9  # the most that a default run spends on its rows: about five seconds
+_FIRST_PART = 0.8  # of those steps. The rest is kept for the rows that come up seldom.
+_MOST_TOP_UPS = 4
 _PILOT_DEALS = 2048
-_PILOT_CHAINS = 256
+_PILOT_CHAINS = 1024
+_PILOT_MARGIN = 1.2  # more deals than a pilot asks for, where its own estimate is rough
 _FEWEST_SAMPLES = 100_000
-_STREAMS_AN_EXECUTOR_TASK = 16  # to be worth sending to another process
+_MOST_STREAMS = 16  # in a task, which is then worth sending to another process
+_ROWS_A_STREAM = 5000  # subtotals that take a tenth of a stream's time to clear and add up
 
 
 class How(NamedTuple):
@@ -38,16 +46,37 @@ class How(NamedTuple):
     progress: _parallel.Progress | None = None
 
 
+_PILOT = How("sample", None, b"pilot")
+
+
 def run(spot: Spot, how: How) -> Equity:
-    budget = min(sampling_steps(spot, how.samples), MOST_STEPS) if how.samples else AUTO_STEPS
-    may_count = how.method == "exact" or (how.method == "auto" and fewest_steps(spot) <= budget)
-    if may_count:
-        count = Count(spot)
-        if how.method == "exact" or count.steps <= budget:
-            return _count(spot, count, how)
+    if how.method == "exact":
+        return _count(spot, Count(spot), how)
+    steps = min(sampling_steps(spot, how.samples), MOST_STEPS) if how.samples else AUTO_STEPS
+    if how.method == "auto" and (count := _count_within(spot, steps)):
+        return _count(spot, count, how)
     sample = Sample(spot)
     deals = how.samples or _enough_samples(spot, sample)
-    return _sample(spot, sample, sample.layout(deals), deals, how)
+    has_row_target = _has_rows(spot.layout) and not how.samples
+    if has_row_target:
+        from .breakdowns import first_deals
+
+        most = int(_FIRST_PART * _BREAKDOWN_STEPS / sample.steps_a_deal)
+        deals = max(deals, min(first_deals(spot.layout), most))
+        if how.method == "auto" and (count := _count_within(spot, deals * sample.steps_a_deal)):
+            return _count(spot, count, how)
+    layout = sample.layout(deals)
+    sums = _sample(sample, layout, deals, how)
+    rows = _breakdowns(layout, sums, is_sampled=True)
+    if rows and has_row_target:
+        _top_up(spot, rows, _BREAKDOWN_STEPS - deals * sample.steps_a_deal, how)
+    return Equity(_players(spot, sums, deals, rows), False, deals, spot.community)
+
+
+def _count_within(spot: Spot, steps: int) -> Count | None:
+    if fewest_steps(spot) <= steps and (count := Count(spot)).steps <= steps:
+        return count
+    return None
 
 
 def _count(spot: Spot, count: Count, how: How) -> Equity:
@@ -62,18 +91,20 @@ def _count(spot: Spot, count: Count, how: How) -> Equity:
     )
     if not sums.deals:
         raise clash_error(spot)
-    return Equity(
-        _players(spot, count.layout, sums, 0), True, count.deals(sums.deals), spot.community
-    )
+    players = _players(spot, sums, 0, _breakdowns(count.layout, sums, is_sampled=False))
+    return Equity(players, True, count.deals(sums.deals), spot.community)
 
 
-def _sample(spot: Spot, sample: Sample, layout: Layout, deals: int, how: How) -> Equity:
-    tasks = sample.tasks(layout, deals, _STREAMS_AN_EXECUTOR_TASK if how.executor else 1)
+def _sample(sample: Sample, layout: Layout, deals: int, how: How) -> Sums:
+    # Chains' weights add up with rounding, so their tasks must not depend on who runs them.
+    streams = _MOST_STREAMS if how.executor and not layout.chain else 1
+    rows = sum([len(part.holdings) for part in layout.ranges if part.is_own])
+    tasks = sample.tasks(layout, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
     work = partial(_native.sample, layout, seed_number(how.key))
     sums = _run(work, tasks, how, deals, lambda _, so_far: so_far.deals)
     if layout.chain and not any(sums.tallies[0].outcomes):
         raise EquityError(f"the ranges are too crowded for {deals:,} samples: take more")
-    return Equity(_players(spot, layout, sums, deals), False, deals, spot.community)
+    return sums
 
 
 def _run(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -> Sums:
@@ -89,46 +120,49 @@ def _run(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -
 
 def _enough_samples(spot: Spot, sample: Sample) -> int:
     """Decided by a pilot that is thrown away: stopping when a sample looks good would bias it."""
-    layout = sample.layout(sample.fewest_for_longest)._replace(by_holding=False)
+    layout = sample.layout(sample.fewest_for_longest).undivided()
     tried = max(_PILOT_DEALS, _PILOT_CHAINS * layout.chain)
-    pilot = _sample(spot, sample, layout, tried, How("sample", tried, b"pilot"))
-    error = max(player.std_error for player in pilot.players)
-    deals = ceil(tried * (error / TARGET_ERROR) ** 2 / 10_000) * 10_000
-    return max(deals, _FEWEST_SAMPLES, sample.fewest_for_longest)
+    players = _players(spot, _sample(sample, layout, tried, _PILOT), tried)
+    error = max(player.std_error for player in players)
+    needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if layout.chain else 1)
+    return max(ceil(needed / 10_000) * 10_000, _FEWEST_SAMPLES, sample.fewest_for_longest)
 
 
-def _players(spot: Spot, layout: Layout, sums: Sums, samples: int) -> tuple[SeatEquity, ...]:
+def _has_rows(layout: Layout) -> bool:
+    return layout.by_holding or layout.next_card is not None
+
+
+def _breakdowns(layout: Layout, sums: Sums, is_sampled: bool) -> Breakdowns | None:
+    if not _has_rows(layout):
+        return None
+    from .breakdowns import Breakdowns  # it needs NumPy, which a plain question does not load
+
+    return Breakdowns(layout, sums, is_sampled)
+
+
+def _top_up(spot: Spot, rows: Breakdowns, steps: int, how: How) -> None:
+    """Samples the rows that are still above their target error, until the steps are spent."""
+    for attempt in range(_MOST_TOP_UPS):
+        wanted = list(rows.top_ups(spot.layout)) if steps > 0 else []
+        for index, (layout, deals) in enumerate(wanted):
+            with suppress(EquityError):  # reweighted, the ranges may be too crowded to sample
+                sample = Sample(spot._replace(layout=layout))
+                deals = max(deals, sample.fewest_for_longest)
+                deals = min(deals, steps // (len(wanted) - index) // sample.steps_a_deal)
+                if deals >= sample.fewest_for_longest:
+                    key = b"%b top-up %d %d" % (how.key, attempt, index)
+                    ready, quietly = sample.layout(deals), how._replace(key=key, progress=None)
+                    rows.add(ready, _sample(sample, ready, deals, quietly))
+                    steps -= deals * sample.steps_a_deal
+
+
+def _players(
+    spot: Spot, sums: Sums, samples: int, rows: Breakdowns | None = None
+) -> tuple[SeatEquity, ...]:
     players = []
     for index, (seat, tally) in enumerate(zip(spot.seats, sums.tallies, strict=True)):
-        player = SeatEquity(str(seat.cards), seat.holdings, tally, layout.game, samples)
-        if layout.by_holding:
-            extras = _by_holding(seat, index, layout, sums, player.equity)
-            player = SeatEquity(player.reading, seat.holdings, tally, layout.game, samples, extras)
-        players.append(player)
+        player = SeatEquity(str(seat.cards), seat.holdings, tally, spot.layout.game, samples)
+        players.append(
+            replace(player, _extras=rows.of_seat(index, seat, player)) if rows else player
+        )
     return tuple(players)
-
-
-def _by_holding(seat: Seat, index: int, layout: Layout, sums: Sums, equity: float) -> Extras:
-    listing, cards = seat.listing, seat.cards
-    if listing is None:
-        return Extras()
-    holdings = listing.as_dealt(cards.places, cards.written)
-    equities, chances = [equity] * len(holdings), listing.weights / listing.weights.sum()
-    for part, by_set in zip((*layout.ranges, *layout.holes), sums.by_holding, strict=True):
-        if part.seats == 1 << index and by_set is not None:
-            at = part.holdings.searchsorted(listing.cards ^ cards.named)
-            weights, shares = by_set[at].T
-            # Holdings that were merged for having the same cards share its weight by their own.
-            chances = (
-                weights
-                / by_set[:, 0].sum()
-                * listing.weights
-                / listing.weights.max()
-                / part.weights[at]
-            )
-            equities = (shares / WHOLE_POT / (weights + (weights == 0))).tolist()
-    met = [row for row in zip(holdings, equities, chances.tolist(), strict=True) if row[2]]
-    return Extras(
-        by_holding=FrozenDict({holding: share for holding, share, _ in met}),
-        holding_chances=FrozenDict({holding: chance for holding, _, chance in met}),
-    )

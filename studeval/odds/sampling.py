@@ -10,6 +10,7 @@ from itertools import islice
 from .. import _native
 from .._native import SAMPLE_BLOCK, Holdings, Layout
 from ..errors import EquityError
+from .exact import TO_SAMPLE
 from .spot import Spot, merged
 
 MOST_SAMPLES = 10**12  # tallies stay exact in doubles
@@ -20,7 +21,8 @@ MOST_CROWDED = 500_000  # holdings in all, since each chain starts by looking at
 _FITS_TO_SEE = 100
 _CROWDED = 100  # tries a fit, from which chains are quicker
 _SCALE = 1 << _native.WEIGHT_BITS
-_LOOKS_A_SEAT = 8  # holdings looked at, in the time that it takes to deal one seat
+_LOOKS_A_SEAT = 24  # holdings looked at, in the time that it takes to deal one seat
+_CHAIN_SLOWNESS = 2  # a deal in a chain takes this many times as long to draw and tally
 _FEWEST_CHAINS = 2048  # for an error bar that can be trusted
 _PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and how many equal ones they must be worth
 
@@ -38,6 +40,13 @@ class Sample:
             self._cost += (tries - 1) * len(layout.ranges)
         if self._layout.chain:
             self._start_cost = _listed(self._layout) // _LOOKS_A_SEAT
+
+    @property
+    def steps_a_deal(self) -> int:
+        """The work of one deal in a long run, in the steps that exact.py defines."""
+        layout = self._layout
+        seats = self._cost + len(layout.ranges) + self._start_cost // self.longest_chain
+        return TO_SAMPLE * seats * (_CHAIN_SLOWNESS if layout.chain else 1)
 
     @property
     def longest_chain(self) -> int:
@@ -86,9 +95,12 @@ def _plan(layout: Layout) -> tuple[Layout, int] | None:
     if _listed(layout) <= 20 * MOST_CROWDED:  # merging may bring it within the limit
         narrowest_first = sorted(map(merged, layout.ranges), key=lambda part: len(part.holdings))
         crowded = layout._replace(ranges=tuple(map(_with_totals, narrowest_first)), chain=1)
-        is_small = _listed(crowded) <= MOST_CROWDED
-        if is_small and _native.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
-            return crowded, 1
+        if _listed(crowded) <= MOST_CROWDED:
+            from .crowding import with_proposals
+
+            crowded = crowded._replace(ranges=with_proposals(crowded.ranges))
+            if _native.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
+                return crowded, 1
     tries = _tries_a_fit(ready, most=RAREST_FIT)
     return (ready, tries) if tries else None
 

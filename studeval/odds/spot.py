@@ -67,10 +67,10 @@ class Spot(NamedTuple):
             named=tuple(self.layout.named[seat] for seat in rivals),
             draws=tuple(self.layout.draws[seat] for seat in rivals),
             ranges=tuple(part._replace(seats=seats(part)) for part in self.layout.ranges),
-            next_card=None,
-            by_holding=False,
         )
-        return self._replace(layout=layout, seats=tuple(self.seats[seat] for seat in rivals))
+        return self._replace(
+            layout=layout.undivided(), seats=tuple(self.seats[seat] for seat in rivals)
+        )
 
 
 def ask(

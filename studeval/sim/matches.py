@@ -1,4 +1,4 @@
-"""Matches between bots. In a duplicate one, each plays every deal from every seat."""
+"""Matches between bots, and the statistics of their results."""
 
 from __future__ import annotations
 
@@ -65,13 +65,14 @@ def match(
     executor: Executor | None = None,
     *,
     stack: int | None = None,
-    duplicate: bool = True,
+    duplicate: bool = False,
     progress: _parallel.Progress | None = None,
 ) -> MatchResult:
     """Plays two to eight bots against each other. Every hand starts from equal stacks.
 
-    Duplicate deals cancel much of the luck, but a bot that remembers anything can see one come
-    round again. For bots that learn, `duplicate=False` shuffles for every hand.
+    The deck is shuffled for every hand. With `duplicate=True`, each deal is played once with every
+    bot in every seat. That cancels much of the luck, but is fair only between bots that remember
+    nothing, since each gets to see the cards that its opponents will hold.
 
     A bot is a function `(view, rng) -> Action`, a name in `BOTS`, or "module:function".
     `executor` shares the work out, and `progress` is called with the hands done and in all.

@@ -76,11 +76,13 @@ class StudGame(pyspiel.Game):  # type: ignore[misc]
         """The antes are posted, and the first card is due."""
         return StudState(self)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        """There is one kind: all that a player has seen, with perfect recall."""
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
+        """There is one kind: all that a player has seen. For any other, this returns None."""
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=True)
-        if params or not kind.public_info or kind.private_info != _ONE_PLAYER:
-            raise StudevalError("an observer has one player's cards and all that is public")
+        if params:
+            raise StudevalError(f"an observer takes no parameters, not {params!r}")
+        if not kind.public_info or kind.private_info != _ONE_PLAYER:
+            return None
         return _Observer(layout(self._start.rules, self.num_players()).size)
 
 

@@ -39,6 +39,12 @@ def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[i
     return seats[ranks.index(max(ranks))]  # a tie that is left goes to the lowest seat
 
 
+def best_boards(game: Game, up_cards: Sequence[Any], seats: Sequence[int]) -> list[int]:
+    """From fourth street on, the seats that tie for the best board."""
+    ranks = rank_boards([up_cards[seat] for seat in seats], game)
+    return [seat for seat, rank in zip(seats, ranks, strict=True) if rank == max(ranks)]
+
+
 def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
     """Greatest for the worst door card: the lowest, or in razz the highest."""
     if rules.game == "razz":

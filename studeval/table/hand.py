@@ -124,6 +124,7 @@ class View(BaseView):
             hand: Hand = _Rerun(self, deck)
         else:
             hand = Hand._from_deck(self._rules, self._starting_stacks, deck)
+        hand._players = self._players
         for _, seat, action, _ in self.moves:
             if hand._actor != seat or action not in hand._legal:
                 return None

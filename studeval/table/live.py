@@ -170,21 +170,3 @@ class LiveHand(BaseHand):
 
     def _why_not(self) -> str:
         return str(self.due or super()._why_not())
-
-
-def as_seen(view: View, players: Iterable[str] | None) -> LiveHand:
-    """The hand as it would have been followed from that seat."""
-    hand = LiveHand(view.rules, view.starting_stacks, players)
-    cards, shown, moves = view.known_cards, dict(view.showdown), iter(view.moves)
-    while True:
-        match hand.due:
-            case Due("cards", int(seat)):
-                hand.deal(seat, cards[seat][len(hand.cards[seat]) : hand.street])
-            case Due("show", int(seat)):
-                (hand.show if shown[seat] else hand.muck)(seat)
-            case Due() if view.community is not None:
-                hand.deal_community(view.community)
-            case _ if move := next(moves, None):
-                hand.act(move[2])
-            case _:
-                return hand

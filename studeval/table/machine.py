@@ -23,7 +23,7 @@ _UP_CARDS = itemgetter(UP)
 class BaseHand(PublicState, ABC):
     """Bets and pays. Where the cards come from, and who shows them, is up to each kind of hand."""
 
-    __slots__ = ("_cards", "_players", "_round")
+    __slots__ = ("_cards", "_round")
 
     _live: list[int]
     _moves: list[Move]  # only ever added to, so views share it
@@ -78,11 +78,6 @@ class BaseHand(PublicState, ABC):
         return twin
 
     __copy__ = copy
-
-    @property
-    def players(self) -> tuple[str, ...] | None:
-        """Each seat's name, if they were given."""
-        return self._players
 
     @property
     def cards(self) -> tuple[KnownCards, ...]:

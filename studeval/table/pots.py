@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from operator import sub
 from typing import Literal, NamedTuple, TypeAlias
 
 from .._checks import about
 from .._docs import with_field_docs
 from .._native import Game
-from ..cards import CardsLike, KnownCards, ace_low, known
+from ..cards import Card, CardsLike, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
-from ..evaluator import Five, best_five, parse_hand
+from ..evaluator import Five, best_five, evaluate, parse_hand
 from .rules import Rules, rules_or_default
 from .seats import by_seat, chips_by_seat, parse_deal
 from .showdown import Showdown
@@ -233,7 +234,24 @@ def _odd_chip_order(
 ) -> Sequence[int]:
     if rules.odd_chip == "position":
         return winners
+    if rules.odd_chip == "best_five":
+        return sorted(winners, key=lambda seat: _top_card(showdown, seat, half), reverse=True)
     own = {seat: known(showdown.cards[seat] or ()) for seat in winners}
     if half == "low":
         return sorted(winners, key=lambda seat: min(map(ace_low, own[seat])))
     return sorted(winners, key=lambda seat: max(own[seat]), reverse=True)
+
+
+def _top_card(showdown: Showdown, seat: int, half: Half) -> int:
+    """The place in the deck of a seat's highest own card that can be one of its best five."""
+    own, side = known(showdown.cards[seat] or ()), int(half == "low")
+    places = [0]
+    for five in combinations(known([*own, showdown.community]), 5):
+        if evaluate(five, showdown.game)[side] == showdown.scores[seat][side]:
+            place_of = ace_low if half == "low" or _is_wheel(five) else int
+            places += [place_of(card) for card in five if card in own]
+    return max(places)
+
+
+def _is_wheel(five: Sequence[Card]) -> bool:
+    return {rank_of(ace_low(card)) for card in five} == set(range(5))

@@ -14,6 +14,7 @@ Tie: TypeAlias = Literal["suit", "position"]
 FirstRaise: TypeAlias = Literal["complete", "on_top"]
 OpenPair: TypeAlias = Literal["nobody", "holder", "anyone"]
 ShortAllIn: TypeAlias = Literal["half_bet", "complete"]
+OddChip: TypeAlias = Literal["suit", "position", "best_five"]
 ShowFirst: TypeAlias = Literal["bettor", "opener"]
 Preset: TypeAlias = Literal["standard", "home", "double-bet", "pokerstars", "wsop"]
 
@@ -27,7 +28,7 @@ CHOICES: dict[str, tuple[object, ...]] = {
     "short_all_in": get_args(ShortAllIn),
     "free_fold": (False, True),
     "burns": (False, True),
-    "odd_chip": get_args(Tie),
+    "odd_chip": get_args(OddChip),
     "show_first": get_args(ShowFirst),
 }
 
@@ -36,7 +37,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "home": {"bring_in_tie": "position", "first_raise": "on_top", "show_first": "opener"},
     "double-bet": {"open_pair": "holder"},
     "pokerstars": {"short_all_in": "complete", "free_fold": True},
-    "wsop": {"max_raises": 4, "burns": True},
+    "wsop": {"max_raises": 4, "burns": True, "odd_chip": "best_five", "open_pair": "nobody"},
 }
 
 
@@ -47,7 +48,9 @@ class Rules:
     - `small_bet`, `big_bet`: the size of a wager on third and fourth street, and after them.
     - `ante`, `bring_in`: what everybody pays first, and what the worst up card opens with.
     - `game`: "stud8" (hi/lo, eight or better), "stud" (high) or "razz" (low).
-    - `bring_in_tie`, `opener_tie`, `odd_chip`: whether "suit" or "position" settles each.
+    - `bring_in_tie`, `opener_tie`: whether "suit" or "position" decides between equal up cards.
+    - `odd_chip`: which tied winner gets a chip that is left over. It goes by the "suit" of the
+      best card held, by "position", or by the suit of the top card of the "best_five".
     - `first_raise`: the bring-in is raised to a small bet ("complete"), or by one ("on_top").
     - `max_raises`: the cap on a round's raises, or None. `uncapped_heads_up` lifts it for two.
     - `open_pair`: who may bet double on a pair showing: "nobody", its "holder" or "anyone".
@@ -76,7 +79,7 @@ class Rules:
     short_all_in: ShortAllIn = "half_bet"
     free_fold: bool = False
     burns: bool = False
-    odd_chip: Tie = "suit"
+    odd_chip: OddChip = "suit"
     show_first: ShowFirst = "bettor"
     rake_percent: float | Decimal | Fraction = 0
     rake_cap: int | None = None
@@ -113,7 +116,10 @@ class Rules:
         """
         if name not in PRESETS:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
-        return cls(**PRESETS[name] | changes)
+        options = PRESETS[name]
+        if name == "wsop" and changes.get("game") == "stud":  # its hi/lo and razz go by position
+            options = options | {"opener_tie": "suit"}
+        return cls(**options | changes)
 
     def step(self, street: int) -> int:
         """The size of a bet or raise, unless it is doubled."""

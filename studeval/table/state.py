@@ -19,6 +19,7 @@ class PublicState:
         "_legal",
         "_live",
         "_moves",
+        "_players",
         "_rules",
         "_settlement",
         "_showdown",
@@ -35,6 +36,7 @@ class PublicState:
     _legal: tuple[Action, ...]
     _live: Sequence[int]
     _moves: Sequence[Move]
+    _players: tuple[str, ...] | None
     _rules: Rules
     _settlement: Settlement | None
     _showdown: Turns
@@ -47,6 +49,11 @@ class PublicState:
     def rules(self) -> Rules:
         """The stakes and the house rules."""
         return self._rules
+
+    @property
+    def players(self) -> tuple[str, ...] | None:
+        """Each seat's name, if they were given."""
+        return self._players
 
     @property
     def street(self) -> int:

@@ -29,6 +29,7 @@ class BaseView(PublicState):
         self._community = hand._community
         self._legal = hand._legal
         self._live = tuple(hand._live)
+        self._players = hand._players
         self._rules = hand._rules
         self._settlement = hand._settlement
         self._showdown = hand._showdown
@@ -87,10 +88,11 @@ class BaseView(PublicState):
 
     def _values(self) -> dict[str, Any]:
         names = *PublicState.__slots__, *BaseView.__slots__
-        return {name: getattr(self, name) for name in names} | {"_moves": self.moves}
+        values = {name: getattr(self, name) for name in names}
+        return values | {"_moves": self.moves, "_players": None}  # names change nothing in play
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, self._values()
+        return None, self._values() | {"_players": self._players}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BaseView) and self._values() == other._values()

@@ -5,14 +5,15 @@ from fractions import Fraction
 from .. import _native
 from .._native import MOST_CHIPS
 from ..table.pots import rake_rate
-from ..table.rules import Rules
+from ..table.rules import CHOICES, Rules
 
 
 def house(rules: Rules) -> _native.House:
     rate = _rounded_down(rake_rate(rules), MOST_CHIPS)
     cap = MOST_CHIPS if rules.rake_cap is None else min(rules.rake_cap, MOST_CHIPS)
     game = _native.game_code(rules.game)
-    return _native.House(rate.numerator, rate.denominator, cap, game, rules.odd_chip == "suit")
+    odd_chip = CHOICES["odd_chip"].index(rules.odd_chip)
+    return _native.House(rate.numerator, rate.denominator, cap, game, odd_chip)
 
 
 def _rounded_down(rate: Fraction, most: int) -> Fraction:

@@ -111,14 +111,20 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     static const double weights[] = {1, 3};
     static const uint64_t copies[] = {1, 1}, totals[] = {UINT64_C(1) << 40, UINT64_C(1) << 42};
     static const uint32_t guide[] = {0, 1};
-    uint64_t holdings[2];
-    double by_holding[4] = {0};
-    studeval_range ranges[] = {{1, 2, holdings, weights, copies, totals, guide, by_holding},
-                               {255, 2, holdings, weights, copies, NULL, NULL, NULL}};
-    studeval_spot spot = {game, seats, seats == 8 ? 2 : 1, ranges, FULL_DECK, {0}, {0}, 0,
-                          0,    {NULL}};
-    double pair_sums[STUDEVAL_DECK * (STUDEVAL_DECK - 1)] = {0};
-    spot.pair_sums[0] = pair_sums;
+    uint64_t holdings[2], in_common[] = {0};
+    studeval_subtotal by_holding[2] = {{.weight = 0}};
+    studeval_subtotal by_pair[STUDEVAL_DECK * (STUDEVAL_DECK - 1) / 2] = {{.weight = 0}};
+    studeval_subtotal by_next_card[STUDEVAL_SEATS * STUDEVAL_DECK] = {{.weight = 0}};
+    studeval_range ranges[] = {
+        {1, 2, holdings, weights, copies, totals, guide, copies, in_common, by_holding},
+        {255, 2, holdings, weights, copies, NULL, NULL, copies, in_common, NULL}};
+    studeval_spot spot = {.game = game,
+                          .seats = seats,
+                          .range_count = seats == 8 ? 2 : 1,
+                          .ranges = ranges,
+                          .deck = FULL_DECK,
+                          .by_next_card = by_next_card,
+                          .by_pair = {by_pair}};
     spot.next_card = seats == 8 ? STUDEVAL_NEXT_COMMUNITY : STUDEVAL_NEXT_DRAWN;
     for (size_t seat = 0; seat < seats; seat++) {
         spot.named[seat] = draw_set(r, &spot.deck, named - (seat == 0));
@@ -133,7 +139,7 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     memset(counted, 0, sizeof counted);
     sign(r, studeval_count_fits(&spot, 1000));
     studeval_sample(&spot, 7, seats, 5000, tallies);
-    spot.chain = 64; /* these weights come to halves and quarters, which are exact too */
+    spot.chain = 64; /* a chain's weight is a whole number too */
     sign(r, (uint64_t)studeval_chains_worth(&spot, 100));
     studeval_sample(&spot, 8, seats, 1000, tallies);
     if (seats == 2 || named == 6) {
@@ -146,7 +152,7 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
         studeval_add_tally(&tallies[seat], &counted[seat]);
         sign_tally(r, &tallies[seat]);
     }
-    sign(r, (uint64_t)(by_holding[3] + pair_sums[201]));
+    sign(r, (uint64_t)(by_holding[1].shares + by_pair[100].shares + by_next_card[60].squares[2]));
 }
 
 static int64_t legal_action(run *r, unsigned legal) {

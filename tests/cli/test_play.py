@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 import subprocess
@@ -103,3 +104,30 @@ def test_a_game_that_is_ended_from_outside_is_still_saved(tmp_path):
         game.send_signal(signal.SIGTERM)
         assert game.wait(100) == 143
     assert len(replay_all(tmp_path / "a.phhs")[0]) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
+@pytest.mark.parametrize("how", ["the terminal closes", "it is killed"])
+def test_each_finished_hand_is_already_on_disk(tmp_path, how):
+    import pty
+
+    path, (ours, theirs) = tmp_path / "a.phhs", pty.openpty()
+    command = [sys.executable, "-I", "-m", "studeval", "play", "--seed", "1", "--save", path]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as game:
+        os.close(theirs)
+        screen = b""
+        while screen.count(b"Enter deals") < 3:
+            screen += os.read(ours, 9999)
+            if screen.endswith(b": "):
+                os.write(ours, b"i\n" if b"bring [i]n" in screen[-60:] else b"c\n")
+        if how == "it is killed":
+            game.kill()
+        os.close(ours)
+        game.send_signal(signal.SIGHUP)
+    good, errors = replay_all(path)
+    assert ([record.is_certain(hand) for record, hand in good[:3]], errors) == ([True] * 3, [])
+
+
+def test_stakes_too_small_for_a_bring_in_are_named(run):
+    run("play", "--stakes", "1/2", status=2)
+    assert "--stakes 1/2 is too small" in run.errors

@@ -1,8 +1,10 @@
 """`studeval replay`, on files as they come and as a way to review them."""
 
 import json
+import re
 import shlex
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import pytest
 
@@ -25,6 +27,9 @@ def test_forms(run, case):
     options = case.get("options", ())
     out = run("replay", FORMS / case["file"], "--json", *options, status=case["status"])
     assert results(json_lines(out)) == results(case["hands"])
+    for told, hand in zip(json_lines(out), case["hands"], strict=True):
+        for street, shares in hand.get("equity", {}).items():
+            assert told["equity"][street] == pytest.approx(shares)
 
 
 def test_equity_is_in_chips_with_side_pots(run):
@@ -88,3 +93,32 @@ def test_plot_draws_a_player_s_winnings_in_order_of_time(run, tmp_path, monkeypa
     monkeypatch.setattr(charts, "_save", lambda figure, path: figures.append(figure))
     run("replay", tmp_path, "--plot", tmp_path / "a.png", "--player", "Ann")
     assert figures[0].axes[0].lines[0].get_ydata() == pytest.approx([0, 0.30, 2.15])
+
+
+def test_each_event_is_totalled_apart_from_cash(run, tmp_path):
+    text = (FORMS / "tournament-with-a-currency.phh").read_text("utf-8")
+    for name, event in [("a", 'event = "A"'), ("b", 'event = "B"'), ("c", "")]:
+        (tmp_path / f"{name}.phh").write_text(
+            edited(text, 'event = "Autumn Stud Championship"', event)
+        )
+    rows = json_lines(run("replay", tmp_path, "--summary", "--json", "--player", "Marlo"))
+    assert {row["currency"]: row["net"] for row in rows} == dict.fromkeys(
+        ["chips of A", "chips of B", "USD"], "3000"
+    )
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize("char", ["\ufffe", "\uffff", "\x01", "<&"])
+def test_any_name_gives_an_svg_that_is_xml(run, tmp_path, char):
+    (tmp_path / "a.txt").write_text(edited(CASH, "Ann", f"A{char}n"), "utf-8")
+    run("replay", tmp_path, "--player", f"A{char}n", "--plot", tmp_path / "a.svg")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+
+
+def test_equity_reads_every_hand_that_replay_prints(run):
+    printed = re.findall(r"  (\(.. ..\) .*)", run("replay", FILE))
+    assert {len(cards.split()) for cards in printed} == {3, 4, 5, 6, 7}
+    for cards in printed:
+        (answer,) = json_lines(run("equity", cards, "x", "--samples", 9, "--json"))
+        read = re.sub("[()]", "", answer["players"][0]["reading"])
+        assert read == re.sub("[()]", "", cards).replace("??", "x")

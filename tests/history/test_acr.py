@@ -26,6 +26,10 @@ def test_the_real_hand_with_its_side_pot_and_jackpot_fee(tmp_path):
         ("\n", "\r\n"),
         ("Tovi", "Marlo folds"),
         ("Tovi", "Hand #1"),
+        ("Tovi", "Hand #12 - x"),
+        ("Tovi", "Hand #12 -"),
+        ("Marlo", "a Hand #1 - 2026/1/1"),
+        ("Tovi folds\n", "Hand #9 - y joins the table\nTovi folds\n"),
         ("Uncalled bet ($0.05) returned to Marlo\n", ""),
     ],
 )

@@ -3,7 +3,9 @@
 import json
 import os
 import random
+import re
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -80,14 +82,24 @@ def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"milk\neggs\n", "not a format that is read"),
         (bytes(range(256)), "not a format that is read"),
-        (CASH.encode("utf-16"), "in UTF-8"),
+        (CASH.encode("utf-16"), "not UTF-8"),
+        (CASH.encode("utf-16-le"), "not UTF-8"),
         (b"x" * 1_000_001, "not a format that is read"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_holds_no_hands_says_why(tmp_path, name, content, words):
     good, (error,) = replay_text(tmp_path, content, name)
     assert (good, error.line, words in error.cause) == ([], None, True)
+    assert ("encoding" in error.cause) == (b"\0" in content)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "end"), [(RAZZ, "a.txt", ".phh"), (CASH, "a.phh", ".txt")]
+)
+def test_a_history_under_the_wrong_suffix_says_so(tmp_path, text, name, end):
+    _, (error,) = replay_text(tmp_path, text, name)
+    assert f"rename the file to end in {end}" in error.cause
 
 
 @pytest.mark.parametrize(
@@ -201,9 +213,49 @@ def test_another_number_play_player_or_result_is_another_hand(tmp_path, changes)
     assert (len(good), errors) == (2, [])
 
 
-def test_a_copy_that_was_cut_off_does_not_hide_the_whole_hand(tmp_path):
-    cut = CASH[: CASH.index("Bo [b] collected")] + "\n"
-    good, _ = replay_text(tmp_path, cut + CASH + cut)
-    assert [(record.id, record.is_certain(hand)) for record, hand in good] == [
-        *[("501", False), ("501", True), ("503", True)]
-    ]
+def test_wherever_a_copy_is_cut_off_only_the_whole_hand_is_read(tmp_path):
+    lines = CASH[: CASH.index("*** SUMMARY")].splitlines(True)
+    dealt = next(at for at, line in enumerate(lines) if "brings in" in line)
+    for end in range(dealt, len(lines) + 1):
+        cut = "".join(lines[:end]) + "\n"
+        for text in (cut + CASH, CASH + cut, cut + cut + CASH + cut):
+            good, _ = replay_text(tmp_path, text)
+            found = [(record.id, record.is_certain(hand)) for record, hand in good]
+            assert found == [("501", True), ("503", True)]
+    good, _ = replay_text(tmp_path, cut + edited(CASH, "#501", "#502"))
+    assert [record.id for record, _ in good] == ["501", "502", "503"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_half_a_character_at_the_end_loses_no_hand(tmp_path, encoding):
+    good, errors = replay_text(tmp_path, f"{CASH}€".encode(encoding)[:-1], encoding=encoding)
+    assert ([record.is_certain(hand) for record, hand in good], errors) == ([True] * 2, [])
+
+
+@pytest.mark.parametrize(
+    "sample", [CASH, (FORMS / "acr.txt").read_text("utf-8")], ids=["stars", "acr"]
+)
+@pytest.mark.parametrize(
+    "change",
+    [
+        str.upper,
+        str.lower,
+        *(partial(re.sub, "(?m)^", marks) for marks in ("> ", ">", "> > ", ">> ")),
+    ],
+)
+def test_a_site_s_text_in_any_case_or_quoted_reads_the_same(tmp_path, sample, change):
+    def results(text):
+        good, errors = replay_text(tmp_path, text)
+        assert not errors
+        return [(hand.events, record.is_certain(hand)) for record, hand in good]
+
+    assert results(change(sample)) == results(sample) != []
+
+
+def test_a_missing_up_card_is_damage_on_any_street(tmp_path):
+    lines = CASH[: CASH.index("*** RIVER")].splitlines(True)
+    deals = [line for line in lines if line.startswith("Dealt to")]
+    assert len(deals) > 8
+    for line in deals:
+        good, (error,) = replay_text(tmp_path, edited(CASH, line, ""))
+        assert ([record.id for record, _ in good], "an up card" in error.cause) == (["503"], True)

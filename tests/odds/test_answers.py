@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from itertools import permutations, product
+from math import perm
 
 import numpy as np
 import pytest
@@ -199,6 +200,61 @@ def test_crowded_ranges_share_the_pot_evenly(hands):
     assert result == equity(hands, samples=5000, seed=1, threads=2)
     for player in result.players:
         assert abs(player.equity - 1 / len(hands)) < 4 * player.std_error < 0.04
+
+
+@pytest.mark.parametrize(
+    ("others", "weight", "room"),
+    [
+        # Three cards of the others' class leave them so many fewer deals than three kings do.
+        (["(WW)W"] * 5, 0.0001, perm(20, 15) / perm(17, 15)),
+        (["(WW)W"] * 5, 0.01, perm(20, 15) / perm(17, 15)),
+        (["(LL)L"] * 7, 0.01, perm(32, 21) / perm(29, 21)),
+    ],
+)
+def test_a_light_holding_that_leaves_more_deals_is_drawn_as_often_as_it_counts(
+    others, weight, room
+):
+    low, kings = (
+        equity([cards, *others], seed=1).players[0].equity for cards in ("As2s3d", "KsKhKd")
+    )
+    truth = (low + weight * room * kings) / (1 + weight * room)
+    hands = [f"(As2s)3d,(KsKh)Kd@{weight}", *others]
+    runs = [equity(hands, samples=20_000, seed=seed).players[0] for seed in range(25)]
+    misses = np.array([(run.equity - truth) / run.std_error for run in runs])
+    assert abs(misses.mean()) < 0.8
+    assert 0.6 < misses.std() < 1.4
+    assert max(run.std_error for run in runs) < 0.005
+
+
+def test_a_seat_that_must_take_a_very_light_holding_may_be_any_of_them():
+    for player in equity(["(WW)W,(NN)N@1e-9"] * 7, samples=20_000, seed=1).players:
+        assert abs(player.equity - 1 / 7) < 4 * player.std_error < 0.03
+
+
+@pytest.mark.parametrize("in_chains", [False, True])
+def test_by_default_every_row_has_the_target_error_and_that_error_is_honest(in_chains, request):
+    hands = ["(AL)9c8d7h2c, (KK)9c8d7h2c@0.000001", "(AK)5c5d6h3c, (AA)5c5d6h3c"]
+    options = {"by_holding": True, "by_next_card": True}
+    exact = equity(hands, method="exact", **options)
+    if in_chains:
+        request.getfixturevalue("chains_only")
+    sampled, misses = equity(hands, method="sample", seed=1, threads=2, **options), []
+    for truth, player in zip(exact.players, sampled.players, strict=True):
+        assert player.holding_chances == pytest.approx(truth.holding_chances, rel=0.05)
+        for name, errors in ("by_holding", "holding_errors"), ("by_next_card", "next_card_errors"):
+            assert set(getattr(truth, errors).values()) == {0}
+            for key, share in getattr(truth, name).items():
+                error = getattr(player, errors)[key]
+                assert error <= 0.0025
+                misses += [(getattr(player, name)[key] - share) / error] * (0.05 < share < 0.95)
+    assert len(misses) > 100
+    assert 0.8 < np.sqrt(np.mean(np.square(misses))) < 1.2
+
+
+def test_a_seat_s_range_may_be_anything_at_all():
+    view = fourth_street()
+    for anything in ("x", "*", Range("x"), "(xx)x"):
+        assert view.resample(1, {1: anything}).view(0) == view
 
 
 def test_ranges_that_cannot_fit_are_still_refused():

@@ -72,8 +72,15 @@ def test_each_street_with_hindsight():
     streets = equity_by_street(hand, seed=1)
     assert list(streets) == [3, 4, 5, 6, 7]
     assert streets[3] == equity([c[:3] for c in hand.cards], game="razz", seed=1, put_in=[1] * 3)
-    fifth = equity([c[:5] for c in hand.cards[:2]], "xxKh", "razz", put_in=[11, 11], dead_chips=3)
+    fifth = equity([c[:5] for c in hand.cards[:2]], "2c2dKh", "razz", put_in=[11, 11], dead_chips=3)
     assert streets[5].players[:2] == fifth.players
+
+
+def test_a_bet_that_came_back_is_in_no_street_s_pots():
+    hand = call_down(play(Hand(Rules(), [99, 6], 1, ["KhKdKc", "2c7d4h"]), "BRING_IN", "BET_RAISE"))
+    assert hand.settlement.uncalled == (5, 0)
+    pots = [sum(p.chips for p in result.players) for result in equity_by_street(hand, 1).values()]
+    assert pots == pytest.approx([2, 12, 12, 12, 12])
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pyspiel
 import pytest
+from open_spiel.python.algorithms import generate_playthrough
 
 import studeval.sim.openspiel  # noqa: F401 (registers the game)
 from studeval import Action, Hand, IllegalActionError, Rules, StudevalError, parse_cards, sim
@@ -70,8 +71,12 @@ def test_an_information_state_has_what_the_player_saw_and_no_more():
     for tell in (pyspiel.State.information_state_string, pyspiel.State.information_state_tensor):
         assert (tell(state, 0) == tell(other, 0), tell(state, 1) == tell(other, 1)) == (True, False)
     public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(StudevalError, match="one player's cards"):
-        game.make_py_observer(public)
+    assert game.make_py_observer(public) is None
+
+
+def test_openspiel_can_write_a_playthrough():
+    text = generate_playthrough.playthrough("studeval", None, seed=1)
+    assert "Returns() = " in text
 
 
 def test_recall_is_perfect_in_strings_and_tensors():

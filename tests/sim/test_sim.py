@@ -41,7 +41,7 @@ def test_tight_beats_the_others_beyond_doubt(game, rivals):
 
 
 def test_duplicate_deals_cancel_the_luck_of_equal_bots():
-    result = match(["tight"] * 3, hands=100, seed=1)
+    result = match(["tight"] * 3, hands=100, seed=1, duplicate=True)
     assert (result.hands, result.deals) == (102, 34)
     assert {(player.mean, player.std_error) for player in result.players} == {(0, 0)}
 
@@ -56,7 +56,7 @@ def test_every_bot_holds_every_seat_s_cards():
 
         return bot
 
-    match([spy(name) for name in "abc"], hands=30, seed=1)
+    match([spy(name) for name in "abc"], hands=30, seed=1, duplicate=True)
     assert held["a"] == held["b"] == held["c"]
     assert len(held["a"]) == 30
 
@@ -92,7 +92,7 @@ def test_every_order_round_the_table_comes_up_as_often():
         return bot
 
     turns = []
-    match([spy(name) for name in "abcd"], hands=2400, seed=1)
+    match([spy(name) for name in "abcd"], hands=2400, seed=1, duplicate=True)
     rounds = ("".join(turns[at : at + 4]) * 2 for at in range(0, len(turns), 16))
     orders = Counter(twice[twice.index("a") :][:4] for twice in rounds)
     assert len(orders) == 6
@@ -113,7 +113,7 @@ def test_a_bot_gets_a_fresh_generator_each_hand():
     assert len(set(first_draws)) == len(first_draws) == 90
 
 
-def test_without_duplicates_no_deal_comes_twice():
+def test_by_default_no_deal_comes_twice():
     deals = Counter()
 
     def spy(view, rng):
@@ -121,7 +121,7 @@ def test_without_duplicates_no_deal_comes_twice():
             deals[view.up_cards] += 1
         return call_bot(view, rng)
 
-    result = match([spy, "call", "call"], hands=100, seed=1, duplicate=False)
+    result = match([spy, "call", "call"], hands=100, seed=1)
     assert (result.hands, result.deals, list(deals.values())) == (100, 100, [1] * 100)
 
 

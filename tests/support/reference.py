@@ -108,6 +108,21 @@ def _portions(rules, chips, rivals, community):
     if rules.odd_chip == "suit":
         high.sort(key=lambda seat: -max(rivals[seat]))
         low.sort(key=lambda seat: min(card - 52 if card >= 48 else card for card in rivals[seat]))
+    if rules.odd_chip == "best_five":
+        for half, seats in enumerate((high, low)):
+            seats.sort(key=lambda seat: _top_of_five(rivals[seat], shared, rules.game, half))
+            seats.reverse()
     if high and low and set(high) != set(low):
         return [((chips + 1) // 2, high), (chips // 2, low)]
     return [(chips, high or low)]
+
+
+def _top_of_five(own, shared, game, half):
+    """(rank, suit) of the highest own card in any five that makes the player's hand."""
+    best, tops = score((*own, *shared), game)[half], []
+    for five in combinations((*own, *shared), 5):
+        ranks = sorted(card // 4 + 2 for card in five)
+        ace = 1 if half or ranks == [2, 3, 4, 5, 14] else 14
+        if score_five(five, game)[half] == best:
+            tops += [(ace if c >= 48 else c // 4 + 2, c % 4) for c in five if c not in shared]
+    return max(tops)

@@ -366,7 +366,10 @@ def test_presets():
     )
     assert Rules.preset("double-bet") == Rules(open_pair="holder")
     assert Rules.preset("pokerstars") == Rules(short_all_in="complete", free_fold=True)
-    assert Rules.preset("wsop", ante=0) == Rules(max_raises=4, burns=True, ante=0)
+    wsop = {"max_raises": 4, "burns": True, "odd_chip": "best_five", "open_pair": "nobody"}
+    for game, tie in [("stud8", "position"), ("stud", "suit"), ("razz", "position")]:
+        assert Rules.preset("wsop", game=game) == Rules(game=game, opener_tie=tie, **wsop)
+    assert Rules.preset("wsop", game="stud", opener_tie="position").opener_tie == "position"
     with pytest.raises(RulesError, match="vegas"):
         Rules.preset("vegas")
     with pytest.raises(FrozenInstanceError):

@@ -88,3 +88,20 @@ def test_the_last_player_shows_nothing():
 def test_bad_input_is_named(put_in, hands, error, words):
     with pytest.raises(error, match=words):
         settle(put_in, hands)
+
+
+@pytest.mark.parametrize(
+    ("game", "favoured", "other", "community"),
+    [
+        ("stud", "9s8d7h6c5d2h3d", "9c8hAd7d6h5s3c", None),  # the ace does not play
+        ("stud", "5sAc2c3d4d9hKh", "5hAs2d3h4h9sQs", None),  # it is low in a wheel
+        ("stud", "9c9s8d7h6c5d2h", "9h8h7d6h5s3c2c", None),  # either nine may play
+        ("stud", "KhQhJh9h7h2c3c", "KdKsQdJd9d7d2d", None),  # but only one king makes the flush
+        ("stud", "8s7h6c5d2h2c", "8h7d6h5s3c3d", "9s"),  # a community card is passed over
+        ("razz", "7s5c4c3cAdKcKd", "7h5d4d3dAcQsQh", None),
+    ],
+)
+def test_the_odd_chip_by_the_best_five(game, favoured, other, community):
+    rules = Rules(game=game, odd_chip="best_five")
+    assert settle([5, 5, 1], [favoured, other, None], rules, community).payouts == (6, 5, 0)
+    assert settle([5, 5, 1], [other, favoured, None], rules, community).payouts == (5, 6, 0)

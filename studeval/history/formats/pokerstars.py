@@ -5,8 +5,7 @@ from .site_hand import MONEY
 
 FORMAT = Site(
     venue="PokerStars",
-    # A player may be named like a header, and then a verb follows the colon.
-    header=r"PokerStars [\w ]{1,30}#(?P<id>[0-9]{1,20}):(?! (?:VERB|doesn't))(?: *\{[^{}]*\})?",
+    header=r"PokerStars [\w ]{1,30}#(?P<id>[0-9]{1,20}):(?: *\{[^{}]*\})?",
     games={
         "stud8": r"(?:7|seven) card stud (?:hi/lo|h/l) (?:fixed )?limit",
         "stud": r"(?:7|seven) card stud (?:fixed )?limit",

@@ -1,7 +1,7 @@
 """What poker sites' text has in common: a header for each hand, and then a line for each thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -9,20 +9,22 @@ from typing import Any
 from ..._native import Game
 from ...errors import HistoryError
 from ..record import Record
-from .site_hand import MONEY, SYMBOL, VERBS, Grammar, SiteHand
+from .site_hand import MONEY, SYMBOL, Grammar, SiteHand
 from .text import Block, Format, Lines, Skipped
 
 _LONGEST_LINE = 1000  # only chat is longer
-_THIRD_STREET, _SUMMARY = "*** 3rd STREET ***", "*** SUMMARY ***"
+_THIRD_STREET, _SUMMARY = "*** 3RD STREET ***", "*** SUMMARY ***"  # compared in upper case
 _HOLE_CARDS = "*** HOLE CARDS ***"  # of hold'em and its kin
 _FIRST_DEALS = _THIRD_STREET, _HOLE_CARDS
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 _MARKER = re.compile(r"\*\*\* [\w -]+ \*\*\*(?: \[|$)")
+_QUOTING = re.compile(r"(?:> ?)+")  # as an email quotes a line
 _CANCELLED = re.compile(r"Hand (?:was )?cancell?ed\.?", re.IGNORECASE)
 _STAKES = re.compile(
-    rf"[(,-] *({MONEY})(?: [A-Z]{{3}})? */ *({MONEY})(?: ([A-Z]{{3,4}}))? *(?:[),]| -)"
+    rf"[(,-] *({MONEY})(?: [A-Z]{{3}})? */ *({MONEY})(?: ([A-Z]{{3,4}}))? *(?:[),]| -)",
+    re.IGNORECASE,
 )
 _TOURNAMENT = re.compile(r"Tournament #([0-9]*)", re.IGNORECASE)
 _LEVEL = re.compile(r"Level (?:([0-9]{1,4})|([IVXLC]{1,12}))\b", re.IGNORECASE | re.ASCII)
@@ -40,59 +42,88 @@ class Site:
     ) -> None:
         """`header` starts a hand and has its `id`. `seat` follows a name and has its `stack`."""
         self._venue = venue
-        self._header = re.compile(header.replace("VERB", VERBS), re.IGNORECASE)
+        self._header = re.compile(header, re.IGNORECASE)
         named = "|".join(f"(?P<{game}>{words})" for game, words in games.items())
         self._game = re.compile(named, re.IGNORECASE | re.ASCII)
-        self._grammar = Grammar(seat, after_name)
+        self._grammar, self._after_name = Grammar(seat, after_name), after_name
 
     def format(self) -> Format:
         return Format(f"{self._venue} text in English", self._recognises, self._split, self._parse)
 
     def _recognises(self, suffix: str, line: str) -> bool:
-        line = line.replace("\xa0", " ").strip()
-        return bool(self._header.match(line[:_LONGEST_LINE]) or self._glued_header(line))
+        return self._find_header(_tidied(line), (), is_in_a_hand=False) is not None
 
-    def _glued_header(self, line: str) -> int:
-        """Where a whole header starts, after a line that was cut off. 0 if none does."""
+    def _find_header(self, line: str, names: Iterable[str], is_in_a_hand: bool) -> int | None:
+        """Where a header starts. It may follow quoting marks, or a line that was cut off.
+
+        A player may be named like a header. So within a hand, or after other text, it counts only
+        if a date or the stakes follow it and any such name.
+        """
         if "#" not in line or _is_chat(line):
-            return 0
-        headers = self._header.finditer(line, max(len(line) - _LONGEST_LINE, 0))
-        return max((h.start() for h in headers if _WHEN.search(line, h.end())), default=0)
+            return None
+        names_end = max((line.rfind(name) + len(name) for name in names if name in line), default=0)
+        found = None
+        for header in self._header.finditer(line, max(len(line) - _LONGEST_LINE, 0)):
+            end = max(header.end(), names_end)
+            is_first = not header.start() or _QUOTING.fullmatch(line, 0, header.start())
+            is_sure = _WHEN.search(line, end) or (is_first and _STAKES.search(line, end))
+            if is_sure or (is_first and not is_in_a_hand and not names_end):
+                found = header.start()
+        return found
+
+    def _name_like_a_header(self, line: str) -> str | None:
+        """The player in a line of the seat list, if their lines could be taken for a header."""
+        seat = self._grammar.seat.match(line[:_LONGEST_LINE]) if "#" in line else None
+        if seat and self._header.search(f"{seat['name']}{self._after_name} "):
+            return seat["name"]
+        return None
 
     def _split(self, lines: Lines, file: str) -> Iterator[Block]:
         """A block for each hand. One whose header is damaged still gets a block, to be reported."""
-        block, is_dealt, is_summed = None, True, False
+        block, is_dealt, is_summed, quoting = None, True, False, ""
+        names: list[str] = []  # of this hand's players, those that look like a header
         for number, raw in lines:
-            line = raw.replace("\xa0", " ").strip()
-            if start := self._glued_header(line):
-                if block:
-                    block.add(line[:start].rstrip("\ufeff")[:_LONGEST_LINE])
+            line = _tidied(raw).removeprefix(quoting).lstrip()
+            if not is_dealt and (name := self._name_like_a_header(line)):
+                names.append(name)
+            start = self._find_header(line, names, is_in_a_hand=bool(block) and not is_summed)
+            if start is not None:
+                before, line = line[:start], line[start:]
+                if not before or _QUOTING.fullmatch(before):
+                    quoting = _tidied(raw).removesuffix(line).rstrip()
+                elif block:
+                    block.add(before.rstrip("\ufeff")[:_LONGEST_LINE])
                     # Joined files may lack a line end after the summary's last seat.
-                    if not (is_summed and line.startswith("Seat ")):
+                    if not (is_summed and before.lower().startswith("seat ")):
                         block.fail("it is cut off by the next hand's header", number)
-                line = line[start:]
             if len(line) > _LONGEST_LINE or _is_chat(line):
                 line = ""
-            is_stray = (is_dealt and line in _FIRST_DEALS) or (is_summed and _MARKER.match(line))
-            if is_stray or self._header.match(line):
+            marker = line.upper() if _MARKER.match(line) else None
+            is_stray = marker and (is_summed or (is_dealt and marker in _FIRST_DEALS))
+            if is_stray or start is not None:
                 if block:
                     yield block
-                block, is_dealt, is_summed = Block(file, number), False, False
+                block, is_dealt, is_summed, names = Block(file, number), False, False, []
+                block.id = header["id"] if (header := self._header.match(line)) else None
             if block:
                 block.add(line)
-                is_summed = is_summed or line == _SUMMARY
-                is_dealt = is_dealt or is_summed or line == _THIRD_STREET
+                is_summed = is_summed or marker == _SUMMARY
+                is_dealt = is_dealt or is_summed or marker == _THIRD_STREET
         if block:
             yield block
 
     def _parse(self, block: Block) -> Record | Skipped:
         first = block.lines[0]
         header = self._header.match(first)
-        block.id = header["id"] if header else None
         game: Any = header and self._game.search(first, header.end())
-        if first == _HOLE_CARDS:
+        if first.upper() == _HOLE_CARDS:
             return Skipped.OTHER_GAME
-        if header and not game and _THIRD_STREET not in block.lines and any(block.lines[1:]):
+        if (
+            header
+            and not game
+            and _THIRD_STREET not in map(str.upper, block.lines)
+            and any(block.lines[1:])
+        ):
             return Skipped.OTHER_GAME
         if any(map(_CANCELLED.fullmatch, block.lines)):
             return Skipped.CANCELLED
@@ -115,8 +146,12 @@ class Site:
         return hand.record(game.lastgroup, stakes[1], stakes[2])
 
 
+def _tidied(line: str) -> str:
+    return line.replace("\xa0", " ").strip()
+
+
 def _is_chat(line: str) -> bool:
-    return line.endswith('"') and ' said, "' in line
+    return line.endswith('"') and ' said, "' in line.lower()
 
 
 def _details(header: str, stakes: re.Match[str]) -> dict[str, Any]:
@@ -133,7 +168,7 @@ def _details(header: str, stakes: re.Match[str]) -> dict[str, Any]:
         if level := _LEVEL.search(header):
             details["level"] = int(level[1]) if level[1] else _from_roman(level[2].upper())
     elif currency := stakes[3] or (symbol and _CURRENCIES.get(symbol[0])):
-        details["currency"] = currency
+        details["currency"] = currency.upper()
     elif not symbol:
         details["_play_money"] = True
     return details | ({"currency_symbol": symbol[0]} if symbol else {})

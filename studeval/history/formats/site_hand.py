@@ -7,11 +7,12 @@ is the name of somebody seated. Whatever else a table prints is noise.
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..._checks import shortened
 from ..._native import Game
-from ...cards import Card, KnownCards, face_down, parse_card
+from ...cards import UNKNOWN, UP, Card, KnownCards, face_down, parse_card
 from ...errors import HistoryError
 from ...table import Action, Rules
 from ...table.pots import called_chips
@@ -24,25 +25,32 @@ SYMBOL = r"(?:[A-Z]{0,2}[$¢-¥฿￥\u20a0-\u20c0]|Rs\.?|CHF|kr|zł|Kč)"  # su
 _WHOLE = r"[0-9]{1,3}(?:(?:,[0-9]{2,3}){0,6},[0-9]{3}|(?:\.[0-9]{3}){1,5}(?=,[0-9]))|[0-9]{1,18}"
 _NUMBER = rf"(?:{_WHOLE})(?:[.,][0-9]{{1,2}}(?![0-9]))?"
 MONEY = rf"(?:{SYMBOL} ?{_NUMBER}|{_NUMBER}(?: ?{SYMBOL})?)"
-VERBS = "posts|antes|brings|folds|checks|calls|bets|raises|completes|shows|mucks"
+_VERBS = "posts|antes|brings|folds|checks|calls|bets|raises|completes|shows|mucks"
 
-_STREETS = {"3rd STREET": 3, "4th STREET": 4, "5th STREET": 5, "6th STREET": 6}
-_STREETS |= {"7th STREET": 7, "RIVER": 7}
+_STREETS = {"3RD STREET": 3, "4TH STREET": 4, "5TH STREET": 5, "6TH STREET": 6}
+_STREETS |= {"7TH STREET": 7, "RIVER": 7}
 _AMOUNT = rf"(?P<amount>{MONEY})(?: and is all[- ]in)?"
 _CARDS = r"\[(?P<cards>[^\[\]]*)\]"
 _ASIDE = r"(?: \([A-Za-z -]*\))?"  # such as (disconnect)
 
-_PARTS = re.compile(r"([0-9][0-9.,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
-_TABLE = re.compile(r"(?:Table '(.*)'|(.+)) ([0-9])-max.*")
-_MARKER = re.compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?")
-_TOTAL = re.compile(
+_compile = partial(re.compile, flags=re.IGNORECASE)  # the site's own words come in any case
+_DASH = re.compile(r"(?<![^\s,])-+(?![^\s,])")
+_PARTS = _compile(r"([0-9][0-9.,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
+_TABLE = _compile(r"(?:Table '(.*)'|(.+)) ([0-9])-max.*")
+_MARKER = _compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?")
+_TOTAL = _compile(
     rf"Total pot {MONEY}(?P<pots>[^|]*)(?:\| Rake (?P<rake>{MONEY})(?P<more> *\|.*)?)?"
 )
-_POT = re.compile(rf"pot(?:-\d)? ({MONEY})")
-_FEE = re.compile(rf"Fee ({MONEY})")
-_SUMMARY_SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*)")
-_SUMMARY_CARDS = re.compile(rf" (?:mucked|showed) {_CARDS}")
-_SUMMARY_WIN = re.compile(rf" and won ({MONEY})")
+_POT = _compile(rf"pot(?:-\d)? ({MONEY})")
+_FEE = _compile(rf"Fee ({MONEY})")
+_SUMMARY_SEAT = _compile(r"Seat ([0-9]{1,2}): (.*)")
+_SUMMARY_CARDS = _compile(rf" (?:mucked|showed) {_CARDS}")
+_SUMMARY_WIN = _compile(rf" and won ({MONEY})")
+
+
+def _read_cards(text: str) -> list[Card | None]:
+    """A dash stands for a card that was not shown."""
+    return read_cards(_DASH.sub(UNKNOWN, text))
 
 
 class _Seat:
@@ -61,7 +69,7 @@ class SiteHand:
         self.seats: dict[str, _Seat] = {}
         self.street = 0
         self.collected: Counter[str] = Counter()  # by pot: "main pot" sorts before "side pot"
-        self.in_summary = self.has_cents = False
+        self.in_summary = self.has_cents = self.is_dealing = False
         self.community: Card | None = None
         self.entries: list[tuple[int, _Seat, Action, int | None, int]] = []
         self.showdown: dict[_Seat, bool] = {}
@@ -92,12 +100,14 @@ class SiteHand:
         self.seats[name] = _Seat(number, self._hundredths(stack))
 
     def _marker(self, name: str, community: str | None) -> None:
-        self.in_summary = self.in_summary or name == "SUMMARY"
-        if name not in _STREETS:
+        self._check_up_cards()
+        self.in_summary = self.in_summary or name.upper() == "SUMMARY"
+        street = _STREETS.get(name.upper())
+        if not street:
             return
-        if _STREETS[name] != max(self.street + 1, 3) or self.in_summary:
+        if street != max(self.street + 1, 3) or self.in_summary:
             raise HistoryError(f"{name} is out of order")
-        self.street = _STREETS[name]
+        self.street, self.is_dealing = street, True
         if community is not None:
             self.community = parse_card(community, "the community card")
         for seat in self.seats.values():
@@ -106,6 +116,15 @@ class SiteHand:
                 seat.cards = (None,) * 3 if seat.ante else ()
             elif seat.cards and not seat.folded and community is None:
                 seat.cards += (None,)
+
+    def _check_up_cards(self) -> None:
+        """A site gives every up card, so one that is missing was on a line that was not read."""
+        for name, seat in self.seats.items() if self.is_dealing else ():
+            if None in seat.cards[UP]:
+                raise HistoryError(
+                    f"no line that can be read gives {name!r} an up card on street {self.street}"
+                )
+        self.is_dealing = False
 
     def _play(self, line: str) -> None:
         stranger = None
@@ -119,12 +138,12 @@ class SiteHand:
                     return
         if stranger is not None:
             for number, text in enumerate(self.block.lines, self.block.start):
-                if text.startswith("Seat ") and f": {stranger} (" in text:
+                if text.lower().startswith("seat ") and f": {stranger} (" in text:
                     self.block.at = number
                     raise HistoryError(f"cannot read {shortened(text)}")
             raise HistoryError(f"{shortened(stranger)} is not in the list of seats")
         verb = self.grammar.verb.match(line)
-        is_deal = line.startswith("Dealt to ")
+        is_deal = line.lower().startswith("dealt to ")
         actor = verb["name"] if verb and verb["name"] in self.seats else None
         # Unless it is noise about another player, whose name only starts like that.
         others = (f"{name} " for name in self.seats if name != actor)
@@ -137,7 +156,7 @@ class SiteHand:
         seat.put_in += chips
 
     def _dealt(self, seat: _Seat, match: re.Match[str]) -> None:
-        cards = read_cards(match["cards"])
+        cards = _read_cards(match["cards"])
         if self.street == 3 and len(cards) in (1, 3):
             seat.cards = tuple(cards) if len(cards) == 3 else face_down(tuple(cards), 3)
         elif len(cards) == 1 and len(seat.cards) == self.street > 3:
@@ -148,6 +167,7 @@ class SiteHand:
     def _enter(self, seat: _Seat, action: Action, total: int | None) -> None:
         if not seat.cards:
             raise HistoryError("a player acts who has not been dealt in")
+        self._check_up_cards()
         self.entries.append((self.street, seat, action, total, self.block.at or 0))
         if total is not None:
             seat.put_in += total - seat.bet
@@ -157,7 +177,7 @@ class SiteHand:
         self._enter(seat, Action.FOLD, None)
         seat.folded = True
         if match["cards"]:
-            seat.cards = revealed(seat.cards, read_cards(match["cards"]))
+            seat.cards = revealed(seat.cards, _read_cards(match["cards"]))
 
     def _check(self, seat: _Seat, match: re.Match[str]) -> None:
         self._enter(seat, Action.CHECK_CALL, seat.bet)
@@ -172,7 +192,7 @@ class SiteHand:
         self._enter(seat, Action.BET_RAISE, self._hundredths(match["amount"]))
 
     def _show(self, seat: _Seat, match: re.Match[str]) -> None:
-        seat.cards = revealed(seat.cards, read_cards(match["cards"]))
+        seat.cards = revealed(seat.cards, _read_cards(match["cards"]))
         self.showdown[seat] = True
 
     def _muck(self, seat: _Seat, match: re.Match[str]) -> None:
@@ -184,10 +204,10 @@ class SiteHand:
     def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
         chips = self._hundredths(match["amount"])
         seat.won += chips
-        self.collected[match["pot"]] += chips
+        self.collected[match["pot"].lower()] += chips
 
     def _summary(self, line: str) -> None:
-        if line.startswith("Total pot"):
+        if line.lower().startswith("total pot"):
             total = _TOTAL.fullmatch(line)
             if not total:
                 raise HistoryError(f"cannot read {shortened(line)}")
@@ -202,7 +222,7 @@ class SiteHand:
 
     def _summary_of(self, seat: _Seat, words: str) -> None:
         if not self.showdown.get(seat) and (cards := _SUMMARY_CARDS.match(words)):
-            seat.cards = revealed(seat.cards, read_cards(cards["cards"]))
+            seat.cards = revealed(seat.cards, _read_cards(cards["cards"]))
         if not seat.won and (win := _SUMMARY_WIN.search(words)):  # some tell of it nowhere else
             seat.won = self._hundredths(win[1])
             self.collected["pot"] += seat.won
@@ -283,10 +303,10 @@ class Grammar:
             named = (
                 (line.replace("NAME:", f"NAME{after_name}"), handler) for line, handler in lines
             )
-            return [(re.compile(line.replace("NAME", "(?P<name>.+)")), h) for line, h in named]
+            return [(_compile(line.replace("NAME", "(?P<name>.+)")), h) for line, h in named]
 
-        self.seat = re.compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
-        self.verb = re.compile(rf"(?P<name>.+){after_name} (?:{VERBS})\b")
+        self.seat = _compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
+        self.verb = _compile(rf"(?P<name>.+){after_name} (?:{_VERBS})\b")
         any_street = compiled(
             (f"NAME: (?:posts (?:the )?ante|antes) {_AMOUNT}{_ASIDE}", SiteHand._ante),
             (f"NAME: folds(?: {_CARDS})?{_ASIDE}", SiteHand._fold),

@@ -13,9 +13,10 @@ REQUIRED = frozenset(("variant", "antes", "starting_stacks", "actions", *STAKES)
 # Our own fields. Every house rule is written, as `_name`, so that a file never depends on defaults.
 VERSION_FIELD, VERSION = "_studeval_format", 1
 HOUSE_RULES = tuple(f.name for f in fields(Rules) if f.name not in ("game", "ante", *STAKES))
+LONG_SYMBOL = "_currency_symbol"  # such as R$, since PHH's own field holds one character
 NONE = "none"  # TOML has no null
 
-OURS = {VERSION_FIELD, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
+OURS = {VERSION_FIELD, LONG_SYMBOL, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
 
 _DESCRIPTIVE = (
     *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),

@@ -12,7 +12,17 @@ from ...record import Record
 from ...transcript import UNLIMITED, unnamed
 from ..text import Block, Format, Skipped, equal_ante
 from .actions import Play
-from .fields import HOUSE_RULES, NONE, STAKES, SUFFIXES, VARIANTS, VERSION, VERSION_FIELD, is_detail
+from .fields import (
+    HOUSE_RULES,
+    LONG_SYMBOL,
+    NONE,
+    STAKES,
+    SUFFIXES,
+    VARIANTS,
+    VERSION,
+    VERSION_FIELD,
+    is_detail,
+)
 from .money import Money, number
 from .splitting import HandBlock, split
 
@@ -22,6 +32,7 @@ _AMOUNTS = ("antes", "starting_stacks", "finishing_stacks", "winnings", *STAKES)
 _OUR_AMOUNTS = ("_pots", "_rake")
 # PHH has no field for these, so a file that is not ours may have been played under any.
 _PERMISSIVE: dict[str, Any] = {"max_raises": None, "free_fold": True, "open_pair": "anyone"}
+_GUESSED = frozenset(("opener_tie", "odd_chip"))  # the replay takes whichever fits the hand
 
 
 def parse(block: Block) -> Record | Skipped:
@@ -97,6 +108,9 @@ def _record(block: Block, fields: _Fields) -> Record:
     if "finishing_stacks" in given:
         ends = zip(stacks, each("finishing_stacks", seats), strict=True)
         nets = tuple(None if UNLIMITED in pair else pair[1] - pair[0] for pair in ends)
+    details = {name: value for name, value in given.items() if is_detail(name, value, is_ours)}
+    if is_ours and LONG_SYMBOL in given:
+        details["currency_symbol"] = given[LONG_SYMBOL]
     return Record(
         id=block.id or "",
         file=block.file,
@@ -113,10 +127,11 @@ def _record(block: Block, fields: _Fields) -> Record:
         winnings=each("winnings", seats) if "winnings" in given else None,
         rake=chips("_rake") if is_ours and "_rake" in given else None,
         pots=each("_pots") if is_ours and "_pots" in given else (),
-        details={name: value for name, value in given.items() if is_detail(name, value, is_ours)},
+        details=details,
         lists_showdown=is_ours or play.is_undecided,
         slack=seats if money.is_rounded else 0,
         commentary=play.commentary,
+        unstated_rules=_GUESSED.difference(rules),
     )
 
 

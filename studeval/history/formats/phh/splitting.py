@@ -90,6 +90,11 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
         yield from _hands(hand)
 
 
+def starts_a_required_field(line: str) -> bool:
+    key = _FIELD.match(line)
+    return key is not None and key[1] in REQUIRED
+
+
 def _belongs_to(hand: _Table, table: _Table) -> bool:
     if not hand.required:
         return False

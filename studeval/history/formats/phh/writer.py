@@ -6,52 +6,80 @@ from decimal import Decimal
 from fractions import Fraction
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import tomli_w
 
-from ...._files import PathLike, replacing
+from ...._files import PathLike, append, replacing
 from ....cards import format_cards
 from ....errors import HistoryError
-from ....table import Action, events
+from ....table import Action, View, events
 from ....table.machine import BaseHand
 from ...replay import ReplayedHand
 from ...transcript import UNLIMITED, Anchor, Comment, unnamed
-from .fields import HOUSE_RULES, NONE, OURS, STAKES, SUFFIXES, VARIANTS, VERSION, VERSION_FIELD
+from .fields import (
+    HOUSE_RULES,
+    LONG_SYMBOL,
+    NONE,
+    OURS,
+    STAKES,
+    SUFFIXES,
+    VARIANTS,
+    VERSION,
+    VERSION_FIELD,
+)
 from .reader import FORMAT
+
+Writable: TypeAlias = BaseHand | View
 
 _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 
 
-def write_phh(hands: BaseHand | Iterable[BaseHand], path: PathLike) -> None:
+def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
     """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched.
 
-    All the cards that a hand knows are written, folded and mucked ones too.
+    A hand is written with every card that it knows, including folded and mucked ones. Pass
+    `hand.view(seat)` in its place to write only the cards that one seat saw.
 
-    >>> history.write_phh(Hand(Rules(), [100, 100], players=["Ann", "Bo"]), "hand.phh")
-    >>> next(history.read("hand.phh")).players
-    ('Ann', 'Bo')
+    >>> hand = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"], players=["Ann", "Bo"])
+    >>> history.write_phh(hand.view(1), "hand.phh")
+    >>> record = next(history.read("hand.phh"))
+    >>> record.players, [format_cards(cards) for cards in record.cards]
+    (('Ann', 'Bo'), ['????3d', 'KhKd9c'])
     """
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
+    if Path(path).suffix.lower() not in SUFFIXES:
         raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))
     with replacing(path) as file:
         count = 0
-        for count, hand in enumerate([hands] if isinstance(hands, BaseHand) else hands, 1):
-            if not isinstance(hand, BaseHand):
-                raise TypeError(f"write_phh takes Hands, not {type(hand).__name__}")
-            if count > 1 and suffix == ".phh":
-                raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
-            file.write(b"\n" if count > 1 else b"")
-            try:
-                file.write(_encoded(hand, None if suffix == ".phh" else str(count)))
-            except (ValueError, OverflowError) as error:
-                raise HistoryError(f"hand {count} cannot be stored: {error}", str(path)) from None
+        for count, hand in enumerate([hands] if isinstance(hands, Writable) else hands, 1):
+            file.write(_entry(hand, count, path))
         if not count:
             raise HistoryError("there are no hands to write", str(path))
 
 
-def _encoded(hand: BaseHand, table: str | None) -> bytes:
+def append_phh(hand: Writable, number: int, path: PathLike) -> None:
+    """Stores a file's hands one at a time, counting from 1. Each reaches the disk at once."""
+    if number == 1:
+        write_phh(hand, path)
+    else:
+        append(path, _entry(hand, number, path))
+
+
+def _entry(hand: Writable, number: int, path: PathLike) -> bytes:
+    """The text of a file's first hand, second hand, and so on."""
+    if not isinstance(hand, Writable):
+        raise TypeError(f"write_phh takes Hands and Views, not {type(hand).__name__}")
+    is_alone = Path(path).suffix.lower() == ".phh"
+    if is_alone and number > 1:
+        raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
+    try:
+        text = _encoded(hand, None if is_alone else str(number))
+    except (ValueError, OverflowError) as error:
+        raise HistoryError(f"hand {number} cannot be stored: {error}", str(path)) from None
+    return b"\n" + text if number > 1 else text
+
+
+def _encoded(hand: Writable, table: str | None) -> bytes:
     """It is read back first, so that nothing is stored that `read` would refuse."""
     text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
     for block in FORMAT.split(enumerate(text.split("\n"), 1), ""):
@@ -59,7 +87,7 @@ def _encoded(hand: BaseHand, table: str | None) -> bytes:
     return text.encode()
 
 
-def _fields(hand: BaseHand) -> dict[str, Any]:
+def _fields(hand: Writable) -> dict[str, Any]:
     rules = hand.rules
     record = hand.record if isinstance(hand, ReplayedHand) else None
 
@@ -93,13 +121,17 @@ def _fields(hand: BaseHand) -> dict[str, Any]:
             fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
         if record and record.winnings and not record.slack:
             fields["winnings"] = [*map(money, record.winnings)]
+    symbol = (
+        fields.pop("currency_symbol") if len(str(fields.get("currency_symbol", ""))) > 1 else None
+    )
     # Another program's hand reads the same without our fields, so where names clash, its own stay.
     if OURS.isdisjoint(fields):
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
+        fields |= {LONG_SYMBOL: symbol} if symbol else {}
     return fields
 
 
-def _own_fields(hand: BaseHand, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
+def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
     rules = hand.rules
     fields: dict[str, Any] = {}
     if hand.settlement and is_rake_known:
@@ -112,6 +144,8 @@ def _own_fields(hand: BaseHand, money: Callable[[int], Any], is_rake_known: bool
         fields[f"_{name}"] = (
             NONE if value is None else money(value) if name == "rake_cap" else value
         )
+    if isinstance(hand, ReplayedHand) and not hand.follows_opener_tie:
+        del fields["_opener_tie"]  # no one rule fits every street, so the reader must guess again
     if type(rules.rake_percent) not in (int, float):
         fields["_rake_percent"] = "{}/{}".format(
             *Fraction(str(rules.rake_percent)).as_integer_ratio()
@@ -119,18 +153,19 @@ def _own_fields(hand: BaseHand, money: Callable[[int], Any], is_rake_known: bool
     return fields
 
 
-def _events(hand: BaseHand) -> list[events.Event]:
+def _events(hand: Writable) -> list[events.Event]:
     """With any cards of this street that were dealt out of turn, which `hand.events` holds back."""
     told = list(hand.events)
     if hand.actor is None and not hand.is_over:
-        seats = [(seat, held) for seat, held in enumerate(hand.cards) if len(held) == hand.street]
-        dealt = [events.dealt(hand.street, *seat) for seat in seats]
-        told += [event for event in dealt if event not in told]
+        cards = hand.known_cards if isinstance(hand, View) else hand.cards
+        seats = [(seat, held) for seat, held in enumerate(cards) if len(held) == hand.street]
+        had = {e.seat for e in told if isinstance(e, events.Dealt) and e.street == hand.street}
+        told += [events.dealt(hand.street, seat, held) for seat, held in seats if seat not in had]
     return told
 
 
 def _actions(
-    hand: BaseHand, money: Callable[[int], Any], commentary: Iterable[Comment]
+    hand: Writable, money: Callable[[int], Any], commentary: Iterable[Comment]
 ) -> list[str]:
     met: Counter[Anchor] = Counter()
     lines: dict[tuple[Anchor, int], list[str]] = {(("start", 0, 0), 1): []}

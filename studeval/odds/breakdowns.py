@@ -1,0 +1,161 @@
+"""Each seat's equity by holding and by next card, from the kernels' subtotals."""
+
+from collections.abc import Iterator
+from itertools import compress
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._frozen import FrozenDict
+from .._native import WHOLE_POT, Layout, Sums
+from ..cards import DECK
+from .results import Extras, SeatEquity, mean_error
+from .spot import Seat
+
+Floats = NDArray[np.float64]
+
+ROW_ERROR = 0.0025  # the standard error that a default run aims at, for each holding and next card
+_DEALS_A_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
+_MARGIN = 1.1  # more deals than a row seems to need, so that one further sample usually does
+_AS_WRITTEN = 0.1  # the part of a further sample that keeps the range's own weights
+_TOO_FEW_TO_TELL = 20  # if fewer deals were due, a holding that never came up may still be possible
+
+
+class _Rows(NamedTuple):
+    """Figures for each holding of a range, or for each next card."""
+
+    deals: Floats  # independent ones of equal weight that would tell as much; 0 if it never came up
+    chances: Floats
+    equities: Floats
+    errors: Floats
+
+    @classmethod
+    def of(cls, subtotals: Floats, is_sampled: bool = True) -> "_Rows":
+        """Reads an array of `studeval_subtotal`."""
+        weights, shares, weights_squared, products, shares_squared = subtotals.T[:5]
+        equities = _ratio(shares, weights) / WHOLE_POT
+        if not is_sampled:
+            return cls(weights, weights / weights.sum(), equities, np.zeros(len(weights)))
+        means, deals = equities * WHOLE_POT, _ratio(weights**2, weights_squared)
+        spread = np.maximum(shares_squared - 2 * means * products + means**2 * weights_squared, 0)
+        errors = mean_error(spread * _ratio(deals, weights * WHOLE_POT) ** 2, np.maximum(deals, 1))
+        return cls(deals, weights / weights.sum(), equities, errors)
+
+    def plus(self, other: "_Rows") -> "_Rows":
+        """Pools two independent samples."""
+        deals = self.deals + other.deals
+        ours, theirs = _ratio(self.deals, deals), _ratio(other.deals, deals)
+        chances = ours * self.chances + theirs * other.chances
+        equities = ours * self.equities + theirs * other.equities
+        errors = np.hypot(ours * self.errors, theirs * other.errors)
+        return _Rows(deals, chances / chances.sum(), equities, errors)
+
+    @property
+    def shortfall(self) -> Floats:
+        """How many more deals each row needs, to come within `ROW_ERROR`."""
+        needed = self.deals * (self.errors / ROW_ERROR) ** 2
+        needed = np.where(self.deals < _TOO_FEW_TO_TELL, _DEALS_A_ROW, needed)
+        is_short = (self.errors > ROW_ERROR) & (self.deals > 0)
+        return np.where(is_short, _MARGIN * needed - self.deals, 0)
+
+
+def first_deals(layout: Layout) -> int:
+    """The deals that would bring every row to its target, if all came up equally often."""
+    rows = [len(part.holdings) for part in layout.ranges if part.is_own]
+    return _DEALS_A_ROW * max([*rows, DECK if layout.next_card else 0])
+
+
+class Breakdowns:
+    """The rows that a layout asks for, pooled over one count or several samples."""
+
+    def __init__(self, layout: Layout, sums: Sums, is_sampled: bool) -> None:
+        *by_range, by_next_card = sums.subtotals
+        self._layout = layout
+        self._first_deals = self._next_card_deals = sums.deals
+        self._parts = {part.seats: part for part in (*layout.ranges, *layout.holes) if part.is_own}
+        self._by_holding = {
+            part.seats: _Rows.of(subtotals, is_sampled)
+            for part, subtotals in zip((*layout.ranges, *layout.holes), by_range, strict=True)
+            if part.is_own
+        }
+        seats = by_next_card if layout.next_card else ()
+        self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in seats]
+        # A chain's deals are alike, so it takes several to tell as much as an independent one.
+        self._repeats = {key: sums.deals / r.deals.sum() for key, r in self._by_holding.items()}
+        self._topped_up: set[int] = set()
+
+    def top_ups(self, layout: Layout) -> Iterator[tuple[Layout, int]]:
+        """The further samples that are needed: a variation on the spot's layout, and its deals.
+
+        A holding's equity does not depend on its weight, so a range is reweighted to deal its rare
+        holdings more often.
+        """
+        plain = layout.undivided()
+        for index, part in enumerate(layout.ranges):
+            if not part.is_own:
+                continue
+            rows, written = self._by_holding[part.seats], part.weights / part.weights.sum()
+            is_untried = (rows.deals == 0) & (written * self._first_deals < _TOO_FEW_TO_TELL)
+            is_untried &= part.seats not in self._topped_up
+            shortfall = np.where(is_untried, _DEALS_A_ROW, rows.shortfall)
+            if shortfall.any():
+                deals = shortfall.sum() / (1 - _AS_WRITTEN)
+                # Clashes with other ranges make a holding rarer than written, by about this much.
+                rarity = np.where(rows.deals > 0, _ratio(written, rows.chances), 1)
+                weights = shortfall / deals * rarity + _AS_WRITTEN * written
+                ranges = [*plain.ranges]
+                ranges[index] = part._replace(weights=weights / weights.max())
+                yield plain._replace(ranges=tuple(ranges)), ceil(deals * self._repeats[part.seats])
+        growth = max([_ratio(r.shortfall, r.deals).max() for r in self._by_next_card], default=0)
+        if growth:
+            yield plain._replace(next_card=layout.next_card), ceil(growth * self._next_card_deals)
+
+    def add(self, layout: Layout, sums: Sums) -> None:
+        """Pools a top-up's sample with those before it."""
+        *by_range, by_next_card = sums.subtotals
+        for part, subtotals in zip(layout.ranges, by_range, strict=True):
+            if part.is_own:
+                rows = _Rows.of(subtotals)
+                chances = rows.chances * self._parts[part.seats].weights / part.weights
+                rows = rows._replace(chances=chances / chances.sum())
+                self._by_holding[part.seats] = self._by_holding[part.seats].plus(rows)
+                self._topped_up.add(part.seats)
+        self._next_card_deals += sums.deals if layout.next_card else 0
+        for seat, subtotals in enumerate(by_next_card if layout.next_card else ()):
+            self._by_next_card[seat] = self._by_next_card[seat].plus(_Rows.of(subtotals))
+
+    def of_seat(self, index: int, seat: Seat, player: SeatEquity) -> Extras:
+        extras = Extras()
+        if self._by_next_card:
+            _, equities, errors = _keyed(range(DECK), self._by_next_card[index])
+            extras = extras._replace(by_next_card=equities, next_card_errors=errors)
+        if not self._layout.by_holding or seat.listing is None:
+            return extras
+        listing, cards = seat.listing, seat.cards
+        weights, ones = listing.weights / listing.weights.max(), np.ones(len(listing.weights))
+        if part := self._parts.get(1 << index):
+            at = part.holdings.searchsorted(listing.cards ^ cards.named)
+            rows = _Rows(*(column[at] for column in self._by_holding[part.seats]))
+            # Holdings that were merged for having the same cards share their set's chance.
+            rows = rows._replace(chances=rows.chances * weights / part.weights[at])
+        else:  # every card is named, so holdings can differ only in their order
+            rows = _Rows(
+                ones, weights / weights.sum(), ones * player.equity, ones * player.std_error
+            )
+        chances, equities, errors = _keyed(listing.as_dealt(cards.places, cards.written), rows)
+        return extras._replace(by_holding=equities, holding_chances=chances, holding_errors=errors)
+
+
+def _keyed(keys: Any, rows: _Rows) -> list[Any]:
+    """Mappings of the chances, equities and errors, without the rows that never came up."""
+    is_met = rows.deals.tolist()
+    return [
+        FrozenDict(compress(zip(keys, each.tolist(), strict=True), is_met)) for each in rows[1:]
+    ]
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    """It is 0 where `below` is."""
+    return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)

@@ -1,0 +1,87 @@
+"""What PHH leaves unsaid, and PHH that is written from a view."""
+
+import random
+import tomllib
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from studeval import Action, Hand, Rules, history
+from support import call_down, choose, random_hand
+from support.histories import CASH, FORMS, edited, replay_all, replay_text
+
+TIED = (FORMS / "tied-boards-by-suit.phh").read_text("utf-8")
+
+
+def as_another_program_s(path):
+    lines = path.read_text("utf-8").splitlines(True)
+    path.write_text("".join(line for line in lines if not line.startswith("_")), "utf-8")
+
+
+@pytest.mark.parametrize("game", ["stud8", "stud", "razz"])
+def test_any_rule_for_ties_and_odd_chips_is_accepted_and_survives_conversion(tmp_path, game):
+    rng, hands, met = random.Random(game), [], Counter()
+    for _ in range(300):
+        deck = rng.sample([*range(20), *range(48, 52)], 21)  # few ranks make for many ties
+        rules = Rules(game=game, bring_in=2, open_pair="nobody")
+        rules = replace(rules, opener_tie=rng.choice(["suit", "position"]))
+        rules = replace(rules, odd_chip=rng.choice(["suit", "position", "best_five"]))
+        stacks = [rng.choice([3, 99, 99]) for _ in range(3)]
+        hands.append(call_down(Hand(rules, stacks, 1, [deck[:7], deck[7:14], deck[14:]])))
+    history.write_phh(hands, tmp_path / "a.phhs")
+    as_another_program_s(tmp_path / "a.phhs")
+    for _ in range(2):
+        good, errors = replay_all(tmp_path / "a.phhs")
+        assert ([hand.payoffs for _, hand in good], errors) == ([h.payoffs for h in hands], [])
+        history.write_phh([hand for _, hand in good], tmp_path / "a.phhs")
+    for _, hand in good:
+        met.update([f"opener by {hand.rules.opener_tie}", f"odd chip by {hand.rules.odd_chip}"])
+    assert {"opener by suit", "odd chip by position"} <= set(met)
+
+
+def test_ties_may_even_go_one_way_and_then_the_other(tmp_path):
+    fifth = "'p2 cc', 'p1 cc', 'd dh p1 7d', 'd dh p2 7s', 'p1 cbr 20', 'p2 f'"
+    text = edited(TIED, "'p2 cbr 10', 'p1 f'", fifth, "[197,203]", "[203,197]")
+    ((_, hand),), _ = replay_text(tmp_path, text, "a.phh")
+    history.write_phh(hand, tmp_path / "b.phh")
+    ((record, again),), _ = replay_all(tmp_path / "b.phh")
+    assert (again.moves, record.agrees_with(again)) == (hand.moves, True)
+
+
+def test_a_worse_board_or_a_stated_rule_still_decides(tmp_path):
+    for text in (
+        edited(TIED, "p2 9s", "p2 8s"),
+        f"{TIED}_studeval_format=1\n_opener_tie='position'",
+    ):
+        _, (error,) = replay_text(tmp_path, text, "a.phh")
+        assert "it is the turn of 'p1'" in error.cause
+
+
+def test_a_view_is_written_with_just_what_its_seat_saw(tmp_path):
+    rng, views = random.Random(1), []
+    for _ in range(300):
+        hand = random_hand(rng)
+        while not hand.is_over and rng.random() < 0.98:
+            hand.act(choose(hand, rng))
+        views.append(hand.view(rng.randrange(len(hand.stacks))))
+    history.write_phh(views, tmp_path / "a.phhs")
+    good, errors = replay_all(tmp_path / "a.phhs")
+    assert not errors
+    for view, (record, hand) in zip(views, good, strict=True):
+        assert (record.cards, hand.moves) == (view.known_cards, view.moves)
+        assert (hand.payoffs, hand.showdown) == (view.payoffs, view.showdown)
+    assert sum(None in dict(view.showdown).values() for view in views) > 10  # mucked hands
+
+
+def test_a_view_keeps_the_players_names():
+    hand = Hand(Rules(), [9, 9], 1, players=["Ann", "Bo"])
+    hand.act(Action.BRING_IN)
+    assert hand.view(0).players == hand.view(0).resample(1).players == ("Ann", "Bo")
+
+
+def test_a_currency_symbol_of_several_characters_has_a_field_of_its_own(tmp_path):
+    good, _ = replay_text(tmp_path, edited(CASH, "$", "R$"))
+    history.write_phh(good[0][1], tmp_path / "a.phh")
+    assert "currency_symbol" not in tomllib.loads((tmp_path / "a.phh").read_text("utf-8"))
+    assert next(history.read(tmp_path / "a.phh")).details["currency_symbol"] == "R$"
