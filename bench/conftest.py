@@ -1,14 +1,12 @@
 """Collects the measurements, prints their ratios, and adds those to pytest-benchmark's JSON."""
 
-import ctypes
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-import studeval
 from targets import TARGETS
+from workloads import build_loops
 
 MEASURED = {"one": 1}
 
@@ -37,6 +35,16 @@ def measure(benchmark, request, short):
         return result
 
     return measure
+
+
+@pytest.fixture
+def record():
+    """Keeps the least of the times that other processes measured under a name."""
+
+    def record(name, seconds):
+        MEASURED[name] = min(seconds, MEASURED.get(name, seconds))
+
+    return record
 
 
 @pytest.fixture(scope="session")
@@ -68,13 +76,7 @@ def peak_memory():
 
 @pytest.fixture(scope="session")
 def loops(tmp_path_factory):
-    library, include = tmp_path_factory.mktemp("c") / "loops.so", studeval.get_include()
-    table = library.with_name("table.c")
-    table.write_text(studeval.BettingTable(studeval.Rules(), 6).c_source())
-    sources = [Path(__file__).with_name("loops.c"), table, Path(include, "studeval.c")]
-    flags = ["-std=c11", "-O3", "-shared", "-fPIC", f"-I{include}"]
-    subprocess.check_call(["cc", *flags, *sources, "-o", library])
-    return ctypes.CDLL(library)
+    return build_loops(tmp_path_factory.mktemp("c"))
 
 
 def ratios():

@@ -20,12 +20,15 @@ from studeval import (
     evaluate,
     evaluate_many,
     settle_many,
+    sim,
 )
-from studeval.vector.automaton import Automaton
 from workloads import (
     STACKS,
     THIRD,
+    ace_policy,
+    compiled_equity,
     compiled_hands,
+    compiled_rollouts,
     play,
     play_from_views,
     random_rows,
@@ -48,8 +51,8 @@ def hands(policy):
         policy(Hand(rules, STACKS, seed), roll)
 
 
-def stepping(seats, observing):
-    batch = HandBatch(Rules(), seats, 1000, seed=1)
+def stepping(seats, observing=False, stack=None, **rules):
+    batch = HandBatch(Rules(**rules), seats, 1000, seed=1, stack=stack)
     actions, out = record_actions(batch.copy(), 60), batch.observe() if observing else None
     return lambda: replay_actions(batch.copy(), actions, out)
 
@@ -69,10 +72,15 @@ HOT_PATHS = {
     "counting": lambda: equity(["As2s3d7c", "KhKd9c4h"], method="exact"),
     "a hand": lambda: hands(play),
     "a hand, with views": lambda: hands(play_from_views),
-    "HandBatch": stepping(6, observing=False),
+    "HandBatch": stepping(6),
+    "HandBatch, 3 big bets": stepping(6, stack=[45, 50, 55, 60, 65, 70]),
+    "HandBatch, 15 big bets": stepping(6, stack=[285, 290, 295, 300, 305, 310]),
+    "HandBatch, no cap": stepping(6, max_raises=None),
     "HandBatch, observed": stepping(2, observing=True),
     "hands in numba": partial(compiled_hands(), BettingTable(Rules(), 6), 3000),
-    "building a table": lambda: Automaton(Rules(), 4),
+    "rollouts in numba": partial(compiled_rollouts(), Hand(Rules(), STACKS, 1), 3000),
+    "equity in numba": partial(compiled_equity(), Hand(Rules(), STACKS, 1), 30),
+    "a match of policies": lambda: sim.match([sim.BatchBot(ace_policy), "tight"], None, 20_000, 1),
 }
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ static uint64_t walk(studeval_hand hand, size_t below, size_t to_come) {
 /* Scores all 133,784,560 hands with the running sum, and adds up both halves. */
 uint64_t all_hands(void) { return walk(studeval_empty_hand(), STUDEVAL_DECK, 7); }
 
-extern const studeval_table betting_table;
+extern const studeval_table betting_table; /* from c_source(), which the release has too */
 
 /* Plays hands by the policy of workloads.py. Adds up the pots, and what seat 0 wins. */
 void whole_hands(uint64_t hands, int64_t totals[2]) {

@@ -78,14 +78,48 @@ TARGETS = [
             f"raise_war[{where}-1]",
             most=1.2,
         )
-        for where in ("match", "env")
+        for where in ("match", "env", "batch")
     ),
     Target("HandBatch, 4,096 rows: actions / Hand", "hand_action", "rows[4096]", least=80),
     Target("HandBatch: time an action, 16x the rows", "rows[65536]", "rows[4096]", most=1.5),
     Target("HandBatch, observed: steps / environment", "env[stud]", "rows_observed", least=100),
     Target("whole hands in numba: speed / Hand", "hands[actions]", "hands_numba", least=120),
     Target("whole hands in C: speed / Hand", "hands[actions]", "hands_c", least=120),
-    Target("building a table: time in hands", "building", "hands[actions]", most=2000),
+    Target(
+        "stacks of 3 big bets: time an action / deep", "short_stacks[3]", "rows[4096]", most=1.5
+    ),
+    Target("stacks of 15: time an action / deep", "short_stacks[15]", "rows[4096]", most=1.5),
+    Target("no cap: time an action / capped", "no_cap", "rows[4096]", most=1.5),
+    *(
+        Target(
+            f"{work.replace('_', ' ')}: time / 0.2.0",
+            f"{work}, today",
+            f"{work}, release",
+            most=most,
+        )
+        for work, most in (
+            ("batch_actions", 1.15),
+            ("hands_in_numba", 1.15),
+            ("hands_in_c", 1.15),
+            ("match_of_functions", 1),
+        )
+    ),
+    Target(
+        "match of a policy: speed / functions",
+        "against_tight[function]",
+        "against_tight[policy]",
+        least=30,
+    ),
+    Target("numba rollout: time / a fresh hand", "rollouts", "fresh_hands", most=1.3),
+    *(
+        Target(
+            f"numba equity, {seats} seats: time / equity_many",
+            f"equity_in_a_search[{seats}-numba]",
+            f"equity_in_a_search[{seats}-many]",
+            most=1.3,
+        )
+        for seats in (2, 6)
+    ),
     Target("HandBatch: KB a row, whole process", "batch memory, a row", "one", most=1),
     Target(
         "HandBatch: memory for 100x the actions", "batch memory, long", "batch memory", most=1.1

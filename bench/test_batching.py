@@ -1,13 +1,10 @@
 import ctypes
 import random
-from itertools import product
 
 import numpy as np
 import pytest
 
 from studeval import BettingTable, Hand, HandBatch, Rules, sim
-from studeval.table.rules import PRESETS
-from studeval.vector import betting_table
 from workloads import STACKS, compiled_hands, play, record_actions, replay_actions
 
 HANDS = 300_000
@@ -21,9 +18,9 @@ def test_hand_action(measure):
     measure(work, work())
 
 
-def measure_steps(measure, seats, size, observing=False):
+def measure_steps(measure, seats, size, observing=False, rules=None, stack=None):
     """Only our calls are timed: the policy's actions are chosen beforehand, on a copy."""
-    batch = HandBatch(Rules(), seats, size, seed=1)
+    batch = HandBatch(rules or Rules(), seats, size, seed=1, stack=stack)
     record_actions(batch, 60)  # until the rows are at all stages
     out = batch.observe() if observing else None
     actions = record_actions(batch.copy(), 1_600_000 // size)
@@ -42,6 +39,16 @@ def measure_steps(measure, seats, size, observing=False):
 @pytest.mark.parametrize("size", [4096, 65_536])
 def test_rows(measure, size):
     measure_steps(measure, 6, size)
+
+
+@pytest.mark.parametrize("big_bets", [3, 15])
+def test_short_stacks(measure, big_bets):
+    """The stacks differ a little, so that there are side pots."""
+    measure_steps(measure, 6, 4096, stack=big_bets * Rules().big_bet + np.arange(-15, 15, 5))
+
+
+def test_no_cap(measure):
+    measure_steps(measure, 6, 4096, rules=Rules(max_raises=None))
 
 
 def test_rows_observed(measure):
@@ -69,15 +76,6 @@ def test_hands_c(measure, agree, mean_pot, loops):
     measure(lambda: loops.whole_hands(ctypes.c_uint64(HANDS), totals), HANDS)
     agree("compiled hands", tuple(totals))
     assert totals[0] / HANDS == mean_pot
-
-
-def test_building(measure):
-    """The slowest of all presets and games is the one with the most turns."""
-    every = [
-        Rules.preset(name, game=game) for name, game in product(PRESETS, ("stud8", "stud", "razz"))
-    ]
-    largest = max(every, key=lambda rules: BettingTable(rules, 8)._built.turn_count)
-    measure(lambda _: BettingTable(largest, 8), setup=betting_table._build.cache_clear)
 
 
 def test_batch_memory(peak_memory, short):

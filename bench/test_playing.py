@@ -1,14 +1,12 @@
 import copy
+import gc
 import random
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
-from functools import partial
-from multiprocessing import get_context
 
+import numpy as np
 import pokerkit
 import pytest
 
-from studeval import Hand, Rules, sim
+from studeval import Hand, HandBatch, Rules, sim
 from workloads import BRING_IN, CALL, RAISE, play, play_from_views
 
 CHIP = 1680  # so that no odd chip arises, which PokerKit gives to another seat
@@ -108,16 +106,6 @@ for _ in range({}):
     peak_memory("table memory, long", script.format(100 * hands))
 
 
-@pytest.mark.parametrize("processes", [1, 2])
-def test_match(measure, agree, processes):
-    bots = ["tight", "call", "random"]
-    pool = ProcessPoolExecutor(2, get_context("spawn")) if processes == 2 else nullcontext()
-    with pool as executor:
-        sim.match(bots, hands=3000, executor=executor)  # starts the workers
-        work = partial(sim.match, bots, hands=12_000, seed=1, executor=executor)
-        agree("match", measure(work, 12_000, rounds=3))
-
-
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
 @pytest.mark.parametrize("game", ["stud", "holdem"])
 def test_env(measure, game):
@@ -175,7 +163,7 @@ def test_openspiel(measure, which):
 
 
 @pytest.mark.parametrize("scale", [1, 10])
-@pytest.mark.parametrize("where", ["match", "env"])
+@pytest.mark.parametrize("where", ["match", "env", "batch"])
 def test_raise_war(measure, where, scale):
     rules, raises = Rules(max_raises=None), 2000 * scale
     stack = rules.ante + raises * rules.small_bet
@@ -194,4 +182,14 @@ def test_raise_war(measure, where, scale):
                 env.step(RAISE if last[0]["action_mask"][RAISE] else CALL)
         assert env.unwrapped.hand.pot == 2 * stack
 
-    measure(in_a_match if where == "match" else in_the_environment, raises, rounds=3)
+    def in_a_batch():
+        batch = HandBatch(rules, 2, 16, seed=1, stack=stack)
+        while not batch.is_over.all():
+            batch.act(np.where(batch.legal[:, RAISE], RAISE, CALL))
+        assert (batch.pot == 2 * stack).all()
+
+    # A full collection takes time in proportion to all that the other benchmarks have loaded.
+    gc.freeze()
+    work = {"match": in_a_match, "env": in_the_environment, "batch": in_a_batch}[where]
+    measure(work, raises, rounds=3)
+    gc.unfreeze()

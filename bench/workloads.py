@@ -1,10 +1,16 @@
 """The inputs and the policy that the timed benchmarks and the counted ones share."""
 
+import ctypes
+import subprocess
+from importlib import import_module
+from pathlib import Path
+
 import numpy as np
 
-from studeval import Action
+from studeval import Action, BettingTable, Rules, get_include
 
 FOLD, CALL, RAISE, BRING_IN, _ = Action
+FIRST_ACE = 48
 STACKS = [10_000] * 6
 THIRD = ["As2s3d", "KhKd9c", "4c5c6h", "QsJsTs", "7d7h8c", "Ad4d5h", "9h9s2c"]
 FIFTH = ["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"]
@@ -59,17 +65,31 @@ def replay_actions(batch, actions, out=None):
     return batch
 
 
-def compiled_hands():
-    """The same policy in numba. It gives the sum of the pots, and of what seat 0 wins."""
+def ace_bot(view, rng):
+    """Raises with an ace, and otherwise calls."""
+    legal = view.legal_actions()
+    if max(view.cards) >= FIRST_ACE and RAISE in legal:
+        return RAISE
+    return CALL if CALL in legal else BRING_IN
+
+
+def ace_policy(views, rng):
+    """The same for a batch."""
+    raises = (views.cards >= FIRST_ACE).any(axis=1) & views.legal[:, RAISE]
+    return np.where(raises, RAISE, np.where(views.legal[:, CALL], CALL, BRING_IN))
+
+
+def _playing_out(start):
+    """The policy of `play` in numba. It gives the sum of the pots, and of what seat 0 wins."""
     from numba import njit, uint64
 
-    from studeval.vector.numba import deal
+    start = njit(inline="always")(start)
 
     @njit(nogil=True)
-    def whole_hands(table, hands):
+    def whole_hands(source, hands):
         random, pots, winnings = uint64(1), 0, 0
         for seed in range(hands):
-            hand = deal(table, seed)
+            hand = start(source, seed)
             while not hand.is_over:
                 random = random * uint64(6364136223846793005) + uint64(1)
                 roll = np.int64(random >> uint64(32)) * 5 >> 32
@@ -81,3 +101,42 @@ def compiled_hands():
         return pots, winnings
 
     return whole_hands
+
+
+def compiled_hands():
+    """Takes a table and a number of hands."""
+    from studeval.vector.numba import deal
+
+    return _playing_out(lambda table, seed: deal(table, seed))
+
+
+def compiled_rollouts():
+    """Takes a hand and a number of resamples."""
+    import_module("studeval.vector.numba")
+    return _playing_out(lambda hand, seed: hand.resample(hand.actor, seed))
+
+
+def compiled_equity():
+    """Takes a hand, and gives the mean of so many estimates of its actor's equity."""
+    from numba import njit
+
+    import_module("studeval.vector.numba")
+
+    @njit(nogil=True)
+    def mean_equity(hand, calls):
+        total = 0.0
+        for seed in range(calls):
+            total += hand.equity(hand.actor, 1000, seed)
+        return total / calls
+
+    return mean_equity
+
+
+def build_loops(folder):
+    """Compiles loops.c with the C library, and loads it."""
+    library, table, include = Path(folder, "loops.so"), Path(folder, "table.c"), get_include()
+    table.write_text(BettingTable(Rules(), 6).c_source())
+    sources = [Path(__file__).with_name("loops.c"), table, Path(include, "studeval.c")]
+    flags = ["-std=c11", "-O3", "-shared", "-fPIC", f"-I{include}"]
+    subprocess.check_call(["cc", *flags, *sources, "-o", library])
+    return ctypes.CDLL(library)

@@ -19,6 +19,11 @@ static inline unsigned studeval_ace_low(unsigned card) {
     return card + STUDEVAL_SUITS - (card + STUDEVAL_SUITS >= STUDEVAL_DECK ? STUDEVAL_DECK : 0);
 }
 
+/* Greatest for the worst door card: the lowest, or in razz the highest. */
+static inline unsigned studeval_door_rank(unsigned door, studeval_game game) {
+    return game == STUDEVAL_RAZZ ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
+}
+
 static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t cards) {
     for (; cards; cards &= cards - 1)
         hand = studeval_add_card(hand, studeval_lowest_bit(cards));

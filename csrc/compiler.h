@@ -2,6 +2,7 @@
 #ifndef STUDEVAL_COMPILER_H
 #define STUDEVAL_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -9,6 +10,7 @@
 #define STUDEVAL_INLINE static __forceinline
 #define STUDEVAL_APART static __declspec(noinline)
 #define STUDEVAL_TARGET(features)
+#define STUDEVAL_PREFETCH(address) ((void)(address))
 
 static inline unsigned studeval_lowest_bit(uint64_t bits) {
     unsigned long index;
@@ -19,11 +21,19 @@ static inline unsigned studeval_lowest_bit(uint64_t bits) {
 #define STUDEVAL_INLINE static inline __attribute__((always_inline))
 #define STUDEVAL_APART static __attribute__((noinline))
 #define STUDEVAL_TARGET(features) __attribute__((target(features)))
+#define STUDEVAL_PREFETCH(address) __builtin_prefetch(address)
 
 static inline unsigned studeval_lowest_bit(uint64_t bits) {
     return (unsigned)__builtin_ctzll(bits);
 }
 #endif
+
+/* Starts to bring some memory into the cache. */
+STUDEVAL_INLINE void studeval_prefetch(const void *start, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        STUDEVAL_PREFETCH((const char *)start + offset);
+}
 
 #if defined(__AARCH64EL__) || defined(_M_ARM64)
 #define STUDEVAL_HAS_NEON

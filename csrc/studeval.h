@@ -15,8 +15,8 @@
 #include <stdint.h>
 
 /* The release that this header is from, as major * 10000 + minor * 100 + patch and as text. */
-#define STUDEVAL_VERSION_NUMBER 200
-#define STUDEVAL_VERSION "0.2.0"
+#define STUDEVAL_VERSION_NUMBER 300
+#define STUDEVAL_VERSION "0.3.0"
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,7 +39,11 @@ typedef enum {
     STUDEVAL_DUPLICATE_CARD,
     STUDEVAL_BAD_GAME,
     STUDEVAL_BAD_KERNEL,
-    STUDEVAL_ILLEGAL_ACTION
+    STUDEVAL_ILLEGAL_ACTION,
+    STUDEVAL_BAD_RULES,
+    STUDEVAL_BAD_SEAT,
+    STUDEVAL_BAD_CHIPS,
+    STUDEVAL_BAD_SAMPLES
 } studeval_status;
 
 typedef enum { STUDEVAL_FASTEST, STUDEVAL_PORTABLE, STUDEVAL_NEON, STUDEVAL_AVX2 } studeval_kernel;
@@ -82,7 +86,68 @@ int studeval_category(uint16_t high);
 
 const char *studeval_status_text(studeval_status status);
 
-/* Playing, with stacks that cannot run out. */
+/* Rules. */
+
+/* The stacks of one hand may total 2^53, up to which a double holds any number of chips. */
+#define STUDEVAL_MOST_CHIPS (INT64_C(1) << 53)
+
+enum { STUDEVAL_UNLIMITED = -1 };
+
+/* How a tie is broken. STUDEVAL_BY_BEST_FIVE is only for the odd chip. */
+typedef enum { STUDEVAL_BY_SUIT, STUDEVAL_BY_POSITION, STUDEVAL_BY_BEST_FIVE } studeval_tie;
+
+typedef enum { STUDEVAL_COMPLETE, STUDEVAL_ON_TOP } studeval_first_raise;
+
+/* Who may bet double on an open pair. The game's own rule is anyone in stud, and otherwise nobody.
+ */
+typedef enum {
+    STUDEVAL_AS_THE_GAME,
+    STUDEVAL_NOBODY,
+    STUDEVAL_HOLDER,
+    STUDEVAL_ANYONE
+} studeval_open_pair;
+
+/* How large an all-in must be to count as a full wager: Python's "half_bet" and "complete". */
+typedef enum { STUDEVAL_HALF_BET, STUDEVAL_COMPLETE_BET } studeval_short_all_in;
+
+/* The stakes and house rules. Each field means what it does in Python's Rules. Start from
+ * studeval_default_rules(), and change the fields that differ. */
+typedef struct {
+    int64_t small_bet, big_bet, ante, bring_in; /* 2^56 at most */
+    int64_t max_raises;                         /* or STUDEVAL_UNLIMITED */
+    int64_t rake_numerator, rake_denominator;   /* 5 and 100 for 5%; 2^61 at most */
+    int64_t rake_cap;                           /* or STUDEVAL_UNLIMITED */
+    studeval_game game;
+    studeval_tie bring_in_tie, opener_tie, odd_chip;
+    studeval_first_raise first_raise;
+    studeval_open_pair open_pair;
+    studeval_short_all_in short_all_in;
+    int uncapped_heads_up, free_fold, burns; /* 0 or 1 */
+} studeval_rules;
+
+/* The rules of paying. */
+typedef struct {
+    int64_t rake_numerator, rake_denominator, rake_cap;
+    uint8_t game, odd_chip;
+} studeval_house;
+
+/* Rules that have been checked, for a number of seats. Read it, but do not change it. */
+typedef struct {
+    studeval_house house;
+    int64_t small_bet, big_bet, ante, bring_in;
+    int64_t most_wagers; /* in a round that is capped */
+    int64_t stack;       /* what each seat starts with if you give no stacks */
+    uint8_t seats, burn_cards, bring_in_tie, opener_tie, first_raise, open_pair, short_all_in;
+    uint8_t uncapped_heads_up, free_fold;
+} studeval_table;
+
+/* Stud Hi/Lo at limits of 10 and 20, with an ante of 1, a bring-in of 2 and three raises. */
+studeval_rules studeval_default_rules(void);
+
+/* Fills in a table for two to eight seats. On failure, the table is unchanged. */
+studeval_status studeval_make_table(studeval_table *table, const studeval_rules *rules, int seats);
+
+/* Playing. */
 
 typedef enum {
     STUDEVAL_FOLD,
@@ -92,56 +157,63 @@ typedef enum {
     STUDEVAL_DOUBLE_BET
 } studeval_action;
 
-enum { STUDEVAL_ACTIONS = 5, STUDEVAL_STREETS = 5, STUDEVAL_MOST_TURNS = 4096 };
+enum { STUDEVAL_ACTIONS = 5, STUDEVAL_STREETS = 5 };
 
-/* Which tied winner gets a chip that is left over. */
-typedef enum { STUDEVAL_BY_SUIT, STUDEVAL_BY_POSITION, STUDEVAL_BY_BEST_FIVE } studeval_tie;
-
+/* The round of betting that is going on. Each set of seats has a bit for each seat. */
 typedef struct {
-    int64_t rake_numerator, rake_denominator, rake_cap;
-    uint8_t game, odd_chip;
-} studeval_house;
-
-/* A point in a round of betting. */
-typedef struct {
-    int64_t top;                     /* the street total to match, which the last to act has in */
-    uint16_t next[STUDEVAL_ACTIONS]; /* the turn that each action leads to */
-    uint8_t legal;                   /* a bit for each action; none once the round is over */
-} studeval_turn;
-
-/* Some rules, for so many seats. In Python, BettingTable(rules, seats).c_source() writes one. */
-typedef struct {
-    studeval_house house;
-    int64_t ante;
-    uint8_t seats, burns, bring_in_by_suit, opener_by_suit, anyone_doubles;
-    uint16_t first_turns[STUDEVAL_STREETS][STUDEVAL_SEATS + 1]; /* by street, and players in */
-    studeval_turn turns[STUDEVAL_MOST_TURNS];
-} studeval_table;
+    int64_t top;         /* the amount to match on this street */
+    int64_t level;       /* the last wager that counted as full */
+    int64_t step;        /* the size of a bet or raise */
+    int64_t wagers_left; /* how many more full wagers the cap allows */
+    int64_t shortest;    /* the smallest starting stack that was more than the ante */
+    uint8_t turns;       /* the seats in the hand that have chips */
+    uint8_t to_act;      /* those of them that are still owed a turn */
+    uint8_t acted;       /* the seats that have acted since the last full wager */
+    uint8_t open_pairs;  /* the seats whose pair allows a double bet */
+    uint8_t bring_in_due;
+    uint8_t forced; /* the seat that must bring it in or bet */
+} studeval_round;
 
 /* One hand. Read it freely and copy it by assignment, but change it only through the calls below,
  * always with the table that dealt it. */
 typedef struct {
     int8_t actor;     /* -1 once the hand is over */
     uint8_t legal;    /* a bit for each action */
-    uint8_t live;     /* a bit for each seat that has not folded */
+    uint8_t live;     /* a bit for each seat that was dealt in and has not folded */
     uint8_t street;   /* 3 to 7 */
     int8_t community; /* -1 for none */
     uint8_t pairs;    /* a bit for each seat that shows a pair on fourth street */
-    uint16_t turn;
-    uint64_t key; /* a hash of the betting so far: who did what, in order */
+    uint64_t key;     /* a hash of the betting so far: who did what, in order */
     int64_t pot, to_call;
-    int64_t matched; /* what a live seat had in when the street began */
-    int64_t put_in[STUDEVAL_SEATS];
+    int64_t matched; /* what a live seat had in when the street began, unless it was all-in */
+    studeval_round round;
+    int64_t put_in[STUDEVAL_SEATS], starting_stacks[STUDEVAL_SEATS];
     uint8_t dealt[STUDEVAL_SEATS]; /* how many of its cards a seat has; the rest are to come */
     uint8_t cards[STUDEVAL_SEATS][STUDEVAL_MOST_CARDS];
 } studeval_play;
 
-/* Starts a hand. Near seeds, such as a loop's counter, give unrelated deals. */
+/* Starts a hand. Near seeds, such as a loop's counter, give unrelated deals. Every seat has
+ * `table->stack`: fifty big bets, or more if a hand under the table's cap could cost that much. */
 void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed);
 
-/* The same from the caller's own shuffle: card n of seat s is deck[n * seats + s]. */
+/* The same from the caller's own shuffle. Card n of seat s is deck[n * seats + s], even if other
+ * seats are empty or have folded.
+ *
+ * With eight seats, the deck ends before the seventh cards of seats 4 to 7. In seat order, each of
+ * those that is still in takes the earliest card that was meant for a folded or empty seat and was
+ * never dealt. If there is a community card, it is the earliest card of all that was never dealt.
+ */
 studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *play,
                                    const uint8_t deck[STUDEVAL_DECK]);
+
+/* These two take a stack for each of the table's seats. A seat with 0 chips is empty. The hand is
+ * over at once if fewer than two seats have chips, or if the antes leave nobody to bet. On failure,
+ * the hand is unchanged. */
+studeval_status studeval_deal_with_stacks(const studeval_table *table, studeval_play *play,
+                                          uint64_t seed, const int64_t *stacks);
+studeval_status studeval_deal_deck_with_stacks(const studeval_table *table, studeval_play *play,
+                                               const uint8_t deck[STUDEVAL_DECK],
+                                               const int64_t *stacks);
 
 /* Plays the actor's action, and deals on. Any that is not legal changes nothing. */
 studeval_status studeval_act(const studeval_table *table, studeval_play *play, int64_t action);
@@ -149,8 +221,29 @@ studeval_status studeval_act(const studeval_table *table, studeval_play *play, i
 /* Gives the net chips of each of the table's seats, or zeros until the hand is over. */
 void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs);
 
+/* Gives the chips that each seat has behind, with its winnings once the hand is over. */
+void studeval_stacks(const studeval_table *table, const studeval_play *play, int64_t *stacks);
+
 /* What a hand's key, which starts at 0, becomes when that seat takes that action. */
 uint64_t studeval_key_after(uint64_t key, int seat, int action);
+
+/* Searching. A seat can see its own cards, all up cards, and every hand that reaches a showdown.
+ * These two results depend only on the seed and on what the seat can see. */
+
+/* Deals afresh every card that the seat cannot see, including the cards to come. */
+studeval_status studeval_resample(const studeval_table *table, studeval_play *play, int64_t seat,
+                                  uint64_t seed);
+
+/* Estimates the seat's share of one pot if nobody else folds, from 1 to 10^12 random deals. */
+studeval_status studeval_equity(const studeval_table *table, const studeval_play *play,
+                                int64_t seat, int64_t samples, uint64_t seed, double *share);
+
+/* Pays a hand that was played elsewhere. `put_in` and `payouts` have a place for each of the
+ * table's seats, and `cards` has seven for each, with -1 for none. `live` has a bit for each seat
+ * that is still in, and `community` is a card or -1. A payout includes any uncalled chips. */
+studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
+                                const int8_t *cards, unsigned live, int community,
+                                int64_t *payouts);
 
 /* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven. */
 

@@ -1,25 +1,25 @@
 """Trains a heads-up bot by Monte Carlo CFR, then plays it against the tight one.
 
-    python train_cfr.py [SECONDS] [HANDS]
+    python train_cfr.py [DEALS] [HANDS]
 
 It needs the `numba` extra. The method is external sampling (Lanctot and others, 2009): the learner
 tries every action, while the cards and the opponent's actions are drawn at random.
 """
 
 import sys
-import time
 
 import numpy as np
 from numba import njit
 
-from studeval import Action, BettingTable, Rules, betting_key, sim
-from studeval.numba import evaluate
+from studeval import CATEGORIES, Action, BettingTable, Rules, sim
+from studeval.numba import category, evaluate
 from studeval.vector.numba import deal
 
 SLOTS = 1 << 21  # situations share a slot when their hashes do, which is seldom
 ACTIONS = 4  # there is no double bet in hi/lo
 HOPELESS = -10_000  # chips of regret
-STRAIGHT = 5854  # the least high that is one
+STRAIGHT = CATEGORIES.index("straight")
+DEALS_A_ROUND = 50_000
 
 
 @njit(cache=True)
@@ -32,7 +32,7 @@ def read_cards(cards):
         paired |= held & rank
         held |= rank
     high = 4 if tripled else 3 if paired & paired - 1 else 2 if paired >> 8 else 1 if paired else 0
-    if len(cards) >= 5 and evaluate(cards)[0] >= STRAIGHT:
+    if len(cards) >= 5 and category(evaluate(cards)[0]) >= STRAIGHT:
         high = 5
     lows = held >> 12  # the ace, and then deuce to eight
     for rank in range(7):
@@ -103,25 +103,35 @@ def train(table, first_deal, deals, regrets, totals):
         traverse(start, seed % 2, buckets, regrets, totals)
 
 
-def bot_from(totals):
-    def cfr(view, rng):
+@njit
+def slots_of(keys, streets, pots, to_calls, cards, their_boards):
+    slots = np.empty(len(keys), np.int64)
+    for row, street in enumerate(streets):
+        cards_seen = bucket(cards[row, :street], their_boards[row, : street - 2])
+        slots[row] = slot(keys[row], street, pots[row], to_calls[row], cards_seen)
+    return slots
+
+
+def policy_from(totals):
+    def cfr(views, rng):
         """Plays the average of the policies, which is what converges. In the unknown, it calls."""
-        cards = bucket(np.array(view.cards), np.array(view.up_cards[1 - view.seat]))
-        at = slot(np.uint64(betting_key(view)), view.street, view.pot, view.to_call, cards)
-        weights = totals[at, list(view.legal)]
-        return rng.choices(view.legal, weights)[0] if weights.any() else sim.call_bot(view, rng)
+        their_boards = views.up_cards[np.arange(len(views)), 1 - views.seat]
+        cards = views.cards.astype(np.int64), their_boards.astype(np.int64)
+        slots = slots_of(views.key, views.street, views.pot, views.to_call, *cards)
+        weights = totals[slots] * views.legal[:, :ACTIONS]
+        drawn = np.argmax(weights / rng.exponential(size=weights.shape), axis=1)
+        return np.where(weights.any(axis=1), drawn, sim.call_policy(views, rng))
 
     return cfr
 
 
-def main(seconds=90, hands=100_000):
-    table, deals, end = BettingTable(Rules(), seats=2), 0, time.monotonic() + seconds
+def main(deals=6_000_000, hands=1_000_000):
+    table = BettingTable(Rules(), seats=2)
     regrets, totals = np.zeros((2, SLOTS, ACTIONS))
-    while not deals or time.monotonic() < end:
+    for first in range(0, deals, DEALS_A_ROUND):
         totals *= 0.9  # the early policies were poor, so they fade
-        train(table, deals, 50_000, regrets, totals)
-        deals += 50_000
-    bot = sim.match([bot_from(totals), "tight"], hands=hands, seed=1).players[0]
+        train(table, first, min(DEALS_A_ROUND, deals - first), regrets, totals)
+    bot = sim.match([sim.BatchBot(policy_from(totals)), "tight"], hands=hands, seed=1).players[0]
     print(f"after {deals:,} deals, CFR wins {bot.mean:+.2f} ± {bot.std_error:.2f} chips a hand")
 
 

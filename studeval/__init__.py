@@ -22,7 +22,7 @@ from .errors import (
     StudevalError,
     TableError,
 )
-from .evaluator import CATEGORIES, BestFive, Five, best_five, evaluate
+from .evaluator import CATEGORIES, BestFive, Five, best_five, evaluate, rank_board
 
 if TYPE_CHECKING:
     from . import history, sim
@@ -39,12 +39,11 @@ if TYPE_CHECKING:
         Settlement,
         Table,
         View,
-        rank_board,
         settle,
     )
-    from .vector import BettingTable, HandBatch, betting_key, settle_many
+    from .vector import BettingTable, HandBatch, ViewBatch, betting_key, settle_many
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CATEGORIES",
@@ -74,6 +73,7 @@ __all__ = [
     "Table",
     "TableError",
     "View",
+    "ViewBatch",
     "best_five",
     "best_five_many",
     "betting_key",
@@ -109,10 +109,9 @@ _LAZY = {
         "Settlement",
         "Table",
         "View",
-        "rank_board",
         "settle",
     ),
-    ".vector": ("BettingTable", "HandBatch", "betting_key", "settle_many"),
+    ".vector": ("BettingTable", "HandBatch", "ViewBatch", "betting_key", "settle_many"),
 }
 
 

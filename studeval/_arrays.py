@@ -42,7 +42,7 @@ def _holds_only_ints(nest: Any) -> bool:
 
 def int_array(value: Any, name: str) -> NDArray[Any]:
     """Integers of any width, or Python's own as objects. Anything else is refused by its place."""
-    array = as_array(value, name)
+    array = value if type(value) is np.ndarray else as_array(value, name)
     if array is None:
         _check_unmasked_within(value, name)
         array = np.array(list(value), object)
@@ -77,6 +77,8 @@ def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
 
 def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
     """Contiguous integers of that kind. One that does not fit becomes the greatest that does."""
+    if array.dtype == kind and array.flags.c_contiguous and array.flags.aligned:
+        return array
     if not np.can_cast(array.dtype, kind) and array.size:
         limits = np.iinfo(kind)
         if int(array.min()) < limits.min or int(array.max()) > limits.max:

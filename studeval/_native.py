@@ -1,6 +1,5 @@
 """The C core as plain Python functions. No other module touches `ffi` or `lib`."""
 
-from _thread import allocate_lock  # `threading` would slow the import
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -27,7 +26,10 @@ DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
 VERSION_NUMBER: int = lib.STUDEVAL_VERSION_NUMBER
 ACTIONS: int = lib.STUDEVAL_ACTIONS
 BEST_HIGH: int = lib.STUDEVAL_BEST_HIGH
-MOST_CHIPS: int = 1 << lib.STUDEVAL_CHIP_BITS
+MOST_CHIPS: int = lib.STUDEVAL_MOST_CHIPS  # in a compiled hand
+MOST_SETTLED: int = 1 << lib.STUDEVAL_CHIP_BITS  # chips, in a row of settle_many
+MOVES: int = lib.STUDEVAL_MOVES
+UNLIMITED: int = lib.STUDEVAL_UNLIMITED
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
@@ -100,6 +102,11 @@ def rank_boards(boards: Iterable[Any], game: str) -> list[int]:
     return ranks
 
 
+def rank_board(cards: Sequence[int], game: str) -> int:
+    packed = int.from_bytes(bytes(cards), "little")
+    return int(lib.studeval_rank_board_packed(packed, len(cards), game_code(game)))
+
+
 def category(high: int) -> int:
     return int(lib.studeval_category(high))
 
@@ -126,14 +133,11 @@ def best_five_rows(cards: Any, game: str, high: Any, low: Any) -> int:
     return int(lib.studeval_best_five_rows(*arguments))
 
 
-class House(NamedTuple):
-    """`studeval_house` in studeval.h."""
-
-    rake_numerator: int
-    rake_denominator: int
-    rake_cap: int
-    game: int
-    odd_chip: int
+def make_table(rules: dict[str, int], seats: int) -> bytes:
+    """Returns a `studeval_table`, from the fields of a `studeval_rules`."""
+    table = ffi.new("studeval_table *")
+    _check(lib.studeval_make_table(table, ffi.new("studeval_rules *", rules), seats))
+    return bytes(ffi.buffer(table))
 
 
 class DealArrays(NamedTuple):
@@ -150,9 +154,9 @@ def _c_deals(deals: DealArrays) -> Any:
     return ffi.new("studeval_deals *", (*sizes, *map(_pointer, deals)))
 
 
-def settle_rows(deals: DealArrays, house: House, put_in: Any, payouts: Any) -> int:
-    paying = ffi.new("studeval_house *", house)
-    return int(lib.studeval_settle_rows(_c_deals(deals), paying, *map(_pointer, (put_in, payouts))))
+def settle_rows(deals: DealArrays, table: bytes, put_in: Any, payouts: Any) -> int:
+    house = ffi.addressof(ffi.from_buffer("studeval_table *", table), "house")
+    return int(lib.studeval_settle_rows(_c_deals(deals), house, *map(_pointer, (put_in, payouts))))
 
 
 def sample_rows(
@@ -169,49 +173,74 @@ def sample_rows(
     return int(lib.studeval_sample_rows(_c_deals(deals), *how, _pointer(sums)))
 
 
+def played(table: bytes, deck: bytes, stacks: Sequence[int], actions: Iterable[int]) -> bytes:
+    """Returns the `studeval_play` that is dealt from a deck and has had those actions."""
+    rules, play = _pointer(table), ffi.new("studeval_play *")
+    _check(lib.studeval_deal_deck_with_stacks(rules, play, deck, stacks))
+    for action in actions:
+        _check(lib.studeval_act(rules, play, action))
+    return bytes(ffi.buffer(play))
+
+
+def payoffs(table: bytes, play: bytes) -> list[int]:
+    chips = ffi.new("int64_t[]", MOST_SEATS)
+    lib.studeval_payoffs(_pointer(table), _pointer(play), chips)
+    return list(chips)
+
+
 class PlayArrays(NamedTuple):
     """The arrays of `studeval_plays` in rows.h."""
 
+    space: Any
+    moves: Any
     plays: Any
     legal: Any
     deals: Any
-    move_counts: Any
-    moves: Any
+    logs: Any
+    streets: Any
+    observers: Any
 
 
 class Plays:
-    """The calls of rows.h on one batch. They release the GIL, so a lock makes them take turns."""
+    """The calls of rows.h on one batch. They release the GIL, so the caller must hold a lock."""
 
-    def __init__(self, table: Any, seed: int, arrays: PlayArrays) -> None:
-        self._alive, self._lock = (table, arrays), allocate_lock()
-        fields = (_pointer(table), seed, *arrays.moves.shape, *map(_pointer, arrays))
+    def __init__(self, table: bytes, seed: int, arrays: PlayArrays) -> None:
+        self._alive = table, arrays
+        fields = (_pointer(table), seed, len(arrays.plays), *map(_pointer, arrays))
         self._rows = ffi.new("studeval_plays *", fields)
 
-    def deal(self, decks: Any) -> None:
-        with self._lock:
-            _check(lib.studeval_deal_rows(self._rows, _pointer(decks)))
+    def fill_decks(self, decks: Any) -> None:
+        lib.studeval_fill_decks(self._rows, _pointer(decks))
+
+    def deal(self, stacks: Any, decks: Any) -> int:
+        stride = stacks.shape[1] if stacks.ndim == 2 else 0
+        return int(lib.studeval_deal_rows(self._rows, _pointer(stacks), stride, _pointer(decks)))
 
     def act(self, actions: Any) -> int:
-        with self._lock:
-            return int(lib.studeval_act_rows(self._rows, _pointer(actions)))
+        return int(lib.studeval_act_rows(self._rows, _pointer(actions)))
 
     def legal(self, out: Any) -> None:
-        with self._lock:
-            lib.studeval_legal_rows(self._rows, _pointer(out))
+        lib.studeval_legal_rows(self._rows, _pointer(out))
 
-    def pay(self, out: Any) -> None:
-        with self._lock:
-            lib.studeval_pay_rows(self._rows, _pointer(out))
+    def payoffs(self, out: Any) -> None:
+        lib.studeval_payoffs_rows(self._rows, _pointer(out))
 
-    def observe(self, layout: Any, stacks: Sequence[int], big_bet: int, out: Any) -> None:
-        struct = ffi.new("studeval_observation *", layout._asdict())
-        with self._lock:
-            lib.studeval_observe_rows(self._rows, struct, stacks, big_bet, _pointer(out))
+    def stacks(self, out: Any) -> None:
+        lib.studeval_stacks_rows(self._rows, _pointer(out))
+
+    def observe(self, form: Any, out: Any) -> None:
+        lib.studeval_observe_rows(self._rows, [form], _pointer(out))
+
+    def view(self, form: Any, chosen: Any, views: Any) -> bytes:
+        """Fills in `views`, and returns their moves."""
+        where = _pointer(chosen), len(chosen), _pointer(views)
+        moves = bytearray(lib.studeval_view_rows(self._rows, [form], *where))
+        lib.studeval_copy_moves(self._rows, *where, _pointer(moves))
+        return bytes(moves)
 
 
-def shuffle_rows(seed: int, first_row: int, deals: int, decks: Any) -> None:
-    cards = ffi.from_buffer("uint8_t[]", decks, require_writable=True)
-    lib.studeval_shuffle_rows(seed, first_row, len(cards) // lib.STUDEVAL_DECK, deals, cards)
+def observe_views(views: Any, moves: bytes, form: Any, out: Any) -> None:
+    lib.studeval_observe_views(_pointer(views), len(views), moves, [form], _pointer(out))
 
 
 def key_after(key: int, seat: int, action: int) -> int:

@@ -13,6 +13,7 @@ from .cards import (
     MOST_CARDS,
     RANKS,
     SUITS,
+    UP,
     Card,
     Cards,
     CardsLike,
@@ -129,6 +130,21 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     return BestFive(
         _high(high, high_cards) if high else None, _low(low, low_cards) if low else None
     )
+
+
+def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
+    """Ranks one to four up cards among boards of that size, from 1: the greatest opens.
+
+    So of single cards it is the worst, which must bring it in, and suits break ties. From two
+    cards on it is the best, where draws and suits count for nothing.
+
+    >>> rank_board("9c 9d") > rank_board("As Ks")
+    True
+    """
+    board = parse_cards(cards)
+    if not 1 <= len(board) <= UP.stop - UP.start:
+        raise CardError(f"a board has 1 to 4 cards, not {len(board)}")
+    return _native.rank_board(board, game)
 
 
 def _high(rank: int, cards: Cards) -> Five:

@@ -1,4 +1,4 @@
-"""`evaluate` for numba. Once this module is imported, `@njit` code may call it.
+"""Lets `@njit` code call `evaluate`, `rank_board` and `category`, once this module is imported.
 
 The compiled code calls the checked C function by name, not by address, so it can be cached.
 """
@@ -15,12 +15,13 @@ from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.targetconfig import ConfigStack
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
-from ._native import BAD_CARD, BAD_COUNT, DUPLICATE_CARD, GAMES, Game, address
+from ._native import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD, GAMES, Game, address
+from .batch import category
 from .cards import CardsLike
 from .errors import CardError, RulesError, StudevalError
-from .evaluator import evaluate
+from .evaluator import evaluate, rank_board
 
-__all__ = ["evaluate", "evaluate_or_zero"]
+__all__ = ["category", "evaluate", "evaluate_or_zero", "rank_board"]
 
 _MARK = "studeval.instead."
 _LOSES_EXCEPTIONS = (
@@ -29,18 +30,20 @@ _LOSES_EXCEPTIONS = (
 # The modules that compile a ufunc and a cfunc. A ufunc's target makes no difference, since even
 # one for "cpu" loses exceptions when @njit code calls it.
 _LOSING_COMPILERS = ("numba.np.ufunc.ufuncbuilder", "numba.core.ccallback")
+_NO_SUCH_HIGH = f"a high must be from 1 to {BEST_HIGH:,}"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
 
-def c_function(name: str, signature: Any) -> Any:
-    """One of studeval.h's functions, for compiled code to call."""
-    binding.add_symbol(name, address(name))
-    return types.ExternalFunction(name, signature)
+def c_function(name: str, signature: Any, suffix: str = "") -> Any:
+    """One of the core's functions, which compiled code calls by its name and that suffix."""
+    binding.add_symbol(name + suffix, address(name))
+    return types.ExternalFunction(name + suffix, signature)
 
 
-_c_evaluate = c_function(
-    "studeval_evaluate_packed", types.int32(types.uint64, types.uintp, types.intc)
-)
+_OF_PACKED_CARDS = types.int32(types.uint64, types.uintp, types.intc)
+_c_evaluate = c_function("studeval_evaluate_packed", _OF_PACKED_CARDS)
+_c_rank_board = c_function("studeval_rank_board_packed", _OF_PACKED_CARDS)
+_c_category = c_function("studeval_category", types.intc(types.uint16))
 
 
 @register_jitable
@@ -92,6 +95,15 @@ def _score_or_raise(both: int) -> tuple[int, int]:
 
 
 @register_jitable
+def _rank_or_raise(rank: int, may_raise: bool) -> int:
+    if rank < 0 and may_raise:
+        if rank == -BAD_COUNT:
+            raise CardError("a board has 1 to 4 cards")
+        _score_or_raise(rank)
+    return max(rank, 0)
+
+
+@register_jitable
 def _score_or_zero(both: int) -> tuple[int, int]:
     return _score_or_raise(max(both, 0))
 
@@ -128,6 +140,22 @@ def refuse_parallel(instead: str) -> Callable[[], None]:
     return guard
 
 
+def can_raise() -> bool:
+    """In compiled code, a constant that is False where numba could lose an exception.
+
+    Like the guard above, it must be inlined into the user's function.
+    """
+    return True
+
+
+type_callable(can_raise)(lambda context: lambda: types.literal(not _may_lose_exceptions()))
+lower_builtin(can_raise)(
+    lambda context, builder, signature, _: context.get_constant(
+        types.boolean, signature.return_type.literal_value
+    )
+)
+
+
 @register_rewrite("after-inference")
 class _RefuseMarked(Rewrite):
     """A function compiled earlier, or cached, is not typed again: the guard's mark tells."""
@@ -155,16 +183,21 @@ def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
         return 0, 0
 
 
+def check_row(row: Any, name: str) -> bool:
+    """Refuses a type that is not a sequence of ints. Returns whether it is a tuple."""
+    is_tuple = isinstance(row, types.BaseTuple)
+    items = row.types if is_tuple else [getattr(row, "dtype", None)]
+    if getattr(row, "ndim", 1) != 1 or not all(isinstance(item, types.Integer) for item in items):
+        raise TypingError(f"{name} must be a row, list or tuple of ints, not {row}")
+    return is_tuple
+
+
 def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) -> None:
     # Inlined, and done with the row before anything can raise: only then does numba drop the row's
     # reference counting, which would double the time.
     @overload(function, prefer_literal=True, inline="always")
     def implementation(cards: Any, game: Any = "stud8") -> Any:
-        is_tuple = isinstance(cards, types.BaseTuple)
-        items = cards.types if is_tuple else [getattr(cards, "dtype", None)]
-        if getattr(cards, "ndim", 1) != 1 or not all(isinstance(t, types.Integer) for t in items):
-            raise TypingError(f"cards must be a row, list or tuple of ints, not {cards}")
-        pack = _packed_tuple if is_tuple else _packed
+        pack = _packed_tuple if check_row(cards, "cards") else _packed
         name = getattr(game, "literal_value", getattr(game, "value", game))
         code = GAMES.index(name) if name in GAMES else -1
 
@@ -181,3 +214,30 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) 
 
 _compile(evaluate, _score_or_raise, refuse_parallel("evaluate_or_zero"))
 _compile(evaluate_or_zero, _score_or_zero, _anywhere)
+
+
+@overload(rank_board, inline="always")
+def _rank_board(cards: Any, game: Any = "stud8") -> Any:
+    pack = _packed_tuple if check_row(cards, "cards") else _packed
+
+    def implementation(cards: Any, game: Any = "stud8") -> Any:
+        return _rank_or_raise(_c_rank_board(pack(cards), len(cards), _code(game)), can_raise())
+
+    return implementation
+
+
+@register_jitable
+def _category_or_raise(high: int, may_raise: bool) -> int:
+    if 1 <= high <= BEST_HIGH:
+        return int(_c_category(high))
+    if may_raise:
+        raise StudevalError(_NO_SUCH_HIGH)
+    return -1
+
+
+@overload(category, inline="always")
+def _category(high: Any) -> Any:
+    def implementation(high: Any) -> Any:
+        return _category_or_raise(high, can_raise())
+
+    return implementation if isinstance(high, types.Integer) else None

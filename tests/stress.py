@@ -1,6 +1,7 @@
 """Long runs, outside `make test` and CI: `make stress`, on Linux."""
 
 import os
+import pickle
 import random
 import resource
 import subprocess
@@ -11,9 +12,17 @@ from functools import partial
 import numpy as np
 import pytest
 
-from studeval import HandBatch, Rules, equity_many, evaluate, evaluate_many, settle_many
-from studeval.table.rules import PRESETS
-from support import GAMES, ROOT, choose, random_hand, random_rows, reference
+from studeval import (
+    Action,
+    HandBatch,
+    Rules,
+    equity_many,
+    evaluate,
+    evaluate_many,
+    settle_many,
+    sim,
+)
+from support import GAMES, ROOT, choose, random_hand, random_rows, random_rules, reference
 from support.referee import Referee
 
 
@@ -44,24 +53,71 @@ def test_a_hundred_million_rows_in_one_call(game):
 
 
 def batch_of(seed):
-    rng, dice = random.Random(seed), np.random.default_rng(seed)
-    rules = Rules.preset(rng.choice([*PRESETS]), game=rng.choice(GAMES), rake_percent=seed % 5)
-    batch = HandBatch(rules, rng.randint(2, 8), 50_000, seed)
+    """Returns how many hands it played, and how many of those that Hand followed had side pots."""
+    rng, dice, size = random.Random(seed), np.random.default_rng(seed), 50_000
+    rules, seats = random_rules(rng), rng.randint(2, 8)
+    stacks = dice.integers(0, dice.choice([5, 16, 41, 300, 3000], (size, 1)), (size, seats))
+    stacks[:, rng.sample(range(seats), 2)] += 1
+    batch = HandBatch(rules, seats, size, seed, stacks)
+    hands = [batch.hand(row) for row in range(500)]
     while not batch.is_over.all():
-        batch.act((batch.legal * dice.random((50_000, 5)) * [0.6, 1, 1, 1, 1]).argmax(axis=1))
+        assert batch.actor[:500].tolist() == [-1 if h.is_over else h.actor for h in hands]
+        assert batch.legal[:500].tolist() == [
+            [a in h.legal_actions() for a in Action] for h in hands
+        ]
+        actions = (batch.legal * dice.random((size, 5)) * [0.6, 1, 1, 1, 1]).argmax(axis=1)
+        batch.act(actions)
+        for hand, action in zip(hands, actions, strict=False):
+            if not hand.is_over:
+                hand.act(action)
     arrays = batch.put_in, batch.cards, batch.live
     assert np.array_equal(settle_many(*arrays, rules, batch.community) - arrays[0], batch.payoffs)
     assert rules.rake_percent or not batch.payoffs.sum(axis=1).any()
-    for row in range(0, 50_000, 100):
-        hand = batch.hand(row)
-        followed = hand.view(0).resample(row)
-        assert hand.payoffs == followed.payoffs == tuple(batch.payoffs[row])
-    return batch.size
+    assert batch.stacks[:500].tolist() == [list(hand.stacks) for hand in hands]
+    return size, sum(len(hand.settlement.pots) > 1 for hand in hands)
 
 
-def test_ten_million_batched_hands_are_paid_as_one_hand_is():
+def test_ten_million_batched_hands_are_played_and_paid_as_one_hand_is():
     with ProcessPoolExecutor(2) as pool:
-        assert sum(pool.map(batch_of, range(200))) == 10_000_000
+        hands, side_pots = np.sum(list(pool.map(batch_of, range(200))), axis=0)
+    assert (hands, side_pots > 30_000) == (10_000_000, True)
+
+
+def test_a_raise_war_of_a_million_turns_takes_a_few_bytes_a_turn():
+    batch = HandBatch(Rules(max_raises=None), 2, 50, 1, [[10**8] * 2] + [[1, 1]] * 49)
+    out, actions = batch.observe(), np.full(50, Action.BET_RAISE)
+    for _ in range(1_000_000):
+        batch.act(actions)
+        batch.observe(out)
+    hand = batch.hand(0)
+    assert np.array_equal(out[0], sim.observe(hand.view(hand.actor)))
+    assert len(pickle.dumps(batch)) < 6 * len(hand.moves) == 6_000_000
+
+
+def test_numba_code_that_the_last_release_cached_is_compiled_again(tmp_path):
+    subprocess.check_call(["git", "clone", "--quiet", ROOT, tmp_path / "source"])
+    subprocess.check_call(["git", "checkout", "--quiet", "07516fa"], cwd=tmp_path / "source")
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
+    subprocess.check_call([*install, tmp_path / "old", tmp_path / "source"])
+    (tmp_path / "cached.py").write_text("""
+import numba, studeval
+from studeval.numba import evaluate
+from studeval.vector.numba import deal
+TABLE = studeval.BettingTable(studeval.Rules(), 3)
+@numba.njit(cache=True)
+def pot_of(hand): return hand.pot + hand.put_in[2]
+@numba.njit(cache=True)
+def of_a_global(): return pot_of(deal(TABLE, 1).after(2))
+@numba.njit(cache=True)
+def of_an_argument(table): return deal(table, 1).after(2).pot
+@numba.njit(cache=True)
+def score(first): return sum(evaluate((first, 5, 10, 15, 48)))
+print(studeval.__version__, of_a_global(), of_an_argument(TABLE), score(0))""")
+    command = [sys.executable, tmp_path / "cached.py"]
+    old = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "old")})
+    new = subprocess.check_output(command)
+    assert (old.split()[0], new.split()[1:]) == (b"0.2.0", old.split()[1:])
+    assert old != new
 
 
 def test_a_million_spots_share_their_pots_out():

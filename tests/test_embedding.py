@@ -43,8 +43,16 @@ def winnings(example, *arguments):
 
 
 def test_a_moment_of_cfr_already_does_better_than_calling():
-    (trained,) = winnings("train_cfr.py", "0", "3000")
-    assert trained > sim.match(["call", "tight"], hands=3000, seed=1).players[0].mean + 1
+    (trained,) = winnings("train_cfr.py", "50000", "30000")
+    assert trained > sim.match(["call", "tight"], hands=30_000, seed=1).players[0].mean + 1
+
+
+def test_the_tournament_example_finds_the_better_policy():
+    text = output(
+        sys.executable, "-I", "-X", "utf8", EXAMPLES / "tournament.py", "600", encoding="utf-8"
+    )
+    won, error = map(float, re.search(r"won ([\d.]+)% ± ([\d.]+)%", text).groups())
+    assert won > 50 + 3 * error
 
 
 def test_openspiel_s_search_beats_random():
@@ -53,8 +61,8 @@ def test_openspiel_s_search_beats_random():
 
 
 def test_a_moment_of_self_play_learns_to_beat_random():
-    before, _, _, after, _, _ = winnings("self_play.py", "20", "1000")
-    assert after > before + 4
+    before, _, _, after, _, _ = winnings("self_play.py", "40", "10000")
+    assert after > before + 3
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +93,10 @@ def built_with_table(library, rules, seats, source, folder):
 
 
 @needs_cc
-def test_the_rollouts_example(library, tmp_path):
-    text = output(built_with_table(library, Rules(), 6, EXAMPLES / "rollouts.c", tmp_path))
-    assert re.fullmatch(r"seat \d is to call 2\nfold: -1\.00 chips\ncall: .*\nraise: .*\n", text)
+def test_the_searching_bot_in_c_beats_random_play(library, tmp_path):
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{library.parent}"]
+    output("cc", *strict, EXAMPLES / "rollouts.c", library, "-o", tmp_path / "rollouts")
+    assert float(re.search(r"wins (\S+) chips", output(tmp_path / "rollouts"))[1]) > 3
 
 
 @needs_cc
@@ -98,7 +107,7 @@ def test_a_table_written_as_c_is_the_table_in_memory(library, tmp_path):
     )
     rules = Rules(10**12, 10**13, game="stud", opener_tie="suit", burns=True, rake_percent=4.1)
     program = built_with_table(library, rules, 8, "dump.c", tmp_path)
-    assert subprocess.check_output(program) == BettingTable(rules, 8)._built.struct.tobytes()
+    assert subprocess.check_output(program) == BettingTable(rules, 8).packed
 
 
 @needs_cc

@@ -13,6 +13,10 @@ size_t studeval_evaluate_wide(const int64_t *cards, size_t rows, size_t count, s
 size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, studeval_game game,
                                uint8_t *high, uint8_t *low);
 
+/* Python's rank_board, which ranks a single card by who must bring it in. Cards are packed and a
+ * status is negated, as for studeval_evaluate_packed. */
+int32_t studeval_rank_board_packed(uint64_t cards, size_t count, studeval_game game);
+
 /* Rows that are each a table of seats. A card of -1 is none, or one that is not known. */
 typedef struct {
     size_t rows, seats, width, dead_width;

@@ -10,11 +10,11 @@ typedef struct {
     uint64_t cards[STUDEVAL_SEATS], community, seen; /* sets */
     size_t known[STUDEVAL_SEATS], dead;              /* how many */
     unsigned live;
-    int is_bad;
-} deal;
+    int has_bad_card, has_duplicate;
+} checked_row;
 
 /* Gives the set of some cards, and counts them. */
-static inline uint64_t take(deal *d, const int8_t *cards, size_t width, size_t *count) {
+static inline uint64_t take(checked_row *d, const int8_t *cards, size_t width, size_t *count) {
     uint64_t set = 0, twice = 0;
     size_t taken = 0;
     int is_bad = 0;
@@ -25,14 +25,15 @@ static inline uint64_t take(deal *d, const int8_t *cards, size_t width, size_t *
         set |= bit;
         taken += cards[i] >= 0;
     }
-    d->is_bad |= is_bad | (twice || d->seen & set);
+    d->has_bad_card |= is_bad;
+    d->has_duplicate |= twice || d->seen & set;
     d->seen |= set;
     *count = taken;
     return set;
 }
 
-static inline deal read_deal(const studeval_deals *deals, size_t row) {
-    deal d = {.is_bad = 0};
+static inline checked_row read_row(const studeval_deals *deals, size_t row) {
+    checked_row d = {.live = 0};
     size_t shared;
     for (size_t seat = 0, at = row * deals->seats; seat < deals->seats; seat++, at++) {
         d.cards[seat] = take(&d, deals->cards + at * deals->width, deals->width, &d.known[seat]);
@@ -40,34 +41,65 @@ static inline deal read_deal(const studeval_deals *deals, size_t row) {
     }
     d.community = take(&d, deals->community + row, 1, &shared);
     take(&d, deals->dead + row * deals->dead_width, deals->dead_width, &d.dead);
-    d.is_bad |= !d.live;
     return d;
+}
+
+static inline studeval_status fault_of(const checked_row *d) {
+    if (d->has_bad_card)
+        return STUDEVAL_BAD_CARD;
+    return d->has_duplicate ? STUDEVAL_DUPLICATE_CARD : d->live ? STUDEVAL_OK : STUDEVAL_BAD_SEAT;
+}
+
+static inline studeval_status settle_row(const studeval_deals *deals, size_t row,
+                                         const studeval_house *house, const int64_t *put_in,
+                                         uint64_t most_chips, int64_t *payouts) {
+    const checked_row d = read_row(deals, row);
+    const int is_contested = (d.live & (d.live - 1)) != 0;
+    int64_t chips[STUDEVAL_SEATS];
+    uint64_t total = 0;
+    int has_bad_chips = 0, has_bad_count = 0;
+    for (size_t seat = 0; seat < deals->seats; seat++) {
+        size_t playing = d.known[seat] + (d.community != 0);
+        total += (uint64_t)(chips[seat] = put_in[seat]);
+        has_bad_chips |= (chips[seat] < 0) | (total > most_chips);
+        has_bad_count |= is_contested & (int)(d.live >> seat) & (playing < 5 || playing > 7);
+    }
+    if (fault_of(&d))
+        return fault_of(&d);
+    if (has_bad_chips | has_bad_count)
+        return has_bad_chips ? STUDEVAL_BAD_CHIPS : STUDEVAL_BAD_COUNT;
+    studeval_pay(house, deals->seats, chips, d.live, d.cards, d.community, payouts);
+    return STUDEVAL_OK;
 }
 
 size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *house,
                             const int64_t *put_in, int64_t *payouts) {
-    const uint64_t most = UINT64_C(1) << STUDEVAL_CHIP_BITS;
-    for (size_t row = 0; row < deals->rows; row++, payouts += deals->seats) {
-        deal d = read_deal(deals, row);
-        const int is_contested = (d.live & (d.live - 1)) != 0;
-        int64_t chips[STUDEVAL_SEATS];
-        uint64_t total = 0;
-        for (size_t seat = 0; seat < deals->seats; seat++) {
-            size_t playing = d.known[seat] + (d.community != 0);
-            total += (uint64_t)(chips[seat] = *put_in++);
-            d.is_bad |= (chips[seat] < 0) | (total > most);
-            d.is_bad |= is_contested & (int)(d.live >> seat) & (playing < 5 || playing > 7);
-        }
-        if (d.is_bad)
+    const uint64_t most_chips = UINT64_C(1) << STUDEVAL_CHIP_BITS;
+    for (size_t row = 0, at = 0; row < deals->rows; row++, at += deals->seats)
+        if (settle_row(deals, row, house, put_in + at, most_chips, payouts + at))
             return row;
-        studeval_pay(house, deals->seats, chips, d.live, d.cards, d.community, payouts);
-    }
     return deals->rows;
+}
+
+studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
+                                const int8_t *cards, unsigned live, int community,
+                                int64_t *payouts) {
+    const int8_t shared = (int8_t)community;
+    uint8_t is_live[STUDEVAL_SEATS];
+    const studeval_deals deals = {1,       table->seats, STUDEVAL_MOST_CARDS, 0, cards, is_live,
+                                  &shared, cards};
+    if (shared != community)
+        return STUDEVAL_BAD_CARD;
+    if (live >> table->seats)
+        return STUDEVAL_BAD_SEAT;
+    for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
+        is_live[seat] = live >> seat & 1;
+    return settle_row(&deals, 0, &table->house, put_in, STUDEVAL_MOST_CHIPS, payouts);
 }
 
 /* Works out who draws how many cards, as studeval/odds/spot.py does. Returns whether the deck has
  * them. `shared` becomes the range of a community card, if one is to come. */
-static int lay_out(const studeval_deals *deals, size_t row, const deal *d, size_t burns,
+static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d, size_t burns,
                    studeval_spot *spot, studeval_range *shared, uint64_t singles[STUDEVAL_DECK]) {
     size_t gone = d->dead, sevenths = 0;
     spot->deck = STUDEVAL_EVERY_CARD & ~d->seen;
@@ -116,12 +148,12 @@ size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, siz
                             uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
                             studeval_sums *sums) {
     for (size_t row = 0; row < deals->rows; row++) {
-        const deal d = read_deal(deals, row);
+        const checked_row d = read_row(deals, row);
         uint64_t singles[STUDEVAL_DECK];
         studeval_range shared;
         studeval_spot spot = {.game = game, .ranges = &shared};
         studeval_tally tallies[STUDEVAL_SEATS], *tally = tallies;
-        if (d.is_bad ||
+        if (fault_of(&d) ||
             (!lay_out(deals, row, &d, burns, &spot, &shared, singles) && spot.seats > 1))
             return row;
         if (!samples)

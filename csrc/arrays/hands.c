@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "arrays/arrays.h"
+#include "cards.h"
 
 /* Narrows without wrapping: what is negative or large becomes 255, which is still no card. */
 static void narrow(const int64_t *restrict wide, size_t count, uint8_t *restrict bytes) {
@@ -38,4 +39,12 @@ size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, 
                                low + 5 * row))
             return row;
     return rows;
+}
+
+int32_t studeval_rank_board_packed(uint64_t cards, size_t count, studeval_game game) {
+    uint8_t board[STUDEVAL_SEVENTH - STUDEVAL_DOOR];
+    for (size_t i = 0; i < sizeof board; i++)
+        board[i] = (uint8_t)(cards >> 8 * i);
+    const int rank = studeval_rank_board(board, count, game);
+    return count == 1 && rank > 0 ? 1 + (int)studeval_door_rank(board[0], game) : rank;
 }

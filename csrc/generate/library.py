@@ -1,4 +1,4 @@
-"""Joins the evaluator, its tables and the stepper into studeval.c, beside studeval.h."""
+"""Joins all that studeval.h declares into studeval.c, beside studeval.h."""
 
 import re
 import sys
@@ -7,7 +7,9 @@ from pathlib import Path
 from . import tables
 
 CSRC = Path(__file__).resolve().parent.parent
-SOURCES = [*sorted(CSRC.glob("scoring/*.c")), CSRC / "table/pay.c", CSRC / "table/play.c"]
+_PLAYING = ("table/rules.c", "table/pay.c", "table/play.c", "table/search.c", "arrays/deals.c")
+_EQUITY = ("equity/sample.c", "equity/shares.c")
+SOURCES = [*sorted(CSRC.glob("scoring/*.c")), *(CSRC / name for name in (*_PLAYING, *_EQUITY))]
 PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
 
 

@@ -26,6 +26,6 @@ def write(path: Path) -> None:
     ffi = cffi.FFI()
     for header in HEADERS:
         ffi.cdef(NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8")))
-    ffi.cdef("#define STUDEVAL_VERSION_NUMBER ...")
+    ffi.cdef("#define STUDEVAL_VERSION_NUMBER ...\n#define STUDEVAL_MOST_CHIPS ...")
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))
     ffi.emit_c_code(str(path))

@@ -60,6 +60,13 @@ const char *studeval_status_text(studeval_status status) {
     case STUDEVAL_BAD_GAME: return "no such game";
     case STUDEVAL_BAD_KERNEL: return "this processor cannot run that kernel";
     case STUDEVAL_ILLEGAL_ACTION: return "that action is not legal now";
+    case STUDEVAL_BAD_RULES:
+        return "a rule is out of range, or the stakes are not 1 <= bring-in < small bet <= big bet";
+    case STUDEVAL_BAD_SEAT:
+        return "a table has 2 to 8 seats, counted from 0, and at least one must be in the hand";
+    case STUDEVAL_BAD_CHIPS:
+        return "chips cannot be negative, and those of one hand may total 2^53";
+    case STUDEVAL_BAD_SAMPLES: return "samples must be from 1 to 10^12";
     }
     return "no such status";
 }

@@ -1,80 +1,173 @@
-/* Each actor's observation. This restates studeval/vector/observation.py, which gives it the
- * layout, and the tests hold it to that bit for bit. */
-#include <string.h>
-
+/* Each actor's view and observation. This restates studeval/vector/observation.py, which gives it
+ * the layout, and the tests hold it to that bit for bit. */
 #include "table/play.h"
 #include "table/rows.h"
 
-typedef struct {
-    studeval_observation at;
-    const studeval_table *table;
-    const double *stacks;
-    double big_bet;
-} observer;
+/* Counts the moves that a row has made since it was last observed. */
+static inline const studeval_observer *follow(const studeval_plays *rows, size_t row) {
+    const studeval_log *log = &rows->logs[row];
+    studeval_observer *observer = &rows->observers[row];
+    if (!observer->followed)
+        memset(observer, 0, sizeof *observer);
+    for (uint32_t at = observer->followed; at < log->count; at++) {
+        const unsigned move = rows->moves[log->first + at], street = move / STUDEVAL_MOVES;
+        const unsigned action = move % STUDEVAL_MOVES / STUDEVAL_SEATS;
+        observer->wagers[street][move % STUDEVAL_SEATS] +=
+            (action == STUDEVAL_BET_RAISE) | (action == STUDEVAL_DOUBLE_BET);
+        observer->ends[street] = at + 1;
+        observer->key = studeval_key_with(observer->key, move % STUDEVAL_MOVES);
+    }
+    observer->followed = log->count;
+    return observer;
+}
+
+static inline uint32_t street_start(const studeval_observer *observer, size_t street) {
+    return street ? observer->ends[street - 1] : 0;
+}
+
+/* How many of a street's moves matter. No seat's kept turns come any later than these. */
+static inline uint32_t moves_kept(const studeval_observation *form,
+                                  const studeval_observer *observer, size_t street) {
+    const uint32_t end = observer->ends[street],
+                   count = end ? end - street_start(observer, street) : 0;
+    return (uint32_t)studeval_lesser(count, (int64_t)(form->seats * form->at.turns_kept));
+}
 
 /* Seats go clockwise from the actor's. */
-static inline size_t place_of(const observer *o, const studeval_play *play, size_t seat) {
+static inline size_t place_of(const studeval_observation *form, const studeval_play *play,
+                              size_t seat) {
     size_t actor = (size_t)play->actor;
-    return seat - actor + (seat < actor ? o->table->seats : 0);
+    return seat - actor + (seat < actor ? form->seats : 0);
 }
 
-static inline void observe_table(const observer *o, const studeval_play *play, float *vector) {
+static inline float in_big_bets(const studeval_observation *form, int64_t chips) {
+    return (float)((double)chips / form->big_bet);
+}
+
+static inline void observe_table(const studeval_observation *form, const studeval_play *play,
+                                 float *vector) {
+    const studeval_offsets *at = &form->at;
     const uint8_t *own = play->cards[play->actor];
     for (size_t nth = 0; nth < STUDEVAL_DOOR; nth++)
-        vector[o->at.down + own[nth]] = 1;
+        vector[at->down + own[nth]] = 1;
     if (play->dealt[play->actor] > STUDEVAL_SEVENTH)
-        vector[o->at.down + own[STUDEVAL_SEVENTH]] = vector[o->at.seventh + own[STUDEVAL_SEVENTH]] =
-            1;
+        vector[at->down + own[STUDEVAL_SEVENTH]] = vector[at->seventh + own[STUDEVAL_SEVENTH]] = 1;
     if (play->community >= 0)
-        vector[o->at.community + (size_t)play->community] = 1;
-    vector[o->at.street + play->street - 3] = 1;
-    vector[o->at.position + (size_t)play->actor] = 1;
-    vector[o->at.pot] = (float)((double)play->pot / o->big_bet);
-    vector[o->at.to_call] = (float)((double)play->to_call / o->big_bet);
-    vector[o->at.seats + o->at.to_act] = 1;
-    for (size_t seat = 0; seat < o->table->seats; seat++) {
-        float *block = vector + o->at.seats + place_of(o, play, seat) * o->at.seat_size;
+        vector[at->community + (size_t)play->community] = 1;
+    vector[at->street + play->street - 3] = 1;
+    vector[at->position + (size_t)play->actor] = 1;
+    vector[at->pot] = in_big_bets(form, play->pot);
+    vector[at->to_call] = in_big_bets(form, play->to_call);
+    vector[at->seats + at->to_act] = 1;
+    for (size_t seat = 0; seat < form->seats; seat++) {
+        float *block = vector + at->seats + place_of(form, play, seat) * at->seat_size;
         for (size_t nth = STUDEVAL_DOOR; nth < play->dealt[seat] && nth < STUDEVAL_SEVENTH; nth++)
             block[play->cards[seat][nth]] = (float)(nth - STUDEVAL_DOOR + 1);
-        block[o->at.in_hand] = (float)(play->live >> seat & 1);
-        block[o->at.stack] = (float)((o->stacks[seat] - (double)play->put_in[seat]) / o->big_bet);
+        block[at->in_hand] = (float)(play->live >> seat & 1);
+        block[at->stack] = in_big_bets(form, play->starting_stacks[seat] - play->put_in[seat]);
     }
 }
 
-/* The moves are followed through the table again, which gives their streets and their chips. */
-static inline void observe_betting(const observer *o, const studeval_play *play,
-                                   const uint8_t *moves, size_t count, float *vector) {
-    const studeval_table *table = o->table;
-    size_t street = 0, players = table->seats, turn = table->first_turns[0][players];
-    uint8_t turns_had[STUDEVAL_STREETS][STUDEVAL_SEATS] = {{0}};
-    for (const uint8_t *move = moves; move < moves + count; move++) {
-        size_t seat = *move % STUDEVAL_SEATS, action = *move / STUDEVAL_SEATS;
-        size_t place = place_of(o, play, seat), slots = place * STUDEVAL_STREETS + street;
-        float *block = vector + o->at.seats + place * o->at.seat_size;
-        turn = table->turns[turn].next[action];
-        vector[o->at.turns + slots * o->at.turns_kept + turns_had[street][seat]++] =
-            (float)(action + 1);
-        block[o->at.wagers + street] +=
-            (float)((action == STUDEVAL_BET_RAISE) | (action == STUDEVAL_DOUBLE_BET));
-        if (action == STUDEVAL_FOLD)
-            players--;
-        else
-            block[o->at.put_in + street] = (float)((double)table->turns[turn].top / o->big_bet);
-        if (!table->turns[turn].legal)
-            turn = table->first_turns[++street][players];
+static inline void observe_betting(const studeval_observation *form, const studeval_play *play,
+                                   const int64_t *matched, const studeval_observer *observer,
+                                   const uint8_t *moves, float *vector) {
+    const studeval_offsets *at = &form->at;
+    const size_t latest = play->street - 3u;
+    for (size_t street = 0; street <= latest && observer->ends[street]; street++) {
+        /* A seat's chips on a street are those between that street's `matched` and the next's. */
+        const int64_t next = street < latest ? matched[street + 1] : INT64_MAX;
+        const uint8_t *move = moves + street_start(observer, street);
+        size_t turns_had[STUDEVAL_SEATS] = {0};
+        for (const uint8_t *end = move + moves_kept(form, observer, street); move < end; move++) {
+            const size_t seat = *move % STUDEVAL_SEATS,
+                         action = *move % STUDEVAL_MOVES / STUDEVAL_SEATS;
+            const size_t place = place_of(form, play, seat),
+                         slots = place * STUDEVAL_STREETS + street;
+            float *block = vector + at->seats + place * at->seat_size;
+            if (turns_had[seat] < at->turns_kept)
+                vector[at->turns + slots * at->turns_kept + turns_had[seat]++] =
+                    (float)(action + 1);
+            block[at->put_in + street] =
+                in_big_bets(form, studeval_lesser(play->put_in[seat], next) - matched[street]);
+            block[at->wagers + street] = (float)observer->wagers[street][seat];
+        }
     }
 }
 
-void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *layout,
-                           const double *stacks, double big_bet, float *vectors) {
+void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *form,
+                           float *vectors) {
     const studeval_plays r = *rows;
-    const observer o = {*layout, r.table, stacks, big_bet};
-    for (size_t row = 0; row < r.size; row++, vectors += o.at.size) {
-        memset(vectors, 0, o.at.size * sizeof *vectors);
+    const studeval_observation f = *form;
+    for (size_t row = 0; row < r.size; row++, vectors += f.at.size) {
+        memset(vectors, 0, f.at.size * sizeof *vectors);
         if (!r.legal[row])
             continue;
-        observe_table(&o, &r.plays[row], vectors);
-        observe_betting(&o, &r.plays[row], r.moves + row * r.most_moves, r.move_counts[row],
-                        vectors);
+        observe_table(&f, &r.plays[row], vectors);
+        observe_betting(&f, &r.plays[row], r.streets[row].matched, follow(&r, row),
+                        r.moves + r.logs[row].first, vectors);
+    }
+}
+
+enum { ROWS_AHEAD = 4 };
+
+STUDEVAL_INLINE void prefetch(const studeval_plays *rows, size_t row) {
+    studeval_prefetch(&rows->plays[row], sizeof *rows->plays);
+    studeval_prefetch(&rows->observers[row], sizeof *rows->observers);
+    studeval_prefetch(&rows->streets[row], sizeof *rows->streets);
+    studeval_prefetch(rows->moves + rows->logs[row].first, 1);
+}
+
+size_t studeval_view_rows(const studeval_plays *rows, const studeval_observation *form,
+                          const int64_t *chosen, size_t count, studeval_view *views) {
+    const studeval_plays r = *rows;
+    size_t kept = 0;
+    for (studeval_view *view = views; view < views + count; view++) {
+        if (view + ROWS_AHEAD < views + count)
+            prefetch(&r, (size_t)chosen[ROWS_AHEAD]);
+        const size_t row = (size_t)*chosen++;
+        const studeval_observer *observer = follow(&r, row);
+        memcpy(&view->play, &r.plays[row], sizeof view->play);
+        studeval_cards_seen(r.table, &r.plays[row], (unsigned)view->play.actor,
+                            (int8_t *)view->play.cards);
+        view->play.key = observer->key;
+        view->observer = *observer;
+        view->log = (studeval_log){.first = kept};
+        for (size_t street = 0; street < STUDEVAL_STREETS; street++) {
+            /* The later streets' are left over from the row's last hand. */
+            view->streets.matched[street] =
+                street + 3 <= view->play.street ? r.streets[row].matched[street] : 0;
+            view->log.count += moves_kept(form, observer, street);
+            view->observer.ends[street] = observer->ends[street] ? view->log.count : 0;
+        }
+        kept += view->log.count;
+    }
+    return kept;
+}
+
+void studeval_copy_moves(const studeval_plays *rows, const int64_t *chosen, size_t count,
+                         const studeval_view *views, uint8_t *moves) {
+    for (const studeval_view *view = views; view < views + count; view++) {
+        const studeval_observer *whole = &rows->observers[*chosen];
+        const uint8_t *logged = rows->moves + rows->logs[*chosen++].first;
+        if (view->log.count == whole->followed) { /* only a raise war loses any */
+            memcpy(moves + view->log.first, logged, view->log.count);
+            continue;
+        }
+        for (size_t street = 0; street < STUDEVAL_STREETS && whole->ends[street]; street++) {
+            const uint32_t start = street_start(&view->observer, street);
+            memcpy(moves + view->log.first + start, logged + street_start(whole, street),
+                   view->observer.ends[street] - start);
+        }
+    }
+}
+
+void studeval_observe_views(const studeval_view *views, size_t count, const uint8_t *moves,
+                            const studeval_observation *form, float *vectors) {
+    const studeval_observation f = *form;
+    for (const studeval_view *view = views; view < views + count; view++, vectors += f.at.size) {
+        memset(vectors, 0, f.at.size * sizeof *vectors);
+        observe_table(&f, &view->play, vectors);
+        observe_betting(&f, &view->play, view->streets.matched, &view->observer,
+                        moves + view->log.first, vectors);
     }
 }

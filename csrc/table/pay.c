@@ -12,8 +12,6 @@ typedef struct {
     int64_t *payouts;
 } studeval_showdown;
 
-static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
-
 /* The rake due on so many chips, rounded down. */
 static int64_t studeval_rake(const studeval_house *house, int64_t chips) {
     const int64_t parts = house->rake_numerator, whole = house->rake_denominator;
@@ -115,6 +113,7 @@ void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_
                   const uint64_t *cards, uint64_t community, int64_t *payouts) {
     studeval_showdown showdown = {house, cards, community, {0}, {0}, payouts};
     int64_t called[STUDEVAL_SEATS], largest = 0, second = 0, total = 0;
+    unsigned short_of_it = 0; /* the seats that put in less than `second` */
     for (size_t seat = 0; seat < seats; seat++) {
         int64_t runner_up = studeval_lesser(put_in[seat], largest);
         second = runner_up > second ? runner_up : second;
@@ -123,6 +122,7 @@ void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_
     for (size_t seat = 0; seat < seats; seat++) {
         total += called[seat] = studeval_lesser(put_in[seat], second);
         payouts[seat] = put_in[seat] - called[seat];
+        short_of_it |= (unsigned)(put_in[seat] < second) << seat;
     }
     if (!(live & (live - 1))) {
         payouts[studeval_lowest_bit(live)] += total - studeval_rake(house, total);
@@ -136,6 +136,10 @@ void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_
                                                    (studeval_game)house->game);
         showdown.high[seat] = score.high;
         showdown.low[seat] = score.low;
+    }
+    if (!(live & short_of_it)) { /* the usual case: there is no side pot */
+        studeval_decide(&showdown, total - studeval_rake(house, total), live);
+        return;
     }
     /* A pot for each distinct total of the players still in, the main pot first. */
     for (int64_t paid = 0; live;) {

@@ -2,7 +2,9 @@
 #ifndef STUDEVAL_PAY_H
 #define STUDEVAL_PAY_H
 
-#include "studeval.h"
+#include "arrays/arrays.h"
+
+static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 
 /* Gives each seat's payout, uncalled chips included. `live` has a bit for each seat still in. If
  * there are several, their `cards` and the `community` card, all sets, must make hands of five to

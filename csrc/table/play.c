@@ -2,10 +2,6 @@
  * the tests hold them to those under every option. */
 #include "table/play.h"
 
-#include <string.h>
-
-#include "table/pay.h"
-
 void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK]) {
     uint64_t random = studeval_stream(seed, 0);
     for (size_t card = 0; card < STUDEVAL_DECK; card++)
@@ -21,11 +17,9 @@ void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK])
     }
 }
 
-/* Greatest for the worst door card: the lowest, or in razz the highest. */
 static inline unsigned studeval_bring_in_rank(const studeval_table *table, unsigned door) {
-    unsigned rank =
-        table->house.game == STUDEVAL_RAZZ ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
-    return table->bring_in_by_suit ? rank : studeval_rank_of(rank);
+    const unsigned rank = studeval_door_rank(door, (studeval_game)table->house.game);
+    return table->bring_in_tie == STUDEVAL_BY_SUIT ? rank : studeval_rank_of(rank);
 }
 
 STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const uint8_t *board,
@@ -35,7 +29,7 @@ STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const 
     unsigned top = 0;
     for (size_t i = 0; i < count; i++)
         key += studeval_keys[board[i]];
-    for (size_t i = 0; table->opener_by_suit && i < count; i++) {
+    for (size_t i = 0; table->opener_tie == STUDEVAL_BY_SUIT && i < count; i++) {
         unsigned card = is_razz ? studeval_ace_low(board[i]) : board[i];
         top = card > top ? card : top;
     }
@@ -45,8 +39,8 @@ STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const 
 
 /* Each seat in the hand has `count` up cards. A tie that is left goes to the lowest seat. */
 STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *play, size_t count) {
-    unsigned best = 0, players = 0, pairs = 0;
-    for (unsigned left = play->live; left; left &= left - 1, players++) {
+    unsigned best = 0, pairs = 0;
+    for (unsigned left = play->live; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left);
         const uint8_t *board = play->cards[seat] + STUDEVAL_DOOR;
         unsigned rank = count == 1 ? studeval_bring_in_rank(table, board[0])
@@ -58,18 +52,18 @@ STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *p
         play->dealt[seat] = (uint8_t)(play->street - (play->community >= 0));
     }
     play->pairs = (uint8_t)pairs;
-    play->turn = table->first_turns[play->street - 3][players];
-    studeval_offer(table, play, STUDEVAL_SEATS - 1 - best % STUDEVAL_SEATS);
+    studeval_start_round(table, play, STUDEVAL_DOOR + (unsigned)count,
+                         STUDEVAL_SEATS - 1 - best % STUDEVAL_SEATS);
 }
 
 /* Eight seats need more than the deck. The last ones take their seventh cards from those that
- * folded seats never got, unless there are too few, and all share one. */
+ * folded or empty seats never got, unless there are too few, and all share one. */
 static void studeval_find_sevenths(const studeval_table *table, studeval_play *play) {
     uint8_t spares[STUDEVAL_DECK], *spare = spares;
     size_t undealt = STUDEVAL_DECK;
     for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
         undealt -= play->dealt[seat];
-    const int is_short = undealt < studeval_count_bits(play->live) + table->burns;
+    const int is_short = undealt < studeval_count_bits(play->live) + table->burn_cards;
     for (size_t place = 0; place < STUDEVAL_DECK; place++) {
         size_t seat = place % STUDEVAL_SEATS, nth = place / STUDEVAL_SEATS;
         if (nth >= play->dealt[seat] && (is_short || !(play->live >> seat & 1)))
@@ -83,12 +77,31 @@ static void studeval_find_sevenths(const studeval_table *table, studeval_play *p
             play->cards[seat][STUDEVAL_SEVENTH] = *spare++;
 }
 
+static void studeval_deal_up_to(studeval_play *play, unsigned count) {
+    for (unsigned left = play->live; left; left &= left - 1)
+        play->dealt[studeval_lowest_bit(left)] = (uint8_t)count;
+}
+
+/* Ends the betting. If an all-in ended it early, the rest of the cards are dealt. */
+static void studeval_end_hand(const studeval_table *table, studeval_play *play) {
+    play->actor = -1;
+    play->legal = 0;
+    play->to_call = 0;
+    if (play->street == 7 || studeval_is_alone(play->live))
+        return;
+    play->street = 7;
+    play->pairs = 0;
+    if (table->seats == STUDEVAL_SEATS) {
+        studeval_deal_up_to(play, STUDEVAL_SEVENTH);
+        studeval_find_sevenths(table, play);
+    }
+    studeval_deal_up_to(play, STUDEVAL_MOST_CARDS - (play->community >= 0));
+}
+
 void studeval_end_round(const studeval_table *table, studeval_play *play) {
-    play->matched += table->turns[play->turn].top;
-    if (play->street == 7 || !(play->live & (play->live - 1))) {
-        play->actor = -1;
-        play->legal = 0;
-        play->to_call = 0;
+    play->matched += play->round.top;
+    if (play->street == 7 || studeval_is_alone(play->round.turns)) {
+        studeval_end_hand(table, play);
         return;
     }
     if (++play->street == 7 && table->seats == STUDEVAL_SEATS)
@@ -106,33 +119,69 @@ static inline size_t studeval_cards_needed(const studeval_table *table) {
     return count < STUDEVAL_DECK ? count : STUDEVAL_DECK;
 }
 
-/* `order` has room for seven cards a seat, though the deck may end before that. */
-static void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *order) {
+int studeval_are_stacks_sound(const studeval_table *table, const int64_t *stacks) {
+    uint64_t total = 0, every_bit = 0;
+    for (size_t seat = 0; seat < table->seats; seat++) {
+        total += (uint64_t)stacks[seat];
+        every_bit |= (uint64_t)stacks[seat];
+    }
+    return every_bit < 2 * (uint64_t)STUDEVAL_MOST_CHIPS && total <= STUDEVAL_MOST_CHIPS;
+}
+
+/* Posts the antes and deals third street. `order` has room for seven cards a seat, though the deck
+ * may end before that. `stacks` may be the hand's own, or NULL for the table's. */
+static void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *order,
+                           const int64_t *stacks) {
     const size_t seats = table->seats;
+    int64_t starting[STUDEVAL_SEATS], pot = 0, shortest = INT64_MAX;
+    unsigned live = 0, turns = 0;
+    for (size_t seat = 0; seat < seats; seat++)
+        starting[seat] = stacks ? stacks[seat] : table->stack;
     memset(play, 0, sizeof *play);
     for (size_t seat = 0; seat < seats; seat++) {
-        play->put_in[seat] = table->ante;
+        play->starting_stacks[seat] = starting[seat];
+        pot += play->put_in[seat] = studeval_lesser(table->ante, starting[seat]);
+        shortest =
+            starting[seat] > table->ante ? studeval_lesser(shortest, starting[seat]) : shortest;
+        live |= (unsigned)(starting[seat] > 0) << seat;
+        turns |= (unsigned)(starting[seat] > table->ante) << seat;
         for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
             play->cards[seat][nth] = order[nth * seats + seat];
     }
+    play->pot = pot;
+    play->live = (uint8_t)live;
+    play->round.turns = (uint8_t)turns;
+    play->round.shortest = shortest;
     play->matched = table->ante;
-    play->pot = table->ante * (int64_t)seats;
-    play->live = (uint8_t)((1u << seats) - 1);
     play->community = -1;
     play->street = 3;
-    studeval_open(table, play, 1);
+    if (studeval_is_alone(play->live)) { /* nobody to play against, so no ante is posted */
+        memset(play->put_in, 0, sizeof play->put_in);
+        play->pot = 0;
+    }
+    if (studeval_is_alone(play->round.turns))
+        studeval_end_hand(table, play);
+    else
+        studeval_open(table, play, 1);
 }
 
-void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed) {
+studeval_status studeval_deal_with_stacks(const studeval_table *table, studeval_play *play,
+                                          uint64_t seed, const int64_t *stacks) {
     uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
+    if (stacks && !studeval_are_stacks_sound(table, stacks))
+        return STUDEVAL_BAD_CHIPS;
     studeval_shuffle(seed, studeval_cards_needed(table), order);
-    studeval_start(table, play, order);
+    studeval_start(table, play, order, stacks);
+    return STUDEVAL_OK;
 }
 
-studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *play,
-                                   const uint8_t deck[STUDEVAL_DECK]) {
+studeval_status studeval_deal_deck_with_stacks(const studeval_table *table, studeval_play *play,
+                                               const uint8_t deck[STUDEVAL_DECK],
+                                               const int64_t *stacks) {
     uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
     uint64_t seen = 0;
+    if (stacks && !studeval_are_stacks_sound(table, stacks))
+        return STUDEVAL_BAD_CHIPS;
     memcpy(order, deck, STUDEVAL_DECK);
     for (size_t place = 0; place < STUDEVAL_DECK; place++) {
         if (order[place] >= STUDEVAL_DECK)
@@ -141,33 +190,51 @@ studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *p
     }
     if (seen != STUDEVAL_EVERY_CARD)
         return STUDEVAL_DUPLICATE_CARD;
-    studeval_start(table, play, order);
+    studeval_start(table, play, order, stacks);
     return STUDEVAL_OK;
 }
 
+void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed) {
+    studeval_deal_with_stacks(table, play, seed, NULL);
+}
+
+studeval_status studeval_deal_deck(const studeval_table *table, studeval_play *play,
+                                   const uint8_t deck[STUDEVAL_DECK]) {
+    return studeval_deal_deck_with_stacks(table, play, deck, NULL);
+}
+
 studeval_status studeval_act(const studeval_table *table, studeval_play *play, int64_t action) {
-    if (!studeval_is_legal(play, action))
+    if (!studeval_is_legal(play->legal, action))
         return STUDEVAL_ILLEGAL_ACTION;
-    studeval_step(table, play, (unsigned)action);
+    play->key =
+        studeval_key_with(play->key, studeval_move((unsigned)play->actor, (unsigned)action));
+    if (!studeval_round_act(table, play, (unsigned)action))
+        studeval_end_round(table, play);
     return STUDEVAL_OK;
 }
 
 void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs) {
-    uint64_t cards[STUDEVAL_SEATS] = {0}, community = 0;
-    if (play->actor >= 0) {
+    uint64_t cards[STUDEVAL_SEATS] = {0};
+    if (play->actor >= 0 || !play->live) {
         memset(payoffs, 0, table->seats * sizeof *payoffs);
         return;
     }
-    if (play->community >= 0)
-        community = UINT64_C(1) << play->community;
-    for (unsigned left = play->live; left; left &= left - 1) {
+    for (unsigned left = studeval_is_alone(play->live) ? 0 : play->live; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left);
-        for (size_t nth = 0; nth < play->dealt[seat]; nth++)
-            cards[seat] |= UINT64_C(1) << play->cards[seat][nth];
+        for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
+            cards[seat] |= (uint64_t)(nth < STUDEVAL_SEVENTH || play->community < 0)
+                           << play->cards[seat][nth];
     }
-    studeval_pay(&table->house, table->seats, play->put_in, play->live, cards, community, payoffs);
+    studeval_pay(&table->house, table->seats, play->put_in, play->live, cards,
+                 studeval_community_set(play), payoffs);
     for (size_t seat = 0; seat < table->seats; seat++)
         payoffs[seat] -= play->put_in[seat];
+}
+
+void studeval_stacks(const studeval_table *table, const studeval_play *play, int64_t *stacks) {
+    studeval_payoffs(table, play, stacks);
+    for (size_t seat = 0; seat < table->seats; seat++)
+        stacks[seat] += play->starting_stacks[seat] - (play->actor < 0 ? 0 : play->put_in[seat]);
 }
 
 uint64_t studeval_key_after(uint64_t key, int seat, int action) {

@@ -1,19 +1,23 @@
-/* The stepper's inner parts, which the batched table inlines. It knows no rule of betting: it
- * follows a studeval_table, deals, and finds the opener. */
+/* The parts of playing a hand that the batched table inlines. */
 #ifndef STUDEVAL_PLAY_H
 #define STUDEVAL_PLAY_H
 
-#include "cards.h"
+#include <string.h>
+
 #include "random.h"
+#include "table/betting.h"
 
 /* Gives the first `count` cards of a seed's shuffle, which are the same whatever the count. */
 void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK]);
 
+/* Whether these are stacks that a hand can start from. */
+int studeval_are_stacks_sound(const studeval_table *table, const int64_t *stacks);
+
 /* Deals the next street, or ends the hand. */
 void studeval_end_round(const studeval_table *table, studeval_play *play);
 
-static inline int studeval_is_legal(const studeval_play *play, int64_t action) {
-    return (uint64_t)action < STUDEVAL_ACTIONS && play->legal >> action & 1;
+static inline int studeval_is_legal(unsigned legal, int64_t action) {
+    return ((uint64_t)action < STUDEVAL_ACTIONS) & (int)(legal >> (action & 7));
 }
 
 /* An action and its seat, in one byte. */
@@ -25,30 +29,27 @@ static inline uint64_t studeval_key_with(uint64_t key, uint8_t move) {
     return studeval_mix(key + move + 1);
 }
 
-static inline void studeval_offer(const studeval_table *table, studeval_play *play, unsigned seat) {
-    const studeval_turn *turn = &table->turns[play->turn];
-    unsigned may_double = (play->pairs & (table->anyone_doubles ? play->live : 1u << seat)) != 0;
-    play->actor = (int8_t)seat;
-    play->legal = (uint8_t)(turn->legal & ~((1 - may_double) << STUDEVAL_DOUBLE_BET));
-    play->to_call = play->matched + turn->top - play->put_in[seat];
+static inline uint64_t studeval_community_set(const studeval_play *play) {
+    return play->community < 0 ? 0 : UINT64_C(1) << play->community;
 }
 
-/* Plays a legal action. Masks stand in for branches, since the action is hard to predict. */
-STUDEVAL_INLINE void studeval_step(const studeval_table *table, studeval_play *play,
-                                   unsigned action) {
-    const unsigned seat = (unsigned)play->actor, folds = action == STUDEVAL_FOLD;
-    const unsigned live = play->live & ~(folds << seat);
-    const studeval_turn *turn = &table->turns[play->turn = table->turns[play->turn].next[action]];
-    const int64_t chips = (play->matched + turn->top - play->put_in[seat]) & ((int64_t)folds - 1);
-    play->put_in[seat] += chips;
-    play->pot += chips;
-    play->live = (uint8_t)live;
-    play->key = studeval_key_with(play->key, studeval_move(seat, action));
-    if (turn->legal) {
-        unsigned passed = studeval_lowest_bit((live << STUDEVAL_SEATS | live) >> (seat + 1));
-        studeval_offer(table, play, (seat + 1 + passed) % STUDEVAL_SEATS);
-    } else {
-        studeval_end_round(table, play);
+/* A bit for each of the `other` seat's cards, in the order dealt, that `seat` has seen. */
+static inline unsigned studeval_places_seen(const studeval_play *play, unsigned seat,
+                                            unsigned other) {
+    const unsigned up = (1 << STUDEVAL_SEVENTH) - (1 << STUDEVAL_DOOR);
+    const int is_shown =
+        play->actor < 0 && !studeval_is_alone(play->live) && play->live >> other & 1;
+    return ((1u << play->dealt[other]) - 1) & (other == seat || is_shown ? ~0u : up);
+}
+
+/* Gives seven cards for each of eight seats, with -1 for each card that `seat` has not seen. */
+static inline void studeval_cards_seen(const studeval_table *table, const studeval_play *play,
+                                       unsigned seat, int8_t *cards) {
+    memset(cards, -1, sizeof play->cards);
+    for (unsigned other = 0; other < table->seats; other++) {
+        const unsigned seen = studeval_places_seen(play, seat, other);
+        for (unsigned nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
+            *cards++ = (int8_t)(play->cards[other][nth] | ((seen >> nth & 1) - 1));
     }
 }
 

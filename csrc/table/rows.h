@@ -4,24 +4,56 @@
 
 #include "studeval.h"
 
+/* A logged move is one byte: (street - 3) * STUDEVAL_MOVES + action * STUDEVAL_SEATS + seat. */
+enum { STUDEVAL_MOVES = 40 };
+
+/* Where the moves of one row's hand are, in the array that all the rows share. */
+typedef struct {
+    uint64_t first;
+    uint32_t count, room;
+} studeval_log;
+
+/* What a hand's `matched` was on each street so far. */
+typedef struct {
+    int64_t matched[STUDEVAL_STREETS];
+} studeval_streets;
+
+/* A tally of a log, which is brought up to date only when an observation needs it. */
+typedef struct {
+    uint64_t key;                    /* a batch's hands leave their own at 0, to save the time */
+    uint32_t followed;               /* how many moves it has counted */
+    uint32_t ends[STUDEVAL_STREETS]; /* where each street's moves end, or 0 if it has had none */
+    uint32_t wagers[STUDEVAL_STREETS][STUDEVAL_SEATS];
+} studeval_observer;
+
+/* A log that is full moves to the unused end of the shared array, and gets twice the room. */
+typedef struct {
+    uint64_t used, needed; /* the length in use; what it must be before the next action */
+} studeval_space;
+
 typedef struct {
     const studeval_table *table;
     uint64_t seed;
-    size_t size, most_moves;
+    size_t size;
+    studeval_space *space;
+    uint8_t *moves;
     /* By row: */
     studeval_play *plays;
     uint8_t *legal;  /* a copy of each play's, so that a scan need not load the plays */
     uint64_t *deals; /* how many hands it has had */
-    uint16_t *move_counts;
-    uint8_t *moves; /* `most_moves` a row, each action * STUDEVAL_SEATS + seat */
+    studeval_log *logs;
+    studeval_streets *streets;
+    studeval_observer *observers; /* NULL until the batch is first observed or viewed */
 } studeval_plays;
 
-/* The whole shuffle that each of `count` rows has after so many `deals`. */
-void studeval_shuffle_rows(uint64_t seed, uint64_t first_row, size_t count, uint64_t deals,
-                           uint8_t *decks);
+/* Completes a deck for each row from that row's first shuffle. A place to fill holds -1. */
+void studeval_fill_decks(const studeval_plays *rows, int8_t *decks);
 
-/* Starts a hand in every row that is over: from its own shuffle, or from one of `decks`. */
-studeval_status studeval_deal_rows(const studeval_plays *rows, const uint8_t *decks);
+/* Starts a hand in every row that is over, from its own shuffle or from one of `decks`. Each row's
+ * stacks are `stride` after the last's. Returns the first of those rows whose stacks are not sound
+ * and changes nothing, or deals and returns `size`. */
+size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stride,
+                          const uint8_t *decks);
 
 /* Returns the first row whose action is illegal and changes nothing, or plays and returns `size`.
  */
@@ -29,17 +61,42 @@ size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions);
 
 /* Each fills an array with a line for every row. */
 void studeval_legal_rows(const studeval_plays *rows, uint8_t *is_legal);
-void studeval_pay_rows(const studeval_plays *rows, int64_t *payoffs);
+void studeval_payoffs_rows(const studeval_plays *rows, int64_t *payoffs);
+void studeval_stacks_rows(const studeval_plays *rows, int64_t *stacks);
 
 /* Where the parts of an observation start. studeval/vector/observation.py lays them out. */
 typedef struct {
     size_t down, community, street, pot, to_call, seats, seventh, position, turns, size;
     size_t in_hand, to_act, stack, put_in, wagers, seat_size; /* within a seat's block */
     size_t turns_kept;
+} studeval_offsets;
+
+typedef struct {
+    studeval_offsets at;
+    size_t seats;
+    double big_bet;
 } studeval_observation;
 
 /* A row that is over has no actor, and is all 0. */
-void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *layout,
-                           const double *stacks, double big_bet, float *vectors);
+void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *form,
+                           float *vectors);
+
+/* All that a row's actor may know. Its moves are kept apart, and only those that it can observe. */
+typedef struct {
+    studeval_play play; /* with 255 for each card that the actor has not seen */
+    studeval_log log;
+    studeval_streets streets;
+    studeval_observer observer;
+} studeval_view;
+
+/* Fills in a view of each chosen row, none of which may be over, and returns how many moves they
+ * keep. studeval_copy_moves then puts those in an array of that length. */
+size_t studeval_view_rows(const studeval_plays *rows, const studeval_observation *form,
+                          const int64_t *chosen, size_t count, studeval_view *views);
+void studeval_copy_moves(const studeval_plays *rows, const int64_t *chosen, size_t count,
+                         const studeval_view *views, uint8_t *moves);
+
+void studeval_observe_views(const studeval_view *views, size_t count, const uint8_t *moves,
+                            const studeval_observation *form, float *vectors);
 
 #endif

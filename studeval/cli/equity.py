@@ -11,7 +11,7 @@ from ..odds import Equity, SeatEquity, equity
 from ..odds.calculator import METHODS
 from ..odds.chips import Call
 from ..odds.grouping import like_holdings
-from ..odds.notation import suited_hints
+from ..ranges.notation import suited_hints
 from ..table import Rules
 from . import charts
 from .options import add_game, add_preset, add_seed

@@ -15,13 +15,14 @@ from pathlib import Path
 from .._checks import whole_number
 from .._parallel import thread_count
 from ..errors import StudevalError
-from ..sim import BOTS, match
+from ..sim import BOTS, BatchBot, match
+from ..sim.bots import is_bundled, load_bot
 from . import charts
 from .options import add_rules, add_seed, rules_from
 from .output import counted, printable, progress_bar, say, say_json, say_table
 from .story import stakes_line
 
-_HANDS_WORTH_A_PROCESS = 2_500
+_HANDS_WORTH_A_PROCESS, _BATCHED_HANDS_WORTH_A_PROCESS = 2_500, 200_000
 _MOST_WORKERS_ON_WINDOWS = 61
 
 
@@ -45,8 +46,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     rules = rules_from(args)
     asked = None if args.processes is None else whole_number(args.processes, "--processes", 1)
-    processes = min(thread_count(asked), asked or args.hands // _HANDS_WORTH_A_PROCESS)
     sys.path.append(str(Path.cwd()))  # where a user's own bot is most likely to be
+    processes = min(thread_count(asked), asked or _processes_worth_starting(args.bots, args.hands))
     # What a bot prints is not part of the result.
     with redirect_stdout(sys.stderr), _pool(processes) as pool, progress_bar("Playing") as progress:
         result = match(
@@ -75,6 +76,13 @@ def run(args: Namespace) -> int:
     if args.plot:
         charts.winnings(result, stakes_line(rules), args.plot)
     return 0
+
+
+def _processes_worth_starting(names: list[str], hands: int) -> int:
+    with redirect_stdout(sys.stderr):
+        bots = [load_bot(name) for name in names]
+    is_fast = all(is_bundled(bot) or isinstance(bot, BatchBot) for bot in bots)
+    return hands // (_BATCHED_HANDS_WORTH_A_PROCESS if is_fast else _HANDS_WORTH_A_PROCESS)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from rich.text import Text
 from ..cards import format_cards
 from ..history import Record
 from ..odds import equity_by_street, position
-from ..odds.patterns import spell_card
 from ..odds.spot import Question
+from ..ranges.patterns import spell_card
 from ..table import Hand, events
 from .output import printable, say, say_json
 from .story import Narrator, stakes_line

@@ -1,7 +1,7 @@
 """Each seat's share of the pot, for named cards and for ranges."""
 
+from ..ranges import Range
 from .calculator import equity, equity_by_street
-from .ranges import Range
 from .results import Equity, SeatEquity
 
 __all__ = ["Equity", "Range", "SeatEquity", "equity", "equity_by_street"]

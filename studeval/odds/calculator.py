@@ -13,6 +13,7 @@ from .._native import Game
 from .._seeds import Seed, seed_key
 from ..cards import CardsLike, KnownCardsLike
 from ..errors import EquityError, TableError
+from ..ranges.reading import RangeLike
 from ..table import View
 from ..table.machine import BaseHand
 from ..table.rules import Rules, game_rules
@@ -20,7 +21,6 @@ from ..table.seats import chips_by_seat
 from ..table.state import PublicState
 from . import position
 from .chips import with_chips
-from .ranges import RangeLike
 from .results import Equity, SeatEquity, settled
 from .running import How, Method, run
 from .sampling import MOST_SAMPLES

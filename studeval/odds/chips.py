@@ -6,7 +6,7 @@ from math import hypot
 from operator import sub
 
 from .._checks import whole_number
-from .._native import MOST_CHIPS
+from .._native import MOST_SETTLED
 from ..errors import TableError
 from ..table.pots import called_chips, cut_pots, house_rake
 from ..table.rules import Rules
@@ -23,8 +23,8 @@ class Call:
     chips: int
 
     def __post_init__(self) -> None:
-        whole_number(self.pot, "the pot", 0, MOST_CHIPS, TableError)
-        whole_number(self.chips, "the call", 1, MOST_CHIPS, TableError)
+        whole_number(self.pot, "the pot", 0, MOST_SETTLED, TableError)
+        whole_number(self.chips, "the call", 1, MOST_SETTLED, TableError)
 
     @property
     def break_even(self) -> float:

@@ -10,7 +10,7 @@ from math import comb, factorial, prod
 from .. import _native
 from .._native import MOST_DRAWS, SAMPLE_BLOCK
 from ..cards import RANKS
-from .card_sets import OF_RANK
+from ..ranges.card_sets import OF_RANK
 from .spot import Spot, any_of, merged
 
 MOST_STEPS = 120 * 10**9  # a minute

@@ -7,33 +7,20 @@ from itertools import combinations
 from math import comb, perm
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._checks import about, shortened
+from .._checks import about
 from .._native import Holdings, Layout
 from ..cards import DECK, CardsLike, KnownCardsLike, check_distinct, parse_card
 from ..errors import EquityError, RangeError
+from ..ranges.card_sets import ANY, cards_in, is_named
+from ..ranges.patterns import Pattern, parse_dead, spell_card
+from ..ranges.reading import Holder, Known, RangeLike, Reading, listing_of, read_hand
 from ..table.rules import Rules, needs_community_card
 from ..table.seats import by_seat
-from .card_sets import ANY, cards_in, is_named
-from .patterns import Pattern, parse_dead, spell_card
-from .ranges import Known, Range, RangeLike, Reading, read
 
 if TYPE_CHECKING:
-    from .holdings import Listing
+    from ..ranges.holdings import Listing
 
 MOST_BY_HOLDING = 200_000
-
-
-class Holder(NamedTuple):
-    """A seat, and what it is said to hold."""
-
-    seat: int  # as the caller counts them
-    given: object
-    cards: Known | Reading
-
-    @property
-    def label(self) -> str:
-        text = self.given if isinstance(self.given, str | Range) else self.cards
-        return f"seat {self.seat} {shortened(str(text))}"
 
 
 class Question(NamedTuple):
@@ -77,14 +64,9 @@ def ask(
     hands: Iterable[RangeLike], dead: KnownCardsLike, rules: Rules, community: CardsLike | None
 ) -> Question:
     given = by_seat(hands, "hands")
-    read_hands = [read_hand(seat, hand, rules) for seat, hand in enumerate(given)]
+    read_hands = [read_hand(seat, hand, rules.game) for seat, hand in enumerate(given)]
     with about("dead cards"):
         return Question(rules, read_hands, parse_dead(dead, rules.game), community)
-
-
-def read_hand(seat: int, given: RangeLike, rules: Rules, seen: Sequence[int | None] = ()) -> Holder:
-    with about(f"seat {seat}"):
-        return Holder(seat, given, read(given, rules.game, tuple(seen)))
 
 
 def build(question: Question, by_next_card: bool, by_holding: bool) -> Spot:
@@ -133,13 +115,6 @@ def merged(part: Holdings) -> Holdings:
         return part
     holdings, group, copies = np.unique(part.holdings, return_inverse=True, return_counts=True)
     return part._replace(holdings=holdings, weights=np.bincount(group, part.weights), copies=copies)
-
-
-def listing_of(hand: Holder, cards: Reading, deck: int) -> Listing:
-    try:
-        return cards.holdings(deck)
-    except RangeError as error:
-        raise RangeError(f"{hand.label}: {error}") from None
 
 
 def _cards_written(hands: Sequence[Holder]) -> int:

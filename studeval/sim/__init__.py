@@ -1,27 +1,33 @@
 """Bots, matches between them, and a PettingZoo environment."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ..table import Rules
-from .bots import BOTS, Bot, call_bot, random_bot, tight_bot
+from .bots import BOTS, BatchBot, Bot, call_bot, random_bot, tight_bot
 from .matches import BotResult, MatchResult, match
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
 
     from ..vector.observation import observe
+    from .policies import call_policy, random_policy, tight_policy
 
 __all__ = [
     "BOTS",
+    "BatchBot",
     "Bot",
     "BotResult",
     "MatchResult",
     "call_bot",
+    "call_policy",
     "env",
     "match",
     "observe",
     "random_bot",
+    "random_policy",
     "tight_bot",
+    "tight_policy",
 ]
 
 
@@ -51,8 +57,10 @@ def env(
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name != "observe":
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from ..vector.observation import observe  # late, since bots and matches need no NumPy
-
-        return globals().setdefault(name, observe)
+        # These are loaded on first use, since they need NumPy and ordinary bots do not.
+        module = import_module(
+            "..vector.observation" if name == "observe" else ".policies", __name__
+        )
+        return globals().setdefault(name, getattr(module, name))

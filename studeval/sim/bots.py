@@ -1,10 +1,11 @@
-"""Three bots. A bot is a function of what its seat may know, and a source of randomness."""
+"""The bundled bots. A bot is a function of what its seat may know, and a source of randomness."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
 from pkgutil import resolve_name
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from .. import _native
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
@@ -14,8 +15,37 @@ from ..table import Action, View
 
 Bot: TypeAlias = Callable[[View, Random], Action]
 
-_WEAK, _FAIR, _STRONG, _HUGE = range(4)
-_TEN = RANKS.index("T")
+WEAK, FAIR, STRONG, HUGE = range(4)  # how the tight bot rates a hand
+TEN = RANKS.index("T")
+
+
+@dataclass(frozen=True, slots=True)
+class BatchBot:
+    """Enters a policy in a match. A policy makes many decisions at once, so it is much faster.
+
+    - `policy`: a function `(views, rng)` that returns an array with one action for each view.
+      `views` is a `ViewBatch`, and `rng` is a NumPy `Generator`.
+    - `name`: what the results call it. By default it is the function's name.
+
+    >>> def maniac(views, rng):
+    ...     actions = sim.call_policy(views, rng)
+    ...     actions[views.legal[:, Action.BET_RAISE]] = Action.BET_RAISE
+    ...     return actions
+    >>> sim.match([sim.BatchBot(maniac), "tight"], seed=1).players[0].mean < 0
+    True
+    """
+
+    policy: Callable[[Any, Any], Any]
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.policy):
+            raise TypeError(f"a policy is a function of (views, rng), not {self.policy!r}")
+        if not isinstance(self.name, str | None):
+            raise TypeError(f"a bot's name is text, not {self.name!r}")
+
+
+Entrant: TypeAlias = Bot | BatchBot | str
 
 
 def random_bot(view: View, rng: Random) -> Action:
@@ -31,48 +61,49 @@ def call_bot(view: View, rng: Random) -> Action:
 def tight_bot(view: View, rng: Random) -> Action:
     """Bets made hands and good starts, calls with draws, and folds the rest. Seldom re-raises."""
     cards = known([*view.cards, view.community])
-    game = view.rules.game
+    game, ranks = view.rules.game, {1 + rank_of(ace_low(card)) for card in cards}
     strength = max(
-        _WEAK if game == "razz" else _high_strength(view, cards),
-        _WEAK if game == "stud" else _low_strength(cards, game),
+        WEAK if game == "razz" else _high_strength(view, cards),
+        WEAK if game == "stud" else low_strength(ranks, len(cards), game),
     )
     is_raised = max(view.bets) > view.rules.step(view.street)
-    if strength >= (_HUGE if is_raised else _STRONG) and Action.BET_RAISE in view.legal:
+    if strength >= (HUGE if is_raised else STRONG) and Action.BET_RAISE in view.legal:
         return Action.DOUBLE_BET if Action.DOUBLE_BET in view.legal else Action.BET_RAISE
-    if strength == _WEAK and view.to_call:
+    if strength == WEAK and view.to_call:
         return Action.FOLD
     return call_bot(view, rng)
 
 
-def _matches(cards: list[Card]) -> list[tuple[int, int]]:
+def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
     """(how many, rank) for each pair or better, the best first."""
-    counts = Counter(rank_of(card) for card in cards)
-    return sorted(((count, rank) for rank, count in counts.items() if count > 1), reverse=True)
+    ranks = [rank_of(card) for card in cards if card is not None]
+    return sorted([(ranks.count(r), r) for r in set(ranks) if ranks.count(r) > 1], reverse=True)
 
 
 def _high_strength(view: View, cards: list[Card]) -> int:
     if len(cards) >= 5 and _native.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
-        return _HUGE
+        return HUGE
     mine = _matches(cards)
-    showing = max(_matches(known(view.up_cards[seat])) for seat in view.live if seat != view.seat)
+    showing = max(_matches(view.up_cards[seat]) for seat in view.live if seat != view.seat)
     if len(mine) > 1 or (mine and mine[0][0] > 2):
-        return _STRONG if mine > showing else _FAIR
+        return STRONG if mine > showing else FAIR
     if mine > showing:
-        return _STRONG if mine[0][1] >= _TEN and len(cards) < 6 else _FAIR
-    suited = max(Counter(suit_of(card) for card in cards).values())
-    return _FAIR if len(cards) < 7 and suited >= min(len(cards), 4) else _WEAK
+        return STRONG if mine[0][1] >= TEN and len(cards) < 6 else FAIR
+    suits = [*map(suit_of, cards)]
+    suited = max(map(suits.count, suits))
+    return FAIR if len(cards) < 7 and suited >= min(len(cards), 4) else WEAK
 
 
-def _low_strength(cards: list[Card], game: str) -> int:
-    ranks = {1 + rank_of(ace_low(card)) for card in cards}
+def low_strength(ranks: set[int], cards: int, game: str) -> int:
+    """Rates so many cards for low, from their different ranks with the ace as 1."""
     low_ranks = sum(rank <= 8 for rank in ranks)
     if sum(rank <= 6 for rank in ranks) >= 5:
-        return _HUGE
-    if low_ranks >= min(len(cards), 5):
-        return _STRONG
-    is_drawing = len(cards) < 7 and low_ranks >= (3 if len(cards) <= 4 else 4)
-    is_rough_razz = game == "razz" and sum(rank <= 10 for rank in ranks) >= min(len(cards), 5)
-    return _FAIR if is_drawing or is_rough_razz else _WEAK
+        return HUGE
+    if low_ranks >= min(cards, 5):
+        return STRONG
+    is_drawing = cards < 7 and low_ranks >= (3 if cards <= 4 else 4)
+    is_rough_razz = game == "razz" and sum(rank <= 10 for rank in ranks) >= min(cards, 5)
+    return FAIR if is_drawing or is_rough_razz else WEAK
 
 
 BOTS: dict[str, Bot] = {
@@ -83,7 +114,7 @@ BOTS: dict[str, Bot] = {
 }
 
 
-def load_bot(bot: Bot | str) -> Bot:
+def load_bot(bot: Entrant) -> Bot | BatchBot:
     """A bot from its built-in name, from `module:function`, or as it is."""
     found: object = bot
     if isinstance(bot, str):
@@ -93,6 +124,31 @@ def load_bot(bot: Bot | str) -> Bot:
             found = BOTS.get(bot) or resolve_name(bot)
         except Exception as error:  # importing runs the author's code
             raise StudevalError(f"cannot load the bot {bot!r}: {error!r}") from error
-    if not callable(found):
-        raise StudevalError(f"the bot {bot!r} is not a function of (view, rng)")
+    if not callable(found) and not isinstance(found, BatchBot):
+        raise StudevalError(f"the bot {bot!r} is not a function of (view, rng), or a BatchBot")
     return found
+
+
+def is_bundled(bot: object) -> bool:
+    return any(bot is bundled for bundled in BOTS.values())
+
+
+def names_of(entrants: Sequence[Entrant]) -> list[str]:
+    """A name for each. Those that would share one are numbered, as in `tight` and `tight #2`."""
+    names: list[str] = []
+    for entrant in entrants:
+        own = name_of(entrant)
+        numbered = (f"{own} #{number}" for number in count(2))
+        taken = {*names, *map(name_of, entrants)}
+        names.append(next(name for name in numbered if name not in taken) if own in names else own)
+    return names
+
+
+def name_of(entrant: object) -> str:
+    if isinstance(entrant, BatchBot):
+        return entrant.name or name_of(entrant.policy)
+    return (
+        entrant
+        if isinstance(entrant, str)
+        else getattr(entrant, "__name__", type(entrant).__name__)
+    )

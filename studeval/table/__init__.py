@@ -1,7 +1,7 @@
 """The game itself: its rules, a hand from the antes to the payout, and a table of players."""
 
+from ..evaluator import rank_board
 from .betting import Action
-from .boards import rank_board
 from .hand import Hand, View
 from .live import Due, LiveHand
 from .pots import Award, Pot, Settlement, settle

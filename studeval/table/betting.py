@@ -1,4 +1,4 @@
-"""One round of fixed-limit betting."""
+"""One round of fixed-limit betting. csrc/table/betting.h restates it under the same names."""
 
 from enum import IntEnum
 from math import inf
@@ -34,12 +34,11 @@ class Round:
     """Whose turn it is, what they may do, and what it costs. It takes the chips from `stacks`."""
 
     __slots__ = (
-        "acted_at",  # by seat: how many full wagers there had been at its last turn
+        "acted",  # a bit for each seat that has acted since the last full wager
         "actor",
         "bets",  # by seat: chips put in on this street
         "bettor",  # the last to bet or raise
         "bring_in_due",
-        "cap",  # the most full wagers allowed
         "forced",  # the seat that must bring it in or bet
         "legal",
         "level",  # the last wager that counted as full
@@ -51,7 +50,7 @@ class Round:
         "to_act",  # how many at the front of `turns` are still owed a turn
         "top",  # the amount to match
         "turns",  # the seats in the hand that have chips, the actor first
-        "wagers",  # full wagers so far
+        "wagers_left",  # how many more full wagers the cap allows
     )
 
     actor: int | None
@@ -69,15 +68,14 @@ class Round:
         self.rules = rules
         self.stacks = stacks
         self.bets = [0] * len(stacks)
-        self.acted_at = [-1] * len(stacks)
         self.turns = [seat for seat in order if stacks[seat]] if 0 in stacks else order
         self.to_act = len(self.turns)
-        self.top = self.level = self.wagers = 0
+        self.top = self.level = self.acted = 0
         self.step = rules.step(street)
         if rules.max_raises is None or (rules.uncapped_heads_up and len(order) == 2):
-            self.cap = inf
+            self.wagers_left = inf
         else:
-            self.cap = 1 + rules.max_raises
+            self.wagers_left = 1 + rules.max_raises
         self.bring_in_due = street == 3
         self.forced = order[0]
         self.open_pairs = open_pairs
@@ -119,7 +117,7 @@ class Round:
                 chips = stacks[seat]
             stacks[seat] -= chips
             bets[seat] += chips
-            self.acted_at[seat] = self.wagers
+            self.acted |= 1 << seat
         self._offer()
         return chips
 
@@ -138,7 +136,8 @@ class Round:
         rise = total - self.level
         if rise == self.step or (rules.short_all_in == "half_bet" and 2 * rise >= self.step):
             self.level = total
-            self.wagers += 1
+            self.wagers_left -= 1
+            self.acted = 0
         self.top = total
         self.bettor = seat
         return total
@@ -158,8 +157,8 @@ class Round:
         owed = self.top - bets[seat]
         may_fold = owed or self.rules.free_fold
         # Who has acted had matched the top, so `owed` is how far it has risen since.
-        reopened = self.acted_at[seat] != self.wagers or 2 * owed >= self.step
-        if reopened and self.wagers < self.cap and self._can_go_above(seat, self.top):
+        reopened = not self.acted >> seat & 1 or 2 * owed >= self.step
+        if reopened and self.wagers_left > 0 and self._can_go_above(seat, self.top):
             self.legal = _FOLD_CALL_RAISE if may_fold else _CHECK_BET
             if self.open_pairs and self._may_double(seat):
                 self.legal += (DOUBLE_BET,)
@@ -179,17 +178,10 @@ class Round:
         entitled = self.rules.may_double == "anyone" or seat in self.open_pairs
         return entitled and self.total_after(seat, DOUBLE_BET) > self.total_after(seat, BET_RAISE)
 
-    def situation(self) -> tuple[object, ...]:
-        """All that the rest of the round turns on, so long as nobody can run out of chips."""
-        if self.actor is None:
-            return (self.top,)
-        wagers = self.top, self.level, self.wagers, self.step, self.bring_in_due
-        return len(self.turns), self.to_act, bool(self.open_pairs), *wagers
-
     def copy(self, stacks: list[int]) -> "Round":
         twin = Round.__new__(Round)
         for name in Round.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.stacks = stacks
-        twin.bets, twin.acted_at, twin.turns = self.bets[:], self.acted_at[:], self.turns[:]
+        twin.bets, twin.turns = self.bets[:], self.turns[:]
         return twin

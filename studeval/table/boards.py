@@ -5,24 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native import Game, rank_boards
-from ..cards import DECK, UP, CardsLike, KnownCards, ace_low, parse_cards, rank_of, suit_of
-from ..errors import CardError
-from .rules import Rules, game_rules
-
-
-def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
-    """Ranks one to four up cards among boards of that size, from 1: the greatest opens.
-
-    So of single cards it is the worst, which must bring it in, and suits break ties. From two
-    cards on it is the best, where draws and suits count for nothing.
-
-    >>> rank_board("9c 9d") > rank_board("As Ks")
-    True
-    """
-    board, rules = parse_cards(cards), game_rules(game, None)
-    if not 1 <= len(board) <= UP.stop - UP.start:
-        raise CardError(f"a board has 1 to 4 cards, not {len(board)}")
-    return rank_boards([board], game)[0] if board[1:] else 1 + _bring_in_ranks(rules, [*board])[0]
+from ..cards import DECK, KnownCards, ace_low, rank_of, suit_of
+from .rules import Rules
 
 
 def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[int]) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from hashlib import shake_128
 from struct import Struct
 
-from ..cards import DECK, MOST_CARDS, Card, KnownCards
+from ..cards import DECK, MOST_CARDS, STREETS, Card, KnownCards, known
+from ..errors import TableError
 
 _SORT_KEYS = Struct(f"<{DECK}q")
 
@@ -63,6 +64,16 @@ class Deck:
         undealt = self._undealt(cards)
         return next((card for card in undealt if card == self._community), undealt[0])
 
+    def set_aside_order(self) -> list[Card | None]:
+        """The cards by their place in the deck, with None for those that no seat is due."""
+        places = [card for cards in zip(*self._set_aside, strict=True) for card in cards]
+        if len(places) > DECK and (None in places[:DECK] or self._community is not None):
+            raise TableError(
+                "with eight seats, a compiled hand cannot keep a fixed community card, "
+                "or a fixed seventh card for seats 4 to 7, until it is dealt"
+            )
+        return (places + [None] * DECK)[:DECK]
+
     def _undealt(self, cards: Sequence[KnownCards]) -> list[Card]:
         dealt = {card for held in cards for card in held}
         return [card for card in self._order if card not in dealt]
@@ -74,3 +85,17 @@ class Deck:
         # A fixed community card is kept back longer than a seventh, until there can be none.
         due_on[self._community] = 6 if street < 7 else never
         return max(undealt, key=lambda card: due_on.get(card, never))
+
+
+def places_dealt(
+    cards: Sequence[KnownCards], live: Sequence[int], has_community: bool
+) -> tuple[list[list[int]], list[int]]:
+    """Where in the deck each seat's cards were, and the community card if there is one."""
+    deck = Deck(range(DECK), len(cards))
+    places: list[KnownCards] = [()] * len(cards)
+    for street in range(STREETS.start, max(map(len, cards)) + 1):
+        dealt_in = [seat for seat, held in enumerate(cards) if len(held) >= street or seat in live]
+        deck.deal(places, dealt_in, street)
+    shared = [deck.community(places)] if has_community else []
+    # A LiveHand may still owe some seats their cards.
+    return [known(at[: len(held)]) for at, held in zip(places, cards, strict=True)], shared

@@ -1,12 +1,13 @@
 """A hand that deals by itself, and a view of one. Each can make the other."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Self
 
 from .._seeds import Seed, seed_key
-from ..cards import CardsLike, KnownCards
+from ..cards import DECK, STREETS, Card, CardsLike, KnownCards
 from ..errors import TableError
-from .deck import Deck, shuffled
+from .deck import Deck, places_dealt, shuffled
 from .machine import BaseHand
 from .pots import called_chips
 from .rules import Rules
@@ -24,8 +25,8 @@ class Hand(BaseHand):
     The shuffle that `seed` gives supplies the rest. A hand knows every card, so give a player
     `view(seat)`, never the hand.
 
-    `stacks` has the chips of each of two to eight seats, and `players` may name them. `seed` is an
-    int, a `random.Random` or a NumPy `Generator`.
+    `stacks` has the chips of each of two to eight seats, and `players` may name them. A seat with 0
+    chips is empty, and is not dealt in. `seed` is an int, a `random.Random` or a NumPy `Generator`.
 
     >>> hand = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"])
     >>> hand.act(Action.BRING_IN)
@@ -84,6 +85,24 @@ class Hand(BaseHand):
         return showdown
 
 
+def deck_order(hand: Hand) -> list[Card]:
+    """A deck that deals the hand's cards so far, and the same cards to come, with none fixed."""
+    deck = getattr(hand, "_deck", None)
+    if deck is None:
+        raise TableError("a replayed hand has no deck: use hand.view(seat).resample()")
+    if hand.street < STREETS[-1] and not hand.is_over:
+        order: list[Card | None] = deck.set_aside_order()
+    else:
+        order = [None] * DECK
+        places, shared = places_dealt(hand.cards, hand.live, hand.community is not None)
+        for place, card in zip(
+            chain(*places, shared), chain(*hand.cards, [hand.community]), strict=False
+        ):
+            order[place] = card
+    rest = iter(sorted(set(range(DECK)) - set(order)))
+    return [next(rest) if card is None else card for card in order]
+
+
 class View(BaseView):
     """What one seat may know of a hand at one moment: an immutable value that compares and hashes.
 
@@ -115,9 +134,13 @@ class View(BaseView):
         raise TableError("no deal of the unknown up cards fits the order of play")
 
     def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
-        from ..odds.resampling import dealt_from  # the one import that points down the layers
+        from ..ranges.drawing import draw  # it needs NumPy, which a plain hand does not load
 
-        return dealt_from(self, ranges, key)
+        drawn = draw(self.known_cards, self._community, ranges, self._rules.game, 1, key)
+        return [
+            tuple(None if card < 0 else card for card in row[: len(held)])
+            for row, held in zip(drawn[0].tolist(), self.known_cards, strict=True)
+        ]
 
     def _replayed_on(self, deck: Deck) -> Hand | None:
         if self._showdown or self._settlement:

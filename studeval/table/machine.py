@@ -7,7 +7,7 @@ from typing import Self
 
 from .._checks import whole_number
 from ..cards import DECK, STREETS, UP, KnownCards
-from ..errors import IllegalActionError
+from ..errors import IllegalActionError, TableError
 from . import boards
 from .betting import BET_RAISE, FOLD, Action, Move, Round
 from .events import Event, retell
@@ -32,12 +32,14 @@ class BaseHand(PublicState, ABC):
     def __init__(self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None) -> None:
         """Posts the antes. A subclass gets ready to deal, and then calls `_play_from(3)`."""
         self._rules = rules = rules_or_default(rules)
-        self._starting_stacks = stacks = tuple(chips_by_seat(stacks, "stacks", 1))
+        self._starting_stacks = stacks = tuple(chips_by_seat(stacks, "stacks", 0))
         seats, ante = len(stacks), rules.ante
         self._players = None if players is None else names_by_seat(players, seats)
         self._stacks = [stack - ante if stack > ante else 0 for stack in stacks]
         self._cards: list[KnownCards] = [()] * seats
-        self._live = list(range(seats))
+        self._live = [seat for seat in range(seats) if stacks[seat]]  # the other seats are empty
+        if len(self._live) < 2:
+            raise TableError(f"stacks: a hand needs 2 seats with chips, not {len(self._live)}")
         self._moves = []
         self._round: Round | None = None
         self._actor = self._community = self._settlement = None

@@ -76,7 +76,7 @@ class PublicState:
 
     @property
     def live(self) -> tuple[int, ...]:
-        """The seats that have not folded."""
+        """The seats that were dealt in and have not folded."""
         return tuple(self._live)
 
     @property

@@ -3,5 +3,6 @@
 from .betting_table import BettingTable, betting_key
 from .hand_batch import HandBatch
 from .settling import settle_many
+from .view_batch import ViewBatch
 
-__all__ = ["BettingTable", "HandBatch", "betting_key", "settle_many"]
+__all__ = ["BettingTable", "HandBatch", "ViewBatch", "betting_key", "settle_many"]

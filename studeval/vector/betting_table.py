@@ -1,47 +1,41 @@
-"""A set of rules in the form that the C stepper follows."""
+"""A set of rules, packed for the hand that C plays."""
 
 import re
-from functools import lru_cache
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _native
 from .._checks import shortened, whole_number
-from .._native import MOST_SEATS
-from ..errors import RulesError, StudevalError, TableError
+from .._native import MOST_SEATS, MOST_SETTLED, UNLIMITED
+from ..cards import STREETS
+from ..errors import StudevalError, TableError
 from ..table import Rules
-from ..table.rules import rules_or_default
+from ..table.pots import rake_rate
+from ..table.rules import CHOICES, rules_or_default
 from ..table.state import PublicState
-from .automaton import Automaton
-from .house import house
 
-HIGHEST_CAP = 10  # raises. Its turns fit the table, and a batch's moves a kilobyte a row.
+TABLE = np.dtype(_native.struct_layout("studeval_table"))
 
-_LARGEST_POT = 2**53  # up to here chips are exact as doubles, which observations need
-_TABLE = np.dtype(_native.struct_layout("studeval_table"))
+_LARGEST = 2**56  # of C's stakes. No stack comes near half of it, so larger ones play the same.
 
 
 class BettingTable:
-    """The betting of some rules for so many seats, as a lookup table for numba and C.
+    """Any rules for so many seats, packed for numba and C.
 
-    It is for stacks that cannot run out. Rules with no cap, or one above ten raises, have none.
-
-    Give it to `studeval.vector.numba.deal`, or compile its `c_source()`.
+    Pass it to `studeval.vector.numba.deal`, or compile its `c_source()` into a C program.
 
     >>> BettingTable(Rules(), seats=2).most_put_in
     321
     """
 
-    __slots__ = ("_built", "_rules", "_seats")
+    __slots__ = ("_packed", "_rules", "_seats")
 
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules = rules = rules_or_default(rules)
         self._seats = whole_number(seats, "seats", 2, MOST_SEATS, TableError)
-        if rules.max_raises is None or rules.uncapped_heads_up or rules.max_raises > HIGHEST_CAP:
-            raise RulesError(f"a betting table needs a cap of at most {HIGHEST_CAP} raises")
-        self._built = _build(rules, self._seats, house(rules))
+        self._packed = _native.make_table(_c_rules(rules), self._seats)
 
     @property
     def rules(self) -> Rules:
@@ -50,31 +44,37 @@ class BettingTable:
 
     @property
     def seats(self) -> int:
-        """How many are dealt in."""
+        """How many seats the table has."""
         return self._seats
 
     @property
-    def most_put_in(self) -> int:
-        """The most that one hand can cost a seat. With more than this, a stack plays no part."""
-        return self._built.most_put_in
+    def packed(self) -> bytes:
+        """The bytes of the `studeval_table` that studeval.h describes."""
+        return self._packed
+
+    @property
+    def most_put_in(self) -> int | None:
+        """The most that one hand can cost a seat, or None if a round can go without a cap."""
+        rules = self._rules
+        if rules.max_raises is None or rules.uncapped_heads_up:
+            return None
+        steps = [rules.big_bet if rules.allows_double(at) else rules.step(at) for at in STREETS]
+        below_the_bets = rules.ante + (rules.bring_in if rules.first_raise == "on_top" else 0)
+        return below_the_bets + (1 + rules.max_raises) * sum(steps)
 
     def c_source(self, name: str = "betting_table") -> str:
         """A C file that defines the table as `const studeval_table name`, for studeval.h."""
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
             raise StudevalError(f"{shortened(name)} is not a name in C")
-        table = self._built.struct[0]
-        fields = [f".{field} = {_in_c(table[field])}" for field in table.dtype.names[:-1]]
-        turns = ",\n        ".join(map(_in_c, table["turns"][: self._built.turn_count]))
-        version = _native.VERSION_NUMBER
+        (table,) = np.frombuffer(self._packed, TABLE)
+        fields = "".join(f"    .{field} = {_in_c(table[field])},\n" for field in table.dtype.names)
         return (
             f"/* Made by studeval for {self._seats} seats and {self._rules!r} */\n"
             '#include "studeval.h"\n\n'
-            f"#if STUDEVAL_VERSION_NUMBER != {version}\n"
+            f"#if STUDEVAL_VERSION_NUMBER != {_native.VERSION_NUMBER}\n"
             '#error "this table is for another release of studeval: write it again"\n'
             "#endif\n\n"
-            f"const studeval_table {name} = {{\n"
-            + "".join(f"    {field},\n" for field in fields)
-            + f"    .turns = {{\n        {turns},\n    }},\n}};\n"
+            f"const studeval_table {name} = {{\n{fields}}};\n"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -92,31 +92,33 @@ def betting_key(hand: PublicState) -> int:
     return key
 
 
-class _Built(NamedTuple):
-    struct: NDArray[np.void]  # one studeval_table
-    turn_count: int
-    most_put_in: int
-    most_moves: int
+def _c_rules(rules: Rules) -> dict[str, int]:
+    """The fields of `studeval_rules`, whose enums list their values in the order of `CHOICES`."""
+    fields = {name: choices.index(getattr(rules, name)) for name, choices in CHOICES.items()}
+    del fields["show_first"]  # it changes no payout, and C has no order of showing
+    for name in ("small_bet", "big_bet", "ante", "max_raises"):
+        amount = getattr(rules, name)
+        fields[name] = UNLIMITED if amount is None else min(amount, _LARGEST)
+    rate = _rounded_down(rake_rate(rules), MOST_SETTLED) if rules.rake_percent else Fraction(0)
+    return fields | {
+        "bring_in": min(rules.bring_in, _LARGEST - 1),
+        "rake_numerator": rate.numerator,
+        "rake_denominator": rate.denominator,
+        "rake_cap": UNLIMITED if rules.rake_cap is None else min(rules.rake_cap, MOST_SETTLED),
+    }
 
 
-@lru_cache(maxsize=128)
-def _build(rules: Rules, seats: int, paying: _native.House) -> _Built:
-    automaton = Automaton(rules, seats)
-    if seats * automaton.most_put_in > _LARGEST_POT:
-        raise RulesError(f"a betting table needs stakes that keep a pot within {_LARGEST_POT:,}")
-    struct = np.zeros(1, _TABLE)
-    table = struct[0]
-    table["house"] = paying
-    table["ante"], table["seats"] = rules.ante, seats
-    table["burns"] = rules.burn_cards
-    table["bring_in_by_suit"] = rules.bring_in_tie == "suit"
-    table["opener_by_suit"] = rules.opener_tie == "suit"
-    table["anyone_doubles"] = rules.may_double == "anyone"
-    for (street, players), turn in automaton.first_turns.items():
-        table["first_turns"][street - 3, players] = turn
-    table["turns"][: len(automaton.turns)] = automaton.turns
-    struct.flags.writeable = False
-    return _Built(struct, len(automaton.turns), automaton.most_put_in, automaton.most_moves)
+def _rounded_down(rate: Fraction, most: int) -> Fraction:
+    """The greatest fraction up to `rate` with a denominator up to `most`.
+
+    No such fraction lies between the two, so they rake any pot of up to `most` chips alike.
+    """
+    near = rate.limit_denominator(most)
+    if near <= rate:
+        return near
+    # Its neighbour below, a/b, is the one for which near - a/b = 1 / (b * near.denominator).
+    b = most - (most - pow(near.numerator, -1, near.denominator)) % near.denominator
+    return Fraction((b * near.numerator - 1) // near.denominator, b)
 
 
 def _in_c(value: Any) -> str:

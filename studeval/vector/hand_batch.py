@@ -1,35 +1,43 @@
 """Many hands at once, behind arrays."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from typing import Any, Self
+from itertools import chain
+from typing import Any, NoReturn, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import check_out, int_array, narrowed
+from .._arrays import bool_array, int_array, narrowed
 from .._checks import as_int, whole_number
-from .._native import MOST_SEATS
+from .._native import ACTIONS, MOST_CHIPS
 from .._seeds import Seed, seed_key, seed_number
-from ..errors import IllegalActionError, RulesError, TableError
+from ..cards import DECK, MOST_CARDS
+from ..errors import IllegalActionError, TableError
+from ..ranges import RangeLike
+from ..ranges.drawing import draw
 from ..table import Hand, Rules, View
-from ..table.rules import rules_or_default
-from ..table.seats import chips_by_seat
+from ..table.deck import places_dealt
+from ..table.hand import deck_order
 from .betting_table import BettingTable
-from .compiled_rows import CompiledRows
-from .hand_rows import HandRows
-from .observation import layout
+from .observation import c_form, vectors
+from .rows import Rows, flags
+from .view_batch import VIEW, ViewBatch
 
 MOST_ROWS = 1 << 24
 
+Stacks: TypeAlias = ArrayLike | Iterable[int]
+
 
 class HandBatch:
-    """`size` hands, one a row, that are all played a turn at a time.
+    """`size` hands, one in each row, that are all played a turn at a time.
 
-    `stack` is one number or one for each seat, by default `rules.deep_stack`, and every hand starts
-    from it. A row's cards depend on the seed, the row and how many hands it has had. An array that
-    is given out never changes afterwards.
+    `stack` is the chips that every hand starts with: one number, one for each seat, or an array of
+    shape (size, seats). The default is `rules.deep_stack`. A seat with 0 chips is empty, and a row
+    with fewer than two stacks is over at once.
+
+    A row's cards depend only on the seed, the row and how many hands it has had. An array that you
+    have been given never changes afterwards.
 
     >>> batch = HandBatch(Rules(), seats=6, size=1000, seed=1)
     >>> while not batch.is_over.all():
@@ -38,53 +46,43 @@ class HandBatch:
     ((1000, 6), 0)
     """
 
-    __slots__ = ("_rows", "_rules", "_size", "_stacks")
-
-    _rows: CompiledRows | HandRows
+    __slots__ = ("_rows", "_stacks")
 
     def __init__(
-        self,
-        rules: Rules,
-        seats: int,
-        size: int,
-        seed: Seed = None,
-        stack: int | Iterable[int] | None = None,
+        self, rules: Rules, seats: int, size: int, seed: Seed = None, stack: Stacks | None = None
     ) -> None:
-        rules = rules_or_default(rules)
-        seats = whole_number(seats, "seats", 2, MOST_SEATS, TableError)
-        given: Any = rules.deep_stack if stack is None else stack
-        is_one = as_int(given) is not None or not isinstance(given, Iterable)
-        stacks = tuple(chips_by_seat([given] * seats if is_one else given, "stack", 1))
-        if len(stacks) != seats:
-            raise TableError(f"there are {seats} seats, but {len(stacks)} stacks")
-        self._set_up(rules, stacks, size, seed_key(seed), may_compile=True)
-        self._rows.deal()
+        self._set_up(BettingTable(rules, seats), size, seed_key(seed), stack)
+        self.deal()
+
+    def _set_up(self, table: BettingTable, size: int, key: bytes, stack: Stacks | None) -> None:
+        size = whole_number(size, "size", 0, MOST_ROWS, TableError)
+        given = table.rules.deep_stack if stack is None else stack
+        self._stacks = _read_stacks(given, "stack", size, table.seats).copy()
+        self._rows = Rows(table, size, seed_number(key))
 
     @classmethod
-    def from_view(cls, view: View, size: int, seed: Seed = None) -> Self:
-        """So many resamples of one view, all at its point in the hand, to search by rollouts."""
+    def from_view(
+        cls, view: View, size: int, seed: Seed = None, ranges: Mapping[int, RangeLike] | None = None
+    ) -> Self:
+        """A batch in which every row is a resample of one view, for searching by rollouts.
+
+        `ranges` gives, by seat, the range that an opponent's cards are drawn from. A view whose
+        betting is over is refused, since there is nothing left to search.
+        """
         if not isinstance(view, View):
             raise TypeError(f"from_view takes a View, from hand.view(seat), not {view!r}")
-        # The C follows the up cards to the opener, and has its own way to end a hand.
-        is_told = view.showdown or view.is_over or any(None in board for board in view.up_cards)
-        batch = cls.__new__(cls)
-        key = b"resample " + seed_key(seed)
-        batch._set_up(view.rules, view.starting_stacks, size, key, may_compile=not is_told)
-        batch._rows.deal_around(view)
+        if view.actor is None and not _has_betting_to_come(view):
+            raise TableError("the view's betting is over, so there is nothing left to search")
+        batch, key = cls.__new__(cls), b"resample " + seed_key(seed)
+        batch._set_up(BettingTable(view.rules, len(view.stacks)), size, key, view.starting_stacks)
+        decks = _decks_for(view, batch.size, key, ranges)
+        batch._rows.c.fill_decks(decks)
+        batch._deal(batch._stacks, decks)
+        for _, seat, action, _ in view.moves:
+            if batch.size and batch._rows.arrays.plays[0]["actor"] != seat:
+                raise TableError("the view's order of play does not follow its rules")
+            batch.act(np.full(batch.size, action))
         return batch
-
-    def _set_up(
-        self, rules: Rules, stacks: tuple[int, ...], size: int, key: bytes, may_compile: bool
-    ) -> None:
-        self._rules, self._stacks = rules, stacks
-        self._size = size = whole_number(size, "size", 0, MOST_ROWS, TableError)
-        table = None
-        with suppress(RulesError):
-            table = BettingTable(rules, len(stacks))
-        if may_compile and table and min(stacks) > table.most_put_in:
-            self._rows = CompiledRows(table, stacks, size, seed_number(key))
-        else:
-            self._rows = HandRows(rules, stacks, size, seed_number(key))
 
     def act(self, actions: ArrayLike) -> None:
         """Plays one action in each row, ignoring those that are over.
@@ -92,33 +90,73 @@ class HandBatch:
         An illegal one raises `IllegalActionError`, names its row, and changes no row.
         """
         given = int_array(actions, "actions")
-        if given.shape != (self._size,):
-            raise TableError(f"actions must have shape ({self._size},), not {given.shape}")
-        row = self._rows.act(narrowed(given, np.int64))
-        if row is not None:
-            try:
-                self.hand(row).act(int(given[row]))
-            except IllegalActionError as error:
-                raise IllegalActionError(f"row {row}: {error}") from None
-            raise IllegalActionError(f"row {row}: its action changed while it was being played")
+        if given.shape != (self.size,):
+            raise TableError(f"actions must have shape ({self.size},), not {given.shape}")
+        with self._rows.lock:
+            row = self._rows.act(narrowed(given, np.int64))
+            if row is not None:
+                try:
+                    self.hand(row).act(int(given[row]))
+                except IllegalActionError as error:
+                    raise IllegalActionError(f"row {row}: {error}") from None
+                raise IllegalActionError(f"row {row}: its action changed while it was being played")
 
-    def deal(self) -> None:
-        """Starts a new hand in every row that is over."""
-        self._rows.deal()
+    def deal(self, stacks: Stacks | None = None, rules: Rules | None = None) -> None:
+        """Starts a new hand in every row that is over. A call that is refused changes no row.
+
+        `stacks` takes the same forms as `stack`, and is read only for the rows that are dealt. By
+        default it is what the batch was made with. To carry the chips over from the last hand, pass
+        `stacks=batch.stacks`. New `rules` may be given only when every row is over.
+        """
+        rows = self._rows
+        given = (
+            self._stacks
+            if stacks is None
+            else _read_stacks(stacks, "stacks", self.size, self.seats)
+        )
+        with rows.lock:
+            table = rows.table
+            if rules is not None and rules is not table.rules:
+                new_table = BettingTable(rules, table.seats)
+                if rules != table.rules and rows.arrays.legal.any():
+                    row = np.flatnonzero(rows.arrays.legal)[0]
+                    raise TableError(
+                        f"rules can change only when every row is over, and row {row} is not"
+                    )
+                rows.bind(new_table, rows.arrays)
+            try:
+                self._deal(given, None)
+            except TableError:
+                rows.bind(table, rows.arrays)
+                raise
+
+    def _deal(self, stacks: NDArray[Any], decks: NDArray[np.int8] | None) -> None:
+        row = self._rows.c.deal(narrowed(stacks, np.int64), decks)
+        if row < self.size:
+            _refuse_stacks(stacks, row)
 
     def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """(size, n) float32: `sim.observe` of each actor's view, or zeros in a row that is over."""
-        shape = self._size, layout(self._rules, self.seats).size
-        if out is None:
-            out = np.empty(shape, np.float32)
-        else:
-            check_out(out, np.float32, shape)
-        self._rows.observe(out)
+        with self._rows.lock:
+            out = vectors(self.rules, self.seats, self.size, out)
+            self._rows.observed().observe(c_form(self.rules, self.seats), out)
         return out
+
+    def views(self, rows: ArrayLike | None = None) -> ViewBatch:
+        """What the actor may know in each of some rows, to pass to a policy.
+
+        `rows` is a list of indices or a mask, and by default every row that is not over.
+        """
+        with self._rows.lock:
+            chosen = _read_rows(rows, self._rows.arrays.legal)
+            views = np.empty(len(chosen), VIEW)
+            moves = self._rows.observed().view(c_form(self.rules, self.seats), chosen, views)
+            return ViewBatch(self.rules, self.seats, chosen, views, moves)
 
     def hand(self, row: int) -> Hand:
         """That row as a `Hand` of its own, at the same point, with the same cards to come."""
-        return self._rows.hand(whole_number(row, "row", 0, self._size - 1, TableError))
+        with self._rows.lock:
+            return self._rows.hand(whole_number(row, "row", 0, self.size - 1, TableError))
 
     def copy(self) -> Self:
         """A batch that goes on by itself from here, with the same cards and hands to come."""
@@ -126,80 +164,168 @@ class HandBatch:
 
     __copy__ = copy
 
+    def _field(self, name: str, kind: type = np.int64) -> NDArray[Any]:
+        """A new array of one field of every row's `studeval_play`."""
+        with self._rows.lock:
+            field: NDArray[Any] = self._rows.arrays.plays[name]
+            return (field[:, : self.seats] if field.ndim > 1 else field).astype(kind)
+
     @property
     def rules(self) -> Rules:
         """The stakes and the house rules."""
-        return self._rules
+        return self._rows.table.rules
 
     @property
     def seats(self) -> int:
-        """How many are dealt into each hand."""
-        return len(self._stacks)
+        """How many seats each row has, including any that are empty."""
+        return self._rows.table.seats
 
     @property
     def size(self) -> int:
         """How many rows there are."""
-        return self._size
-
-    @property
-    def is_compiled(self) -> bool:
-        """Whether C steps the rows. `Hand` does if a stack could run out, or for a high cap."""
-        return isinstance(self._rows, CompiledRows)
+        return len(self._rows.arrays.legal)
 
     @property
     def actor(self) -> NDArray[np.int64]:
         """(size,): whose turn it is, or -1 in a row that is over."""
-        return self._rows.column("actor")
+        return self._field("actor")
 
     @property
     def legal(self) -> NDArray[np.bool_]:
         """(size, 5): whether the actor may take each `Action`."""
-        return self._rows.legal()
+        legal = np.empty((self.size, ACTIONS), bool)
+        with self._rows.lock:
+            self._rows.c.legal(legal)
+        return legal
 
     @property
     def street(self) -> NDArray[np.int64]:
         """(size,): 3 to 7."""
-        return self._rows.column("street")
+        return self._field("street")
 
     @property
     def pot(self) -> NDArray[np.int64]:
         """(size,): every chip put in so far."""
-        return self._rows.column("pot")
+        return self._field("pot")
 
     @property
     def to_call(self) -> NDArray[np.int64]:
         """(size,): the chips that CHECK_CALL adds."""
-        return self._rows.column("to_call")
+        return self._field("to_call")
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
         """(size,): whether the row's hand has been paid."""
-        return self._rows.is_over()
+        with self._rows.lock:
+            return np.logical_not(self._rows.arrays.legal)  # type: ignore[no-any-return]
 
     @property
     def live(self) -> NDArray[np.bool_]:
-        """(size, seats): whether each seat has not folded."""
-        return self._rows.live()
+        """(size, seats): whether each seat was dealt in and has not folded."""
+        return flags(self._field("live", np.uint8), self.seats)
 
     @property
     def put_in(self) -> NDArray[np.int64]:
         """(size, seats): each seat's chips in the whole hand."""
-        return self._rows.put_in()
+        return self._field("put_in")
 
     @property
     def payoffs(self) -> NDArray[np.int64]:
         """(size, seats): each seat's net chips, or 0 until the row is over."""
-        return self._rows.payoffs()
+        payoffs = np.empty((self.size, self.seats), np.int64)
+        with self._rows.lock:
+            self._rows.c.payoffs(payoffs)
+        return payoffs
+
+    @property
+    def stacks(self) -> NDArray[np.int64]:
+        """(size, seats): each seat's chips behind, with its winnings once the row is over."""
+        stacks = np.empty((self.size, self.seats), np.int64)
+        with self._rows.lock:
+            self._rows.c.stacks(stacks)
+        return stacks
 
     @property
     def cards(self) -> NDArray[np.int8]:
         """(size, seats, 7): every card in the order dealt, down cards too, or -1 until dealt."""
-        return self._rows.cards()
+        with self._rows.lock:
+            cards, dealt = self._field("cards", np.int8), self._field("dealt", np.int8)
+        return np.where(np.arange(MOST_CARDS, dtype=np.int8) < dealt[..., None], cards, np.int8(-1))
 
     @property
     def community(self) -> NDArray[np.int8]:
         """(size,): the card that all share if the deck runs short, or -1."""
-        return self._rows.column("community").astype(np.int8)
+        return self._field("community", np.int8)
 
     def __repr__(self) -> str:
-        return f"<HandBatch of {self._rules.game}, {self.seats} seats, {self._size:,} rows>"
+        return f"<HandBatch of {self.rules.game}, {self.seats} seats, {self.size:,} rows>"
+
+
+def _read_stacks(given: Any, name: str, size: int, seats: int) -> NDArray[Any]:
+    """An array of shape (seats,) or (size, seats). C checks the amounts in the rows it deals."""
+    if as_int(given) is not None or not isinstance(given, Iterable):
+        given = [whole_number(given, name, 1, error=TableError)] * seats
+    stacks = int_array(given, name)
+    if stacks.ndim == 1 and len(stacks) != seats:
+        raise TableError(f"there are {seats} seats, but {len(stacks)} stacks")
+    if stacks.ndim == 1 and (min(chips := stacks.tolist()) < 0 or sum(chips) > MOST_CHIPS):
+        _refuse_stacks(stacks, 0)
+    if stacks.ndim != 1 and stacks.shape != (size, seats):
+        raise TableError(f"{name} must have shape ({seats},) or {size, seats}, not {stacks.shape}")
+    return stacks
+
+
+def _refuse_stacks(stacks: NDArray[Any], row: int) -> NoReturn:
+    where, chips = (f"row {row}: ", stacks[row]) if stacks.ndim == 2 else ("", stacks)
+    for seat, stack in enumerate(chips.tolist()):
+        whole_number(stack, f"{where}the stack of seat {seat}", 0, error=TableError)
+    total = sum(chips.tolist())
+    raise TableError(f"{where}the stacks of one row may total {MOST_CHIPS:,} (2^53), not {total:,}")
+
+
+def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """The indices of the rows chosen, none of which may be over."""
+    if rows is None:
+        return np.flatnonzero(legal).astype(np.int64, copy=False)
+    if np.asarray(rows).dtype == bool:
+        mask = bool_array(rows, "rows")
+        if mask.shape != legal.shape:
+            raise TableError(f"a mask of rows must have shape {legal.shape}, not {mask.shape}")
+        rows = np.flatnonzero(mask)
+    given = int_array(rows, "rows")
+    if given.ndim != 1:
+        raise TableError(f"rows must be a list of indices or a mask, not of shape {given.shape}")
+    chosen = narrowed(given, np.int64).copy()
+    for row in (given.min(), given.max()) if len(given) else ():
+        whole_number(row, "a row", 0, len(legal) - 1, TableError)
+    if not (is_playing := legal[chosen]).all():
+        raise TableError(
+            f"row {chosen[is_playing.argmin()]} is over, so it has no actor to view it"
+        )
+    return chosen
+
+
+def _has_betting_to_come(view: View) -> bool:
+    """For a view with no actor, whose hand may only be waiting to be told its cards."""
+    with_chips = [seat for seat in view.live if view.stacks[seat]]
+    has_had_betting = view.moves_since(-1) and view.moves_since(-1)[0][0] == MOST_CARDS
+    return len(with_chips) > 1 and not (view.is_over or has_had_betting)
+
+
+def _decks_for(
+    view: View, size: int, key: bytes, ranges: Mapping[int, RangeLike] | None
+) -> NDArray[np.int8]:
+    """A deck for each row, with -1 at each place that is left to the shuffle."""
+    if any(None in board for board in view.up_cards):  # the order of play tells something of them
+        hands = (
+            view.resample(seed_number(b"%b row %d" % (key, row)), ranges) for row in range(size)
+        )
+        return np.array([deck_order(hand) for hand in hands], np.int8).reshape(size, DECK)
+    cards, community = view.known_cards, view.community
+    places, shared = places_dealt(cards, view.live, community is not None)
+    drawn = draw(cards, community, ranges, view.rules.game, 1 if ranges is None else size, key)
+    is_dealt = np.arange(MOST_CARDS) < np.array([*map(len, cards)])[:, None]
+    decks = np.full((size, DECK), -1, np.int8)
+    decks[:, [*chain(*places)]] = drawn[:, is_dealt]
+    decks[:, shared] = community or 0
+    return decks

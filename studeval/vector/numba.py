@@ -1,184 +1,157 @@
 """One hand as a small value for numba. Once this module is imported, `@njit` code may `deal`.
 
-A hand never changes: `after` gives the next one, and so to copy one is to name it. docs/batch.md
-lists what can be asked of it. The C is called by name, not by address, so the code can be cached.
+A hand never changes: `after` returns the next one, so to copy a hand you only assign it.
+docs/batch.md lists what can be asked of it.
 """
 
 from typing import Any, NoReturn
 
 import numpy as np
-from llvmlite import ir
-from numba import from_dtype, types
-from numba.core import cgutils
-from numba.core.imputils import lower_constant
-from numba.extending import (
-    NativeValue,
-    intrinsic,
-    make_attribute_wrapper,
-    models,
-    overload,
-    overload_attribute,
-    overload_method,
-    register_jitable,
-    register_model,
-    typeof_impl,
-    unbox,
-)
+from numba import literal_unroll, types
+from numba.extending import overload, overload_attribute, overload_method, register_jitable
 
 from .._native import ACTIONS, MOST_SEATS
-from ..errors import IllegalActionError
-from ..numba import c_function, refuse_parallel
+from ..errors import EquityError, IllegalActionError, TableError
+from ..numba import c_function, can_raise, check_row, refuse_parallel
 from .betting_table import BettingTable
-from .compiled_rows import PLAY
+from .numba_types import (
+    FINGERPRINT,
+    RECORD,
+    TABLE,
+    HandType,
+    TableType,
+    blank,
+    by_seat,
+    closed,
+    opened,
+    table_record,
+)
 
 __all__ = ["deal"]
 
+_TableType, _HandType = TableType, HandType  # as the index of a cache from 0.2.0 names them
+_INLINED = {"forceinline": True}  # a call that is left in copies the whole hand twice more
 
-def deal(table: BettingTable, seed: int) -> NoReturn:
-    """In `@njit` code, a new hand. Near seeds, such as a loop's counter, give unrelated deals.
 
-    The hand is a value that never changes: `hand.after(action)` is the next, and
-    `after_if_legal` is the same for `parallel=True` code. It has `actor`, `street`, `pot`,
-    `to_call`, `is_over`, `community`, `put_in`, `payoffs`, `key`, `is_legal(action)`,
-    `is_live(seat)` and `card(seat, nth)`.
+def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
+    """In `@njit` code, returns a new hand. Near seeds, such as 1 and 2, give unrelated deals.
+
+    `stacks` is a row or tuple with the chips of each seat, where 0 is an empty seat. By default
+    every seat has fifty big bets, or more if a hand under the table's cap could cost that much.
+
+    The hand is a value that never changes. `hand.after(action)` returns the next one, and
+    `after_if_legal` is the same for `parallel=True` code. A hand has `actor`, `street`, `pot`,
+    `to_call`, `is_over`, `community`, `put_in`, `stacks`, `payoffs`, `key`, `is_legal(action)`,
+    `is_live(seat)`, `card(seat, nth)`, `resample(seat, seed)` and `equity(seat, samples, seed)`.
+    A `Hand` that is passed to an `@njit` function arrives as such a hand.
     """
     raise TypeError("deal works only in @njit code: in Python, use Hand or HandBatch")
 
 
-class _TableType(types.Type):
-    """The address of a `studeval_table`."""
+def _c(name: str, result: Any, *arguments: Any) -> Any:
+    """A function of studeval.h whose first two arguments are a table and a hand."""
+    return c_function(name, result(TABLE, RECORD, *arguments), FINGERPRINT)
 
 
-class _BytesType(types.Type):
-    """A `studeval_play` by value."""
-
-
-class _HandType(types.Type):
-    """One of each."""
-
-
-_TABLE, _HAND = _TableType("BettingTable"), _HandType("CompiledHand")
-_PLAY = from_dtype(PLAY)  # numba passes a record by address
-# The small fields are moved as the C wrote them, since a wider load would wait. Arrays go in words.
-_STRUCT = ir.LiteralStructType(
-    [
-        ir.ArrayType(ir.IntType(64), kind.itemsize // 8)
-        if kind.shape
-        else ir.IntType(8 * kind.itemsize)
-        for kind in map(PLAY.__getitem__, PLAY.names or ())
-    ]
-)
-_BYTES = _BytesType("studeval_play")
-_CHIPS = types.UniTuple(types.int64, MOST_SEATS)
-
-_c_deal = c_function("studeval_deal", types.void(_TABLE, _PLAY, types.uint64))
-_c_act = c_function("studeval_act", types.intc(_TABLE, _PLAY, types.int64))
-_c_payoffs = c_function("studeval_payoffs", types.void(_TABLE, _PLAY, types.voidptr))
-
-register_model(_TableType)(models.OpaqueModel)
-register_model(_BytesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _STRUCT))
-register_model(_HandType)(
-    lambda manager, kind: models.StructModel(manager, kind, [("table", _TABLE), ("play", _BYTES)])
-)
-make_attribute_wrapper(_HandType, "table", "_table")
-typeof_impl.register(BettingTable)(lambda table, context: _TABLE)
-
-_in_use: dict[int, Any] = {}
-
-
-def _address(table: BettingTable) -> int:
-    """A hand can outlive the call that dealt it, in a typed list, so its table is kept for good."""
-    struct = table._built.struct
-    return int(_in_use.setdefault(id(struct), struct).ctypes.data)
-
-
-@unbox(_TableType)
-def _unbox_table(kind: Any, table: Any, c: Any) -> Any:
-    find = c.pyapi.unserialize(c.pyapi.serialize_object(_address))
-    address = c.pyapi.call_function_objargs(find, [table])
-    pointer = c.pyapi.long_as_voidptr(address)
-    c.pyapi.decref(find)
-    c.pyapi.decref(address)
-    return NativeValue(pointer, is_error=c.pyapi.c_api_error())
-
-
-@lower_constant(_TableType)
-def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) -> Any:
-    """A global is copied into the code, as numba does with arrays."""
-    data = cgutils.make_bytearray(table._built.struct.tobytes())
-    constant = cgutils.global_constant(builder, "betting_table", data)
-    constant.align = 8
-    return builder.bitcast(constant, cgutils.voidptr_t)
-
-
-# A record from these is on the stack, and lasts as long as the function that asked for it.
-
-
-@intrinsic
-def _blank(typing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        words = cgutils.alloca_once(builder, _STRUCT, zfill=True)
-        return builder.bitcast(words, context.get_value_type(_PLAY))
-
-    return _PLAY(), generate
-
-
-@intrinsic
-def _opened(typing: Any, hand: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        words = context.make_helper(builder, _HAND, arguments[0]).play
-        copy = cgutils.alloca_once_value(builder, words)
-        return builder.bitcast(copy, context.get_value_type(_PLAY))
-
-    return _PLAY(_HAND), generate
-
-
-@intrinsic
-def _closed(typing: Any, table: Any, play: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        hand = context.make_helper(builder, _HAND)
-        hand.table = arguments[0]
-        hand.play = builder.load(builder.bitcast(arguments[1], _STRUCT.as_pointer()))
-        return hand._getvalue()
-
-    return _HAND(_TABLE, _PLAY), generate
-
-
-@intrinsic
-def _by_seat(typing: Any, chips: Any) -> Any:
-    """A tuple of a record's `put_in`."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = context.get_value_type(_CHIPS).as_pointer()
-        return builder.load(builder.bitcast(arguments[0], kind))
-
-    return _CHIPS(types.voidptr), generate
+_c_deal = _c("studeval_deal", types.void, types.uint64)
+_c_deal_with_stacks = _c("studeval_deal_with_stacks", types.intc, types.uint64, types.voidptr)
+_c_act = _c("studeval_act", types.intc, types.int64)
+_c_payoffs = _c("studeval_payoffs", types.void, types.voidptr)
+_c_stacks = _c("studeval_stacks", types.void, types.voidptr)
+_c_resample = _c("studeval_resample", types.intc, types.int64, types.uint64)
+_c_equity = _c("studeval_equity", types.intc, types.int64, types.int64, types.uint64, types.voidptr)
 
 
 def _is_int(kind: Any) -> bool:
     return isinstance(kind, types.Integer | types.IntEnumMember)
 
 
-@overload(deal)
-def _deal(table: Any, seed: Any) -> Any:
-    def implementation(table: Any, seed: Any) -> Any:
-        play = _blank()
-        _c_deal(table, play, types.uint64(seed))
-        return _closed(table, play)
+@register_jitable(**_INLINED)
+def _copy_row(stacks: Any, chips: Any) -> None:
+    for seat in range(len(stacks)):
+        chips[seat] = stacks[seat]
 
-    return implementation if table == _TABLE and _is_int(seed) else None
+
+@register_jitable(**_INLINED)
+def _copy_tuple(stacks: Any, chips: Any) -> None:
+    """The same for a tuple, whose ints need not be of one type."""
+    seat = 0
+    for stack in literal_unroll(stacks):
+        chips[seat] = stack
+        seat += 1  # noqa: SIM113 (numba cannot unroll an enumerate)
+
+
+@register_jitable(**_INLINED)
+def _nobody_s(table: Any) -> Any:
+    """A hand that is over, with every seat empty. It stands for an error that cannot be raised."""
+    play = blank()
+    _c_deal_with_stacks(table, play, types.uint64(0), blank().put_in.ctypes)
+    return closed(table, play)
+
+
+def _dealing_with(copy: Any) -> Any:
+    @register_jitable(**_INLINED)
+    def deal_with(table: Any, seed: Any, stacks: Any, may_raise: bool) -> Any:
+        play, chips, seats = blank(), blank().put_in, table.seats
+        is_one_each = len(stacks) in (seats, MOST_SEATS)  # hand.stacks has eight, the extra ones 0
+        if is_one_each:
+            copy(stacks, chips)
+            for seat in range(seats, MOST_SEATS):
+                is_one_each &= chips[seat] == 0
+        if is_one_each and not _c_deal_with_stacks(table, play, types.uint64(seed), chips.ctypes):
+            return closed(table, play)
+        if may_raise and not is_one_each:
+            raise TableError("stacks must have one amount for each of the table's seats")
+        if may_raise:
+            raise TableError("stacks cannot be negative, and those of one hand may total 2^53")
+        return _nobody_s(table)
+
+    return deal_with
+
+
+_deal_with_row, _deal_with_tuple = _dealing_with(_copy_row), _dealing_with(_copy_tuple)
+
+
+@register_jitable(**_INLINED)
+def _deal_deep(table: Any, seed: Any) -> Any:
+    play = blank()
+    _c_deal(table, play, types.uint64(seed))
+    return closed(table, play)
+
+
+@overload(deal, inline="always")
+def _deal(table: Any, seed: Any, stacks: Any = None) -> Any:
+    def without_stacks(table: Any, seed: Any, stacks: Any = None) -> Any:
+        return _deal_deep(table, seed)
+
+    def with_stacks(table: Any, seed: Any, stacks: Any = None) -> Any:
+        return deal_with(table, seed, stacks, can_raise())
+
+    if table != TABLE or not _is_int(seed):
+        return None
+    if stacks is None or isinstance(stacks, types.NoneType | types.Omitted):
+        return without_stacks
+    deal_with = _deal_with_tuple if check_row(stacks, "stacks") else _deal_with_row
+    return with_stacks
+
+
+overload_attribute(TableType, "seats")(
+    lambda table: lambda table: np.int64(table_record(table).seats)
+)
 
 
 def _field(name: str) -> None:
     widened = types.uint64 if name == "key" else types.int64
-    overload_attribute(_HandType, name)(lambda hand: lambda hand: widened(_opened(hand)[name]))
+    overload_attribute(HandType, name, jit_options=_INLINED)(
+        lambda hand: lambda hand: widened(opened(hand)[name])
+    )
 
 
 for _name in ("actor", "street", "pot", "to_call", "community", "key"):
     _field(_name)
 
 
-@overload_attribute(_HandType, "is_over")
+@overload_attribute(HandType, "is_over", jit_options=_INLINED)
 def _is_over(hand: Any) -> Any:
     def implementation(hand: Any) -> Any:
         return hand.actor < 0
@@ -186,57 +159,65 @@ def _is_over(hand: Any) -> Any:
     return implementation
 
 
-@overload_attribute(_HandType, "put_in")
+@overload_attribute(HandType, "put_in", jit_options=_INLINED)
 def _put_in(hand: Any) -> Any:
     def implementation(hand: Any) -> Any:
-        return _by_seat(_opened(hand).put_in.ctypes)
+        return by_seat(opened(hand).put_in.ctypes)
 
     return implementation
 
 
-@overload_attribute(_HandType, "payoffs")
-def _payoffs(hand: Any) -> Any:
+def _chips_from(name: str, c_call: Any) -> None:
     def implementation(hand: Any) -> Any:
-        chips = _blank().put_in  # zeros, with a place for every seat
-        _c_payoffs(hand._table, _opened(hand), chips.ctypes)
-        return _by_seat(chips.ctypes)
+        chips = blank().put_in  # zeros, with a place for every seat
+        c_call(hand._table, opened(hand), chips.ctypes)
+        return by_seat(chips.ctypes)
 
-    return implementation
+    def typed(hand: Any) -> Any:
+        return implementation
+
+    overload_attribute(HandType, name, jit_options=_INLINED)(typed)
 
 
-@overload_method(_HandType, "is_legal")
+_chips_from("payoffs", _c_payoffs)
+_chips_from("stacks", _c_stacks)
+
+
+@overload_method(HandType, "is_legal", jit_options=_INLINED)
 def _is_legal(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
         number = np.int64(action + 0)
-        return 0 <= number < ACTIONS and _opened(hand).legal >> number & 1 == 1
+        legal = opened(hand).legal
+        return 0 <= number < ACTIONS and legal >> number & 1 == 1
 
     return implementation if _is_int(action) else None
 
 
-@overload_method(_HandType, "is_live")
+@overload_method(HandType, "is_live", jit_options=_INLINED)
 def _is_live(hand: Any, seat: Any) -> Any:
     def implementation(hand: Any, seat: Any) -> Any:
-        return 0 <= seat < MOST_SEATS and _opened(hand).live >> np.int64(seat) & 1 == 1
+        live = opened(hand).live
+        return 0 <= seat < MOST_SEATS and live >> np.int64(seat) & 1 == 1
 
     return implementation if _is_int(seat) else None
 
 
-@overload_method(_HandType, "card")
+@overload_method(HandType, "card", jit_options=_INLINED)
 def _card(hand: Any, seat: Any, nth: Any) -> Any:
     def implementation(hand: Any, seat: Any, nth: Any) -> Any:
-        play = _opened(hand)
+        play = opened(hand)
         is_dealt = 0 <= seat < MOST_SEATS and 0 <= nth < play.dealt[seat]
         return np.int64(play.cards[seat, nth]) if is_dealt else -1
 
     return implementation if _is_int(seat) and _is_int(nth) else None
 
 
-@overload_method(_HandType, "after_if_legal")
+@overload_method(HandType, "after_if_legal", jit_options=_INLINED)
 def _after_if_legal(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
-        play = _opened(hand)
+        play = opened(hand)
         _c_act(hand._table, play, np.int64(action + 0))
-        return _closed(hand._table, play)
+        return closed(hand._table, play)
 
     return implementation if _is_int(action) else None
 
@@ -244,7 +225,7 @@ def _after_if_legal(hand: Any, action: Any) -> Any:
 _not_in_parallel = refuse_parallel("after_if_legal")
 
 
-@overload_method(_HandType, "after", inline="always")
+@overload_method(HandType, "after", inline="always")
 def _after(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
         _not_in_parallel()
@@ -253,8 +234,49 @@ def _after(hand: Any, action: Any) -> Any:
     return implementation if _is_int(action) else None
 
 
-@register_jitable
+@register_jitable(**_INLINED)
 def _checked(hand: Any, action: Any) -> Any:
     if not hand.is_legal(action):
         raise IllegalActionError("the action is not legal in this hand now")
     return hand
+
+
+_NO_SUCH_SEAT = "the seat must be one of the table's, counted from 0"
+
+
+@register_jitable(**_INLINED)
+def _resampled(hand: Any, seat: Any, seed: Any, may_raise: bool) -> Any:
+    play = opened(hand)
+    if not _c_resample(hand._table, play, seat, types.uint64(seed)):
+        return closed(hand._table, play)
+    if may_raise:
+        raise TableError(_NO_SUCH_SEAT)
+    return _nobody_s(hand._table)
+
+
+@overload_method(HandType, "resample", inline="always")
+def _resample(hand: Any, seat: Any, seed: Any) -> Any:
+    def implementation(hand: Any, seat: Any, seed: Any) -> Any:
+        return _resampled(hand, np.int64(seat), seed, can_raise())
+
+    return implementation if _is_int(seat) and _is_int(seed) else None
+
+
+@register_jitable(**_INLINED)
+def _share(hand: Any, seat: Any, samples: Any, seed: Any, may_raise: bool) -> Any:
+    share = blank().put_in.view(np.float64)  # some room on the stack
+    if not _c_equity(hand._table, opened(hand), seat, samples, types.uint64(seed), share.ctypes):
+        return share[0]
+    if may_raise and 0 <= seat < hand._table.seats:
+        raise EquityError("samples must be from 1 to 10^12")
+    if may_raise:
+        raise TableError(_NO_SUCH_SEAT)
+    return np.nan
+
+
+@overload_method(HandType, "equity", inline="always")
+def _equity(hand: Any, seat: Any, samples: Any, seed: Any) -> Any:
+    def implementation(hand: Any, seat: Any, samples: Any, seed: Any) -> Any:
+        return _share(hand, np.int64(seat), np.int64(samples), seed, can_raise())
+
+    return implementation if all(map(_is_int, (seat, samples, seed))) else None

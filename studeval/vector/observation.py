@@ -1,13 +1,15 @@
 """A view as a vector for learning. docs/embedding.md has the layout as a table."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._arrays import check_out
 from ..cards import DECK, STREETS, UP, down_cards, known
 from ..table import Action, Rules, View
 from ..table.betting import Move
@@ -17,7 +19,7 @@ _RAISES_KEPT_UNCAPPED = 10
 
 
 class Offsets(NamedTuple):
-    """Where each part starts. It is `studeval_observation` in csrc/table/rows.h."""
+    """Where each part starts. It is `studeval_offsets` in csrc/table/rows.h."""
 
     down: int
     community: int
@@ -52,6 +54,19 @@ def _layout(raises: int, seats: int) -> Offsets:
     block = [*accumulate([DECK, 1, 1, 1, streets, streets])]
     widths = [DECK, DECK, streets, 1, 1, seats * block[-1], DECK, seats, seats * streets * kept]
     return Offsets._make([0, *accumulate(widths), *block, kept])
+
+
+def c_form(rules: Rules, seats: int) -> tuple[Offsets, int, float]:
+    """`studeval_observation` in csrc/table/rows.h."""
+    return layout(rules, seats), seats, float(min(rules.big_bet, sys.float_info.max))
+
+
+def vectors(rules: Rules, seats: int, count: int, out: Any) -> NDArray[np.float32]:
+    """Room for so many observations: `out` if it is given and fits, and otherwise a new array."""
+    shape = count, layout(rules, seats).size
+    if out is not None:
+        check_out(out, np.float32, shape)
+    return np.empty(shape, np.float32) if out is None else out
 
 
 def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:

@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _native
 from .._arrays import int_array, narrowed
 from .._checks import about, whole_number
-from .._native import MOST_CHIPS
+from .._native import MOST_SETTLED
 from ..cards import known
 from ..errors import TableError
 from ..evaluator import parse_hand
 from ..table.rules import Rules, rules_or_default
+from .betting_table import BettingTable
 from .deals import Deals
-from .house import house
 
 _PART_ROWS = 1 << 11  # converted at a time, and still in cache when paid
 
@@ -35,14 +35,14 @@ def settle_many(
     >>> settle_many([[30, 30]], cards, [[True, True]]).tolist()
     [[30, 30]]
     """
-    paying = house(rules_or_default(rules))
     deals, chips = Deals(cards, live, community), int_array(put_in, "put_in")
     deals.check_shape(chips, "put_in")
+    table = BettingTable(rules_or_default(rules), deals.seats).packed
     payouts = np.empty(deals.shape, np.int64)
     for first in range(0, deals.rows, _PART_ROWS):
         rows = slice(first, first + _PART_ROWS)
         part = narrowed(chips[rows], np.int64)
-        paid = _native.settle_rows(deals.part(rows), paying, part, payouts[rows])
+        paid = _native.settle_rows(deals.part(rows), table, part, payouts[rows])
         if paid < len(part):
             _refuse(deals, first + paid, chips[first + paid])
     return payouts
@@ -55,4 +55,4 @@ def _refuse(deals: Deals, row: int, put_in: NDArray[Any]) -> NoReturn:
     for seat in live if len(live) > 1 else ():
         with about(f"row {row}, seat {seat}"):
             parse_hand(known([*cards[seat], community]))
-    raise TableError(f"row {row}: the chips put in may total {MOST_CHIPS:,}; settle has no limit")
+    raise TableError(f"row {row}: the chips put in may total {MOST_SETTLED:,}; settle has no limit")

@@ -4,9 +4,9 @@
 OUT := build/c
 PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
-SOURCES := $(OUT)/studeval.c $(OUT)/tables.c $(wildcard csrc/equity/*.c csrc/arrays/*.c) csrc/table/rows.c csrc/table/observe.c
-CHECK := $(SOURCES) tests/c/check.c -pthread
-SIGNATURE := df739a9b503bd241
+SOURCES := $(OUT)/studeval.c csrc/equity/count.c csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c
+CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
+SIGNATURE := 80d8d90201650648
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc
@@ -25,9 +25,6 @@ all: sanitizers threads x86 arm musl cross
 
 $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
-
-$(OUT)/tables.c: tests/c/tables.py $(OUT)/studeval.c $(wildcard studeval/table/*.py studeval/vector/*.py)
-	$(PYTHON) $< > $@
 
 sanitizers: $(SOURCES)
 	$(CC) $(STRICT) -O2 -fsanitize=address,undefined -fno-sanitize-recover=all $(CHECK) -o $(OUT)/$@
@@ -61,7 +58,9 @@ cross: $(SOURCES)
 	done
 
 fuzz: $(SOURCES)
-	clang $(STRICT) -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		$(OUT)/studeval.c tests/c/fuzz.c -o $(OUT)/$@
-	$(OUT)/$@ -max_total_time=$(SECONDS) -max_len=8000 -artifact_prefix=$(OUT)/ -verbosity=0 \
-		-print_final_stats=1
+	for target in fuzz fuzz_table; do \
+		clang $(STRICT) -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+			$(OUT)/studeval.c tests/c/$$target.c -o $(OUT)/$$target || exit; \
+		$(OUT)/$$target -max_total_time=$(SECONDS) -max_len=8000 -artifact_prefix=$(OUT)/ \
+			-verbosity=0 -print_final_stats=1 || exit; \
+	done

@@ -6,52 +6,10 @@
  */
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "arrays/arrays.h"
+#include "check.h"
 #include "equity/equity.h"
-#include "table/rows.h"
-
-/* Written by tables.py. */
-extern const studeval_table *const tables[];
-extern const size_t most_moves[], table_count;
-extern const studeval_observation layouts[];
-
-#define REQUIRE(condition)                                                                         \
-    ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
-
-typedef struct {
-    uint64_t random, signature;
-} run;
-
-static uint32_t below(run *r, uint32_t bound) {
-    r->random = r->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)((r->random >> 32) * bound >> 32);
-}
-
-static void sign(run *r, uint64_t value) {
-    r->signature = (r->signature ^ value) * UINT64_C(0x100000001B3);
-}
-
-static uint8_t draw(run *r, uint64_t *deck) {
-    uint32_t card;
-    do
-        card = below(r, STUDEVAL_DECK);
-    while (!(*deck >> card & 1));
-    *deck ^= UINT64_C(1) << card;
-    return (uint8_t)card;
-}
-
-static uint64_t draw_set(run *r, uint64_t *deck, size_t count) {
-    uint64_t cards = 0;
-    while (count--)
-        cards |= UINT64_C(1) << draw(r, deck);
-    return cards;
-}
-
-static const uint64_t FULL_DECK = (UINT64_C(1) << STUDEVAL_DECK) - 1;
 
 static void check_scores(run *r, size_t rows, size_t count, studeval_game game) {
     uint8_t *cards = malloc(rows * count), five[2][5];
@@ -155,84 +113,6 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     sign(r, (uint64_t)(by_holding[1].shares + by_pair[100].shares + by_next_card[60].squares[2]));
 }
 
-static int64_t legal_action(run *r, unsigned legal) {
-    for (;;) {
-        uint32_t action = below(r, STUDEVAL_ACTIONS);
-        if (legal >> action & 1 && (action != STUDEVAL_FOLD || !below(r, 5)))
-            return action;
-    }
-}
-
-static void check_hands(run *r, const studeval_table *table) {
-    static const int64_t bad[] = {-1, 5, 32, 33, 64, 65, INT64_MAX, INT64_MIN};
-    int64_t *payoffs = malloc(table->seats * sizeof *payoffs);
-    REQUIRE(payoffs);
-    for (uint64_t seed = 0; seed < 2000; seed++) {
-        studeval_play play, before;
-        int64_t raked = 0;
-        studeval_deal(table, &play, seed);
-        for (;;) {
-            int64_t action = below(r, 2) ? bad[below(r, 8)] : below(r, STUDEVAL_ACTIONS);
-            memcpy(&before, &play, sizeof play);
-            if ((uint64_t)action >= STUDEVAL_ACTIONS || !(play.legal >> action & 1))
-                REQUIRE(studeval_act(table, &play, action) == STUDEVAL_ILLEGAL_ACTION);
-            REQUIRE(!memcmp(&before, &play, sizeof play));
-            if (play.actor < 0)
-                break;
-            REQUIRE(!studeval_act(table, &play, legal_action(r, play.legal)));
-        }
-        studeval_payoffs(table, &play, payoffs);
-        sign(r, play.key);
-        for (size_t seat = 0; seat < table->seats; seat++) {
-            sign(r, (uint64_t)payoffs[seat]);
-            raked -= payoffs[seat];
-        }
-        REQUIRE(raked >= 0 && raked <= table->house.rake_cap &&
-                (table->house.rake_numerator || !raked));
-    }
-    free(payoffs);
-}
-
-static void check_rows(run *r, size_t which) {
-    enum { ROWS = 50 };
-    const double stacks[STUDEVAL_SEATS] = {999, 998, 997, 996, 995, 994, 993, 992};
-    const size_t seats = tables[which]->seats, values = ROWS * layouts[which].size;
-    studeval_plays rows = {tables[which],
-                           7,
-                           ROWS,
-                           most_moves[which],
-                           malloc(ROWS * sizeof *rows.plays),
-                           calloc(ROWS, 1),
-                           calloc(ROWS, 8),
-                           malloc(ROWS * 2),
-                           malloc(ROWS * most_moves[which])};
-    int64_t actions[ROWS], *payoffs = malloc(ROWS * seats * sizeof *payoffs);
-    uint8_t decks[ROWS * STUDEVAL_DECK], is_legal[ROWS * STUDEVAL_ACTIONS];
-    float *vectors = malloc(values * sizeof *vectors);
-    studeval_shuffle_rows(9, 0, ROWS, 0, decks);
-    REQUIRE(!studeval_deal_rows(&rows, decks));
-    for (int step = 0; step < 200; step++) {
-        studeval_legal_rows(&rows, is_legal);
-        for (size_t row = 0; row < ROWS; row++)
-            actions[row] = rows.legal[row] ? legal_action(r, rows.legal[row]) : -1;
-        REQUIRE(studeval_act_rows(&rows, actions) == ROWS);
-        studeval_pay_rows(&rows, payoffs);
-        studeval_observe_rows(&rows, &layouts[which], stacks, 20, vectors);
-        for (size_t i = 0; i < values; i += 1 + step % 7)
-            sign(r, (uint64_t)(int64_t)(vectors[i] * 16));
-        sign(r, (uint64_t)payoffs[below(r, ROWS)] + is_legal[below(r, ROWS)]);
-        REQUIRE(step % 3 || !studeval_deal_rows(&rows, NULL));
-    }
-    decks[0] = decks[1];
-    REQUIRE(studeval_deal_deck(rows.table, rows.plays, decks) == STUDEVAL_DUPLICATE_CARD);
-    decks[0] = STUDEVAL_DECK;
-    REQUIRE(studeval_deal_deck(rows.table, rows.plays, decks) == STUDEVAL_BAD_CARD);
-    void *blocks[] = {rows.plays, rows.legal, rows.deals, rows.move_counts,
-                      rows.moves, payoffs,    vectors};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        free(blocks[i]);
-}
-
 /* Rows of seats with any cards missing, and in the end one row that is anything at all. */
 static void check_arrays(run *r, size_t seats, const studeval_house *house) {
     enum { ROWS = 200, WIDTH = 6 };
@@ -291,11 +171,13 @@ static void *check_all(void *argument) {
         for (size_t i = 0; i < sizeof spots / sizeof *spots; i++)
             check_equity(argument, spots[i][0], spots[i][1], game);
     }
-    for (size_t which = 0; which < table_count; which++) {
-        check_hands(argument, tables[which]);
-        check_rows(argument, which);
-        check_arrays(argument, tables[which]->seats, &tables[which]->house);
-        check_wide(argument, 1 + 1025 * which, 7 - which % 3);
+    for (size_t which = 0; which < 60; which++) {
+        const studeval_table table = random_table(argument);
+        check_table(argument, &table);
+        if (which < 5) {
+            check_arrays(argument, table.seats, &table.house);
+            check_wide(argument, 1 + 1025 * which, 7 - which % 3);
+        }
     }
     return NULL;
 }
@@ -319,6 +201,7 @@ int main(void) {
     run here = {1, 0}, there = here;
     pthread_t thread;
     check_refusals();
+    check_bad_tables();
     REQUIRE(!pthread_create(&thread, NULL, check_all, &there));
     check_all(&here);
     REQUIRE(!pthread_join(thread, NULL));

@@ -9,7 +9,7 @@ from pokerkit import HandHistory
 
 from studeval import Action, Hand, HistoryError, Rules, format_cards
 from studeval.history import write_phh
-from support import GAMES, call_down, choose, peer, play_out, random_hand
+from support import GAMES, call_down, choose, dealt_in, peer, play_out, random_hand
 from support.histories import FIXTURES, RAZZ, edited, nets, razz, replay_all, replay_text
 
 
@@ -188,7 +188,10 @@ def test_random_hands_come_back_whole(tmp_path):
     good, errors = replay_all(tmp_path / "all.phhs")
     assert errors == []
     for hand, (record, again) in zip(hands, good, strict=True):
-        assert (again.view(0), again.events) == (hand.view(0), hand.events)
+        if 0 not in hand.starting_stacks:
+            assert (again.view(0), again.events) == (hand.view(0), hand.events)
+        assert again.cards == dealt_in(hand, hand.cards)
+        assert again.payoffs == (hand.payoffs and dealt_in(hand, hand.payoffs))
         assert record.agrees_with(again) is (True if hand.is_over else None)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from studeval import Action, Hand, Rules, history
-from support import call_down, choose, random_hand
+from support import call_down, choose, dealt_in, random_hand
 from support.histories import CASH, FORMS, edited, replay_all, replay_text
 
 TIED = (FORMS / "tied-boards-by-suit.phh").read_text("utf-8")
@@ -69,8 +69,9 @@ def test_a_view_is_written_with_just_what_its_seat_saw(tmp_path):
     good, errors = replay_all(tmp_path / "a.phhs")
     assert not errors
     for view, (record, hand) in zip(views, good, strict=True):
-        assert (record.cards, hand.moves) == (view.known_cards, view.moves)
-        assert (hand.payoffs, hand.showdown) == (view.payoffs, view.showdown)
+        assert record.cards == dealt_in(view, view.known_cards)
+        assert hand.stacks == dealt_in(view, view.stacks)
+        assert [cards for _, cards in hand.showdown] == [cards for _, cards in view.showdown]
     assert sum(None in dict(view.showdown).values() for view in views) > 10  # mucked hands
 
 
@@ -85,3 +86,14 @@ def test_a_currency_symbol_of_several_characters_has_a_field_of_its_own(tmp_path
     history.write_phh(good[0][1], tmp_path / "a.phh")
     assert "currency_symbol" not in tomllib.loads((tmp_path / "a.phh").read_text("utf-8"))
     assert next(history.read(tmp_path / "a.phh")).details["currency_symbol"] == "R$"
+
+
+def test_empty_seats_are_left_out_with_their_names(tmp_path):
+    hand = call_down(Hand(Rules(), [0, 50, 0, 60], 1, players=["", "Ann", "Cy", "Bo"]))
+    history.write_phh(hand, tmp_path / "a.phh")
+    ((record, again),), _ = replay_all(tmp_path / "a.phh")
+    assert (record.players, record.stacks, record.agrees_with(again)) == (
+        ("Ann", "Bo"),
+        (50, 60),
+        True,
+    )

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from studeval import Range, RangeError, equity, format_cards
-from studeval.odds.conditions import CONDITIONS
-from studeval.odds.holdings import expand
-from studeval.odds.notation import parse_range, suited_hints
+from studeval.ranges.conditions import CONDITIONS
+from studeval.ranges.holdings import expand
+from studeval.ranges.notation import parse_range, suited_hints
 from support import cases, random_rows, reference
 
 ORDER = "A23456789TJQKA"

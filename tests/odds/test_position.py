@@ -89,3 +89,9 @@ def test_a_bet_that_came_back_is_in_no_street_s_pots():
 def test_a_view_brings_all_of_its_own(option):
     with pytest.raises(EquityError, match="its own"):
         equity(folded_on_third("KsKd").view(0), **option)
+
+
+def test_an_empty_seat_has_no_equity_on_any_street():
+    hand = call_down(Hand(Rules(), [99, 0, 99], 1))
+    for result in (*equity_by_street(hand, 1).values(), equity(hand.view(1), samples=99)):
+        assert (result.players[1].equity, len(result.players)) == (0, 3)

@@ -5,10 +5,10 @@ from itertools import combinations
 import pytest
 
 from studeval import RangeError, equity, format_cards, parse_cards
-from studeval.odds.card_sets import ANY, cards_in
-from studeval.odds.holdings import expand
-from studeval.odds.notation import parse_range
-from studeval.odds.patterns import parse_dead
+from studeval.ranges.card_sets import ANY, cards_in
+from studeval.ranges.holdings import expand
+from studeval.ranges.notation import parse_range
+from studeval.ranges.patterns import parse_dead
 from support import GAMES
 
 LOW = "A2345678"

@@ -36,7 +36,7 @@ def test_the_bots_play_legally_under_any_rules(name):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("rivals", [["random"], ["call"], ["random", "call"] * 2])
 def test_tight_beats_the_others_beyond_doubt(game, rivals):
-    tight = match(["tight", *rivals], Rules(game=game), hands=2000, seed=1).players[0]
+    tight = match(["tight", *rivals], Rules(game=game), hands=20_000, seed=1).players[0]
     assert tight.mean > 5 * tight.std_error > 0
 
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -51,16 +51,23 @@ def chi_square_z(counts, cells):
     return (chi - (cells - 1)) / (2 * (cells - 1)) ** 0.5
 
 
-def capped_rules(rng):
-    return replace(random_rules(rng), max_raises=rng.randrange(5), uncapped_heads_up=False)
+def random_stacks(rng, seats):
+    """Unequal and often very short, with some seats empty. At least two have chips."""
+    deepest = rng.choice([4, 15, 40, 300])
+    stacks = [rng.randint(1, rng.choice([deepest, deepest, 300])) for _ in range(seats)]
+    for seat in rng.sample(range(seats), rng.choice([0, 0, 0, rng.randrange(seats - 1)])):
+        stacks[seat] = 0
+    return stacks
 
 
 def random_hand(rng):
     """Any rules, any number of seats, and often very short stacks."""
-    rules = random_rules(rng)
-    deepest = rng.choice([4, 15, 40, 300])
-    stacks = [rng.randint(1, rng.choice([deepest, deepest, 300])) for _ in range(rng.randint(2, 8))]
-    return Hand(rules, stacks, rng)
+    return Hand(random_rules(rng), random_stacks(rng, rng.randint(2, 8)), rng)
+
+
+def dealt_in(hand, by_seat):
+    """Leaves out the empty seats, as PHH does."""
+    return tuple(compress(by_seat, hand.starting_stacks))
 
 
 def choose(hand, rng, folding=0.1):

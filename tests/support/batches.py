@@ -4,7 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from studeval import Action, sim
+from studeval import Action, betting_key, sim
+from support import random_stacks
 
 
 def random_actions(batch, rng, folding):
@@ -20,6 +21,7 @@ def row_of(hand):
         **{name: getattr(hand, name) for name in ("street", "pot", "to_call", "is_over")},
         "live": [seat in hand.live for seat in seats],
         "put_in": list(hand.put_in),
+        "stacks": list(hand.stacks),
         "payoffs": list(hand.payoffs or [0 for _ in seats]),
         "cards": [[*cards, *[-1] * (7 - len(cards))] for cards in hand.cards],
         "community": -1 if hand.community is None else hand.community,
@@ -34,16 +36,44 @@ def assert_rows_are(batch, hands):
         assert np.array_equal(
             vector, 0 * vector if hand.is_over else sim.observe(hand.view(hand.actor))
         )
+    assert_views_are(batch.views(), [hand.view(hand.actor) for hand in hands if not hand.is_over])
 
 
-def assert_batch_follows_hands(batch, rng, steps):
+def assert_views_are(found, views):
+    def padded(cards, length):
+        return [*cards, *[-1] * (length - len(cards))]
+
+    expected = {
+        "seat": lambda view: view.seat,
+        "cards": lambda view: padded(view.cards, 7),
+        "up_cards": lambda view: [padded(board, 4) for board in view.up_cards],
+        "legal": lambda view: [action in view.legal for action in Action],
+        "street": lambda view: view.street,
+        "pot": lambda view: view.pot,
+        "to_call": lambda view: view.to_call,
+        "community": lambda view: -1 if view.community is None else view.community,
+        "key": betting_key,
+        "bets": lambda view: list(view.bets),
+        "stacks": lambda view: list(view.stacks),
+        "live": lambda view: [seat in view.live for seat in range(len(view.stacks))],
+    }
+    for name, of in expected.items():
+        assert getattr(found, name).tolist() == [of(view) for view in views], name
+    assert found.observe().tolist() == [sim.observe(view).tolist() for view in views]
+
+
+def stacks_by_row(rng, size, seats):
+    return [random_stacks(rng, seats) for _ in range(size)]
+
+
+def assert_batch_follows_hands(batch, rng, steps, new_stacks=False):
     """Each Hand is taken once, at the deal, and then plays by itself. Returns what came up."""
     hands, seen = list(map(batch.hand, range(batch.size))), Counter()
     generator, folding = np.random.default_rng(rng.getrandbits(32)), rng.choice([0.02, 0.1, 0.5])
     for step in range(steps):
         assert_rows_are(batch, hands)
         if step % 5 == 4:
-            batch.deal()
+            batch.deal(stacks_by_row(rng, batch.size, batch.seats) if new_stacks else None)
             for row, hand in enumerate(hands):
                 if hand.is_over:
                     seen.update(kinds(hand))
@@ -66,6 +96,16 @@ def kinds(hand):
         "community": hand.community is not None,
         "a spare seventh": len(hand.cards) == 8 and 7 in map(len, hand.cards[4:]),
         "rake": pot.rake,
+        "side pot": len(hand.settlement.pots) > 1,
+        "several side pots": len(hand.settlement.pots) > 2,
+        "empty seat": 0 in hand.starting_stacks,
+        "no betting": not hand.moves,
+        "short bring-in": any(
+            action is Action.BRING_IN and chips < hand.rules.bring_in
+            for *_, action, chips in hand.moves
+        ),
+        "all-in with a community card": hand.community is not None
+        and all(m[0] < 7 for m in hand.moves),
         "split": pot.high_winners and pot.low_winners,
         "tie": len(pot.high_winners) > 1 or len(pot.low_winners) > 1,
     }

@@ -26,7 +26,7 @@ class Referee:
     def __init__(self, hand, choose):
         self.hand, self.rules, self.choose = hand, hand.rules, choose
         self.stacks = [max(stack - hand.rules.ante, 0) for stack in hand.starting_stacks]
-        self.live = list(range(len(self.stacks)))
+        self.live = [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
         self.dealt = 0
 
     def run(self):

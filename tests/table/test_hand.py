@@ -325,7 +325,8 @@ def test_a_copy_has_the_same_future_and_a_life_of_its_own(clone):
     [
         ({"stacks": [9] * 9}, TableError, "not 9"),
         ({"stacks": [9]}, TableError, "not 1"),
-        ({"stacks": [9, 0]}, TableError, "seat 1"),
+        ({"stacks": [9, -1]}, TableError, "seat 1"),
+        ({"stacks": [9, 0, 0]}, TableError, "2 seats with chips, not 1"),
         ({"stacks": [9, 2.5]}, TableError, "2.5"),
         ({"cards": ["As", "As"]}, CardError, "As: in seat 0 and in seat 1"),
         ({"cards": ["As"], "community": 51}, CardError, "As: in seat 0 and in the community"),

@@ -18,7 +18,7 @@ from studeval import (
 )
 from studeval.history import write_phh
 from studeval.table import Due, events
-from support import REAL_FOLDERS, needs_real_hands, play, play_out, random_hand
+from support import REAL_FOLDERS, dealt_in, needs_real_hands, play, play_out, random_hand
 from support.histories import replay_all
 
 CALL = "CHECK_CALL"
@@ -90,16 +90,23 @@ def test_at_any_point_it_resamples_copies_and_is_written(tmp_path):
                 assert fresh.showdown[: len(view.showdown)] == view.showdown
                 for seen, dealt in zip(view.known_cards, fresh.cards, strict=True):
                     assert all(card in (None, dealt[at]) for at, card in enumerate(seen))
-                rows = HandBatch.from_view(view, 1, rng)
-                assert rows.hand(0).moves == view.moves
+                if len(fresh.moves) > len(view.moves):
+                    assert HandBatch.from_view(view, 1, rng).hand(0).moves == view.moves
+                else:
+                    with pytest.raises(TableError, match="nothing left to search"):
+                        HandBatch.from_view(view, 1, rng)
                 written.append(rng.choice([live.copy(), pickle.loads(pickle.dumps(live))]))
                 assert (written[-1].due, written[-1].events) == (live.due, live.events)
     write_phh(written, tmp_path / "all.phhs")
     good, errors = replay_all(tmp_path / "all.phhs")
     assert errors == []
     for live, (_, again) in zip(written, good, strict=True):
-        assert (again.cards, again.moves) == (live.cards, live.moves)
-        assert (again.showdown, again.payoffs) == (live.showdown, live.payoffs)
+        assert (again.cards, again.stacks) == (
+            dealt_in(live, live.cards),
+            dealt_in(live, live.stacks),
+        )
+        if 0 not in live.starting_stacks:
+            assert (again.moves, again.showdown) == (live.moves, live.showdown)
 
 
 @needs_real_hands

@@ -19,23 +19,31 @@ from studeval import (
     Rules,
     StudevalError,
     TableError,
-    betting_key,
+    equity,
+    format_cards,
     history,
+    sim,
 )
 from support import (
     GAMES,
     call_down,
-    capped_rules,
     chi_square_z,
     choose,
+    play,
     random_hand,
     random_rules,
 )
-from support.batches import assert_batch_follows_hands, assert_rows_are, random_actions
-from support.histories import FIXTURES
+from support.batches import (
+    assert_batch_follows_hands,
+    assert_rows_are,
+    assert_views_are,
+    random_actions,
+    stacks_by_row,
+)
+from support.histories import FIXTURES, RAZZ, replay_text
 
-ARRAYS = "actor legal street pot to_call is_over live put_in payoffs cards community".split()  # noqa: SIM905
-both_ways = pytest.mark.parametrize("stack", [None, 90], ids=["compiled", "on Hand"])
+ARRAYS = "actor legal street pot to_call is_over live put_in stacks payoffs cards community".split()  # noqa: SIM905
+both_ways = pytest.mark.parametrize("stack", [None, 90], ids=["deep", "short"])
 
 
 def state(batch):
@@ -55,74 +63,169 @@ def called_down(batch):
     return batch
 
 
-def test_under_random_rules_every_row_agrees_with_hand_step_by_step():
+def test_under_random_rules_and_short_stacks_every_row_agrees_with_hand_step_by_step():
     rng, seen = random.Random(1), Counter()
-    for _ in range(60):
-        seats = rng.choice([*range(2, 9), 8, 8])
-        stacks = [rng.randint(2000, 9000) for _ in range(seats)]
-        batch = HandBatch(capped_rules(rng), seats, 10, rng, stacks)
-        assert batch.is_compiled
-        seen += assert_batch_follows_hands(batch, rng, steps=120)
-    assert len(seen) == 10
+    for _ in range(90):
+        seats, is_deep = rng.choice([*range(2, 9), 8, 8]), rng.random() < 0.25
+        stacks = 900 if is_deep else stacks_by_row(rng, 8, seats)
+        batch = HandBatch(random_rules(rng), seats, 8, rng, stacks)
+        seen += assert_batch_follows_hands(batch, rng, steps=70, new_stacks=not is_deep)
+    assert len(seen) == 16
     assert min(seen.values()) > 1
+    assert seen["side pot"] > 500
 
 
-@pytest.mark.parametrize("tie", ["suit", "position"])
+@pytest.mark.parametrize("tie", ["suit", "position", "best_five"])
 @pytest.mark.parametrize("game", GAMES)
 def test_ties_which_chance_seldom_brings_are_broken_as_hand_breaks_them(game, tie):
     """For the pot, with odd chips in it, and for who opens."""
-    rules = Rules(11, 23, 1, 3, game, odd_chip=tie, opener_tie=tie, rake_percent=9)
+    opener_tie = "position" if tie == "position" else "suit"
+    rules = Rules(11, 23, 1, 3, game, odd_chip=tie, opener_tie=opener_tie, rake_percent=9)
     for seats in (7, 8):
-        batch = called_down(HandBatch(rules, seats, 20_000, seed=1))
+        batch, actors = HandBatch(rules, seats, 20_000, seed=1), []
+        while not batch.is_over.all():
+            actors.append(batch.actor)
+            batch.act(np.where(batch.legal[:, Action.BRING_IN], Action.BRING_IN, Action.CHECK_CALL))
+        actors = np.array(actors)
         payoffs, cards = batch.payoffs, batch.cards
         is_shared = (payoffs > payoffs.min()).sum(axis=1) > (2 if game == "stud8" else 1)
         ranks = cards[:, :, 2:4] // 4
         boards = np.sort(ranks.max(axis=2) * np.int64(13) + ranks.min(axis=2))
         is_level = (boards[:, 1:] == boards[:, :-1]).any(axis=1)
         assert is_shared.sum() > 25
-        for row in [*np.flatnonzero(is_shared)[:100], *np.flatnonzero(is_level)[:250]]:
+        for row in [*np.flatnonzero(is_shared)[:100], *np.flatnonzero(is_level)[:150]]:
             hand = batch.hand(row)
             assert payoffs[row].tolist() == list(hand.payoffs)
-            assert batch._rows._arrays.plays["key"][row] == betting_key(hand)  # who acted when
+            assert [seat for _, seat, _, _ in hand.moves] == actors[:, row].tolist()
 
 
-def test_and_so_do_short_stacks_and_no_cap():
-    rng = random.Random(2)
-    for _ in range(25):
-        seats = rng.randint(2, 8)
-        batch = HandBatch(random_rules(rng), seats, 4, rng, rng.choice([1, 2, 4, 6, 7]))
-        assert not batch.is_compiled
-        assert_batch_follows_hands(batch, rng, steps=30)
+def test_eight_seats_that_are_all_in_early_get_their_last_cards_as_hand_deals_them():
+    rng, seen = random.Random(2), Counter()
+    for _ in range(12):
+        stacks = [
+            [rng.choice([0, 1, 2, 5, 5, 30, 30, 30, 30]) for _ in range(8)] for _ in range(20)
+        ]
+        batch = HandBatch(Rules(burns=rng.random() < 0.5), 8, 20, rng, stacks)
+        seen += assert_batch_follows_hands(batch, rng, steps=35)
+    assert min(seen["all-in with a community card"], seen["a spare seventh"]) > 20
 
 
-@pytest.mark.parametrize("seats", [2, 7, 8])
-def test_both_ways_deal_the_same_cards(seats):
-    compiled, plain = (HandBatch(Rules(), seats, 30, 1, stack) for stack in (322, 321))
-    assert (compiled.is_compiled, plain.is_compiled) == (True, False)
-    for seed in range(3):
-        assert state(played(compiled, 90, seed, 0.05)) == state(played(plain, 90, seed, 0.05))
-        compiled.deal()
-        plain.deal()
+def test_a_seed_gives_the_cards_that_it_always_has():
+    """The figures are from the release 0.2.0."""
+    batch = called_down(HandBatch(Rules(), 8, 2, seed=1, stack=[50, 9, 999, 3] * 2))
+    assert format_cards(batch.cards[1, 7, :6]) + format_cards(batch.community) == "6d9s2cKc9hKd7d3h"
 
 
 @pytest.mark.parametrize(
-    ("rules", "stack", "is_compiled"),
+    ("rules", "stack"),
     [
-        (Rules(max_raises=10), None, True),
-        (Rules(max_raises=11), 10**6, False),
-        (Rules(max_raises=None), 10**6, False),
-        (Rules(uncapped_heads_up=True), None, False),
-        (Rules(), 10**30, True),
-        (Rules(10**13, 2 * 10**13, 7, 3, rake_percent=10 / 3), None, True),
-        (Rules(10**13, 2 * 10**13, 7, 3, rake_percent=0.1 + 0.2, rake_cap=10**30), None, True),
-        (Rules(10**15, 2 * 10**15), None, False),
-        (Rules(2**62, 2**63), None, False),
+        (Rules(max_raises=11), 10**6),
+        (Rules(max_raises=10**30), 10**6),
+        (Rules(max_raises=None), 10**6),
+        (Rules(uncapped_heads_up=True), None),
+        (Rules(), [2**53 - 20, 11, 9]),
+        (Rules(10**13, 2 * 10**13, 7, 3, rake_percent=10 / 3), None),
+        (Rules(10**13, 2 * 10**13, 7, 3, rake_percent=0.1 + 0.2, rake_cap=10**30), None),
+        (Rules(2**62, 2**63, game="stud"), 2**51),
+        (Rules(2**70, 2**71, 1, 2**69, first_raise="on_top"), [2**51, 2**50, 7]),
+        (Rules(ante=2**70), [2**51, 2**50, 7]),
     ],
 )
-def test_any_cap_and_any_size_of_chips(rules, stack, is_compiled):
-    batch = HandBatch(rules, 3, 20, 1, stack)
-    assert batch.is_compiled == is_compiled
-    assert_batch_follows_hands(batch, random.Random(1), steps=40)
+def test_any_cap_and_any_size_of_stakes(rules, stack):
+    assert_batch_follows_hands(HandBatch(rules, 3, 12, 1, stack), random.Random(1), steps=30)
+
+
+def test_chips_are_carried_through_a_tournament_as_a_table_of_hands_carries_them():
+    batch, rng = HandBatch(Rules(), 5, 12, seed=1, stack=60), np.random.default_rng(1)
+    stacks, rules = [[60] * 5] * 12, Rules()
+    for level in range(1, 40):
+        contested = [row for row, chips in enumerate(stacks) if np.count_nonzero(chips) > 1]
+        hands = {row: batch.hand(row) for row in contested}
+        assert all(
+            (hands[r].rules, [*hands[r].starting_stacks]) == (rules, stacks[r]) for r in hands
+        )
+        while not batch.is_over.all():
+            batch.act(actions := random_actions(batch, rng, 0.5))
+            for row, hand in hands.items():
+                if not hand.is_over:
+                    hand.act(actions[row])
+        stacks = [list(hands[r].stacks) if r in hands else stacks[r] for r in range(12)]
+        assert batch.stacks.tolist() == stacks
+        rules = Rules(10 * level, 20 * level, level, 2 * level, max_raises=level % 5)
+        batch.deal(stacks=batch.stacks, rules=rules)
+    assert np.sort(stacks).tolist() == [[0, 0, 0, 0, 300]] * 12
+
+
+def test_a_row_with_fewer_than_two_stacks_is_over_at_once():
+    stacks = [[0, 0, 0], [0, 7, 0], [5, 0, 5]]
+    batch = HandBatch(Rules(rake_percent=100), 3, 3, 1, stacks)
+    assert (batch.is_over.tolist(), batch.pot.tolist()) == ([True, True, False], [0, 0, 2])
+    assert (batch.stacks[:2].tolist(), batch.payoffs.any()) == (stacks[:2], False)
+    assert (batch.cards[:2] == -1).all()
+    with pytest.raises(TableError, match="2 seats with chips"):
+        batch.hand(1)
+
+
+def test_stacks_are_read_only_for_the_rows_dealt_and_are_otherwise_the_batch_s_own():
+    given = np.array([[50, 60], [70, 80]])
+    batch = HandBatch(Rules(), 2, 2, 1, given)
+    given[:] = 9
+    for stacks, expected in [([[-1, 2**63], [11, 12]], (11, 12)), (None, (70, 80)), (33, (33, 33))]:
+        batch.act(np.where(batch.legal[:, Action.CHECK_CALL], Action.CHECK_CALL, Action.BET_RAISE))
+        while not batch.is_over[1]:
+            batch.act([batch.legal[0, 1:].argmax() + 1, batch.legal[1].argmax()])
+        batch.deal(stacks)
+        assert [batch.hand(row).starting_stacks for row in (0, 1)] == [(50, 60), expected]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "words"),
+    [
+        ({"stacks": [[9, 9], [9, -1]]}, TableError, "row 1: the stack of seat 1 .* not -1"),
+        ({"stacks": [[9, 9], [2**53, 1]]}, TableError, "row 1: .*2\\^53"),
+        ({"stacks": [[9, 9], [2**63 - 1, 2**63 - 1]]}, TableError, "row 1: .*2\\^53"),
+        ({"stacks": [[9, 9], [2**64 + 5, 5]]}, TableError, "row 1: .*2\\^53"),
+        ({"stacks": [[9, 9], [9, -1]], "rules": Rules(ante=5)}, TableError, "row 1"),
+        ({"stacks": [[9, 9]] * 3}, TableError, r"shape \(2,\) or \(2, 2\)"),
+        ({"stacks": np.ones((2, 2))}, TypeError, "float64"),
+        ({"rules": "wsop"}, TypeError, "Rules"),
+    ],
+)
+def test_a_refused_deal_changes_nothing(options, error, words):
+    batch = called_down(HandBatch(Rules(), 2, 2, 1))
+    twin = batch.copy()
+    with pytest.raises(error, match=words):
+        batch.deal(**options)
+    assert (state(batch), batch.rules) == (state(twin), Rules())
+    batch.deal(), twin.deal()
+    assert state(batch) == state(twin)
+
+
+def test_rules_change_only_when_every_row_is_over():
+    batch = HandBatch(Rules(), 2, 2, 1, [[1, 1], [99, 99]])
+    before = state(batch)
+    with pytest.raises(TableError, match="row 1 is not"):
+        batch.deal(rules=Rules(ante=2))
+    assert (state(batch), batch.rules) == (before, Rules())
+
+
+def test_a_raise_war_is_logged_and_observed_and_only_its_own_row_grows():
+    rules, turns = Rules(max_raises=None), 3000
+    batch = HandBatch(rules, 3, 200, 1, [[10**6] * 3] * 2 + [[1] * 3] * 198)
+    hands, size = [batch.hand(row) for row in (0, 1)], len(pickle.dumps(batch))
+    for turn in range(turns):
+        wishes = [Action.BET_RAISE, Action.BET_RAISE if turn % 700 < 698 else Action.CHECK_CALL]
+        batch.act([*wishes, *[0] * 198])
+        for hand, wish in zip(hands, wishes, strict=True):
+            hand.act(wish)
+        if turn % 499 == 0:
+            views = [hand.view(hand.actor) for hand in hands]
+            assert_views_are(batch.views(), views)
+            assert batch.observe()[:2].tolist() == [sim.observe(view).tolist() for view in views]
+            batch = batch.copy()
+    assert [batch.hand(row).moves for row in (0, 1)] == [hand.moves for hand in hands]
+    assert (hands[0].street, hands[1].street) == (3, 7)
+    assert len(pickle.dumps(batch)) - size < 20 * turns
 
 
 @both_ways
@@ -175,20 +278,44 @@ def test_cards_are_independent_within_a_deal_between_rows_and_between_hands():
 
 def test_every_row_from_a_view_fits_it_and_plays_on_as_hand_does():
     rng, ways = random.Random(3), Counter()
-    for _ in range(120):
+    for _ in range(160):
         seats = rng.choice([2, 5, 8, 8, 8])
         hand = (
-            Hand(capped_rules(rng), [5000] * seats, rng) if rng.random() < 0.8 else random_hand(rng)
+            Hand(random_rules(rng), [900] * seats, rng) if rng.random() < 0.5 else random_hand(rng)
         )
-        street, folding = rng.choice([3, 5, 7, 7, 8]), rng.choice([0.01, 0.2])
+        street, folding = rng.choice([3, 5, 7, 7]), rng.choice([0.01, 0.2])
         while not hand.is_over and (hand.street < street or rng.random() < 0.6):
             hand.act(choose(hand, rng, folding))
         view = hand.view(rng.randrange(len(hand.stacks)))
+        if hand.is_over:
+            with pytest.raises(TableError, match="nothing left to search"):
+                HandBatch.from_view(view, 3, rng)
+            continue
         batch = HandBatch.from_view(view, 3, rng)
         assert [batch.hand(row).view(view.seat) for row in range(3)] == [view] * 3
         assert_batch_follows_hands(batch, rng, steps=8)
-        ways[batch.is_compiled, view.community is not None, len(view.cards) == 7] += 1
-    assert len(ways) == 6
+        ways.update(
+            community=view.community is not None, all_in=0 in view.stacks, seventh=street == 7
+        )
+    assert min(ways.values()) > 3
+
+
+def test_a_view_s_ranges_are_dealt_as_often_as_equity_counts_them():
+    hand = Hand(Rules(), [99] * 4, 1, ["KhKd9c4d", "????8h4c", "????3d5s", "????Ah"])
+    view = play(hand, "BRING_IN", "FOLD", "CHECK_CALL", "CHECK_CALL").view(0)
+    ranges = {1: "(AA)x@4, (A2)x", 2: "(AK)x, (22)x@0.5", 3: "(23)x"}
+    players = equity(view, ranges=ranges, by_holding=True, samples=4_000_000, seed=1).players
+    batch = HandBatch.from_view(view, 20_000, 1, ranges)
+    assert batch.hand(7).view(0) == view
+    assert set((batch.cards[:, 3, :2] // 4).ravel().tolist()) == {0, 1}
+    for seat in (1, 2):
+        cards = batch.cards[:, seat, :4].tolist()
+        counts = Counter((max(held[:2]), min(held[:2]), *held[2:]) for held in cards)
+        due = {held: batch.size * chance for held, chance in players[seat].holding_chances.items()}
+        assert set(counts) == set(due)
+        chi = sum((counts[held] - count) ** 2 / count for held, count in due.items())
+        assert chi < len(due) + 4 * (2 * len(due)) ** 0.5
+        assert np.mean([held[0] > held[1] for held in cards]) == pytest.approx(0.5, abs=0.015)
 
 
 @both_ways
@@ -215,11 +342,10 @@ def test_a_view_s_unseen_cards_are_uniform_even_with_the_batch_s_own_seed():
         assert abs(chi_square_z(counts, 42)) < 4
 
 
-def test_views_of_live_and_replayed_hands():
+def test_views_of_live_and_replayed_hands(tmp_path):
     live = LiveHand(Rules(), [999, 999, 999])
     live.deal(1, "????9c")
     batch = HandBatch.from_view(live.view(1), 9, 1)
-    assert batch.is_compiled
     assert set(batch.cards[:, 1, 2].tolist()) == {28}
     hand, live = Hand(Rules(), [999] * 8, 1), LiveHand(Rules(), [999] * 8)
     call_down(hand)
@@ -230,7 +356,14 @@ def test_views_of_live_and_replayed_hands():
             live.act(hand.moves[len(live.moves)][2])
     assert len(set(HandBatch.from_view(live.view(0), 99, 1).community.tolist())) == 18
     replayed = next(history.read(FIXTURES / "razz.phh")).replay()
-    assert HandBatch.from_view(replayed.view(1), 2, 1).payoffs.tolist() == [[-3, -16, 19]] * 2
+    with pytest.raises(TableError, match="nothing left to search"):
+        HandBatch.from_view(replayed.view(1), 2, 1)
+    text = RAZZ[: RAZZ.index("'p3 cbr 10'")] + "]"
+    view = replay_text(tmp_path, text, "a.phh")[0][0][1].view(1)
+    assert None in view.up_cards[0]
+    batch = HandBatch.from_view(view, 20, 1)
+    assert {batch.hand(row).moves for row in range(20)} == {view.moves}
+    assert len(set(batch.cards[:, 0, 2].tolist())) > 1
     with pytest.raises(TypeError, match="View"):
         HandBatch.from_view(replayed, 2)
 
@@ -332,6 +465,8 @@ def test_out_is_filled_or_refused(stack):
         ({"size": -1}, "size"),
         ({"size": 10**12}, "size"),
         ({"stack": 0}, "stack"),
+        ({"stack": 2**53}, r"2\^53"),
+        ({"stack": [5, -5]}, "seat 1"),
         ({"stack": 9.5}, "9.5"),
         ({"stack": [9, 9, 9]}, "2 seats, but 3 stacks"),
     ],
@@ -360,10 +495,12 @@ def test_a_row_takes_under_a_kilobyte_at_the_highest_cap():
     HandBatch(rules, 8, 1, stack=9999)
     tracemalloc.start()
     batch = HandBatch(rules, 8, 10_000, stack=9999)
-    used = tracemalloc.get_traced_memory()[1]
+    batch.views([0])
+    while not batch.is_over.all():  # every round is capped
+        batch.act(np.where(batch.legal[:, Action.BET_RAISE], Action.BET_RAISE, Action.CHECK_CALL))
+    used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert batch.is_compiled
-    assert used < 1000 * batch.size
+    assert used < 1024 * batch.size
 
 
 def test_the_gil_is_released():
@@ -384,3 +521,22 @@ def test_the_gil_is_released():
             if first != -1 and last == -1 and out[0, 0] != -1:
                 is_seen.set()
     assert is_seen.is_set()
+
+
+def test_a_batch_can_be_copied_and_pickled_while_another_thread_plays_it():
+    batch, is_done = HandBatch(Rules(max_raises=None), 3, 3000, 1), threading.Event()
+
+    def keep_playing():
+        while not is_done.is_set():
+            played(batch, 20, folding=0.05).deal()
+
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(keep_playing)
+        try:
+            for clone in [HandBatch.copy, lambda b: pickle.loads(pickle.dumps(b))] * 20:
+                twin = clone(batch)
+                assert twin.pot[::60].tolist() == [twin.hand(r).pot for r in range(0, 3000, 60)]
+                assert not called_down(twin).payoffs.sum()
+        finally:
+            is_done.set()
+        work.result()

@@ -6,33 +6,26 @@ import numba
 import numpy as np
 import pytest
 
-from studeval import Action, BettingTable, Hand, IllegalActionError, Rules, betting_key
-from studeval.vector.compiled_rows import PLAY
+from studeval import Action, BettingTable, Hand, IllegalActionError, Rules, TableError, betting_key
 from studeval.vector.numba import deal
-from support import capped_rules, play
+from support import play, random_rules, random_stacks
+from support.compiled import assert_is, described
 
 HEADS_UP = BettingTable(Rules(), 2)
 
 
 @numba.njit
-def asked(table, seed, actions):
-    hand = deal(table, seed)
+def asked(table, seed, actions, stacks=None):
+    hand = deal(table, seed, stacks)
     for action in actions:
         hand = hand.after(action)
-    return (
-        (hand.actor, hand.street, hand.pot, hand.to_call, hand.is_over, hand.community, hand.key),
-        [action for action in range(-9, 70) if hand.is_legal(action)],
-        [seat for seat in range(-9, 70) if hand.is_live(seat)],
-        [[hand.card(seat, nth) for nth in range(-1, 9)] for seat in range(-1, 9)],
-        hand.put_in,
-        hand.payoffs,
-    )
+    return described(hand)
 
 
 @numba.njit
-def at_random(table, seed):
+def at_random(table, seed, stacks):
     np.random.seed(seed)
-    hand, actions = deal(table, seed), [0][:0]
+    hand, actions = deal(table, seed, stacks), [0][:0]
     while not hand.is_over:
         action = np.random.randint(1 if np.random.random() < 0.8 else 0, 5)
         if hand.is_legal(action):
@@ -42,28 +35,65 @@ def at_random(table, seed):
 
 
 def test_at_every_turn_it_says_what_hand_says():
-    rng = random.Random(1)
-    for seed in range(150):
-        table = BettingTable(capped_rules(rng), rng.choice([2, 3, 6, 8]))
-        actions, padding = at_random(table, seed), (0,) * (8 - table.seats)
-        end, _, _, rows, _, _ = asked(table, seed, actions)
+    rng, side_pots = random.Random(1), 0
+    for seed in range(300):
+        table = BettingTable(random_rules(rng), rng.choice([2, 3, 6, 8]))
+        stacks = np.array(random_stacks(rng, table.seats))
+        actions = at_random(table, seed, stacks)
+        end, _, _, rows, *_ = asked(table, seed, actions, stacks)
         cards = [[card for card in row if card >= 0] for row in rows[1 : table.seats + 1]]
-        hand = Hand(table.rules, [10**6] * table.seats, 1, cards, None if end[5] < 0 else end[5])
+        hand = Hand(table.rules, stacks, 1, cards, None if end[5] < 0 else end[5])
         for turn in range(len(actions) + 1):
-            figures, legal, live, rows, put_in, payoffs = asked(table, seed, actions[:turn])
-            assert figures == (
-                -1 if hand.is_over else hand.actor,
-                *(hand.street, hand.pot, hand.to_call, hand.is_over),
-                -1 if hand.community is None else hand.community,
-                betting_key(hand.view(0)),
-            )
-            assert (tuple(legal), tuple(live)) == (hand.legal_actions(), hand.live)
-            held = [(), *hand.cards, *[()] * (9 - table.seats)]
-            assert rows == [[-1, *cards, *[-1] * (9 - len(cards))] for cards in held]
-            assert put_in == hand.put_in + padding
-            assert payoffs == (hand.payoffs or (0,) * table.seats) + padding
+            assert_is(asked(table, seed, actions[:turn], stacks), hand)
             if not hand.is_over:
                 hand.act(actions[turn])
+        side_pots += len(hand.settlement.pots) > 1
+    assert side_pots > 60
+
+
+def test_without_stacks_nobody_can_run_out_under_a_cap():
+    first_stack = numba.njit(lambda table: deal(table, 1).stacks[0] + deal(table, 1).put_in[0])
+    assert first_stack(HEADS_UP) == first_stack(BettingTable(Rules(max_raises=None), 2)) == 1000
+    table = BettingTable(Rules(10, 10, max_raises=30, first_raise="on_top"), 8)
+    assert first_stack(table) > table.most_put_in > table.rules.deep_stack
+
+
+def test_stacks_are_a_row_or_a_tuple_and_can_be_carried_over():
+    @numba.njit
+    def second_hand(stacks):
+        hand = deal(HEADS_UP, 1, stacks).after(Action.BET_RAISE).after(Action.FOLD)
+        return deal(HEADS_UP, 2, hand.stacks).stacks
+
+    found = {second_hand(each) for each in (np.uint8([30, 40]), (30, np.int8(40)))}
+    assert found in ({(30, 38, *[0] * 6)}, {(28, 40, *[0] * 6)})
+    for bad in (
+        [30],
+        [30] * 3,
+        [30] * 8,
+        [30] * 99,
+        [-1, 9],
+        [2**53, 1],
+        np.uint64([2**63, 2**63]),
+    ):
+        with pytest.raises(TableError, match="stacks"):
+            asked(HEADS_UP, 1, np.array([2]), np.array(bad))
+
+
+def test_a_hand_that_was_never_assigned_raises():
+    @numba.njit
+    def last(count, question):
+        for seed in range(count):
+            hand = deal(HEADS_UP, seed)
+        if question < 2:
+            return hand.pot if question else hand.payoffs[0]
+        if question < 4:
+            return hand.is_legal(9) if question == 2 else hand.after_if_legal(2).street
+        return hand.resample(0, 1).pot if question == 4 else int(hand.equity(0, 9, 1))
+
+    assert last(1, 1) == 2
+    for question in range(6):
+        with pytest.raises(TableError, match="never dealt"):
+            last(0, question)
 
 
 def test_every_different_betting_has_a_key_of_its_own():
@@ -118,15 +148,6 @@ def test_only_a_table_and_ints_will_do():
             asked(*arguments)
 
 
-def test_a_hand_is_laid_out_as_cached_code_expects():
-    """numba does not compile again when studeval is upgraded, so a change needs new C names."""
-    for struct, offsets in [
-        (PLAY, [0, 1, 2, 3, 4, 5, 6, 8, 16, 24, 32, 40, 104, 112, 168]),
-        (HEADS_UP._built.struct.dtype, [0, 32, 40, 41, 42, 43, 44, 46, 136, 136 + 4096 * 24]),
-    ]:
-        assert [*(struct.fields[name][1] for name in struct.names), struct.itemsize] == offsets
-
-
 def test_cached_code_runs_in_a_new_process(tmp_path):
     (tmp_path / "cached.py").write_text(
         "import numba, studeval\n"
@@ -141,3 +162,21 @@ def test_cached_code_runs_in_a_new_process(tmp_path):
     first, second = (subprocess.check_output(command, text=True).strip() for _ in range(2))
     assert first in ("((5, -5), 3) 0", "((-5, 5), 3) 0")
     assert second == first[:-1] + "1"
+
+
+@pytest.mark.parametrize("fingerprint", ["", "_0123abcd"], ids=["0.2.0 had none", "another"])
+def test_code_that_was_cached_under_another_layout_is_compiled_again(tmp_path, fingerprint):
+    """The first run stands for another release. `make stress` tries the real 0.2.0."""
+    (tmp_path / "cached.py").write_text(
+        "import sys, numba, studeval\n"
+        "from studeval.vector import numba_types\n"
+        "if sys.argv[1:]: numba_types.FINGERPRINT = sys.argv[1]\n"
+        "from studeval.vector.numba import deal\n"
+        "TABLE = studeval.BettingTable(studeval.Rules(), 3)\n"
+        "@numba.njit(cache=True)\n"
+        "def pot(): return deal(TABLE, 1).pot\n"
+        "print(pot(), len(pot.stats.cache_hits))\n"
+    )
+    command = [sys.executable, "-I", tmp_path / "cached.py"]
+    runs = [subprocess.check_output([*command, *more], text=True) for more in ([fingerprint], [])]
+    assert runs == ["3 0\n", "3 0\n"]

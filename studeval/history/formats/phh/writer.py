@@ -88,7 +88,7 @@ def _encoded(hand: Writable, table: str | None) -> bytes:
 
 
 def _fields(hand: Writable) -> dict[str, Any]:
-    rules = hand.rules
+    rules, seats = hand.rules, _dealt_in(hand)
     record = hand.record if isinstance(hand, ReplayedHand) else None
 
     def money(chips: int) -> int | Decimal | float:
@@ -99,9 +99,9 @@ def _fields(hand: Writable) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "variant": VARIANTS[rules.game],
         "ante_trimming_status": True,
-        "antes": [money(rules.ante)] * len(hand.stacks),
+        "antes": [money(rules.ante)] * len(seats),
         **{name: money(getattr(rules, name)) for name in STAKES},
-        "starting_stacks": [*map(money, hand.starting_stacks)],
+        "starting_stacks": [money(hand.starting_stacks[seat]) for seat in seats],
         "actions": _actions(hand, money, record.commentary if record else ()),
     }
     if record:
@@ -111,14 +111,13 @@ def _fields(hand: Writable) -> dict[str, Any]:
         fields |= {"hand": int(record.id) if is_number else record.id, **record.details}
     if hand.players:
         fields["players"] = [
-            "" if record and name == unnamed(seat) else name
-            for seat, name in enumerate(hand.players)
+            "" if record and hand.players[seat] == unnamed(seat) else hand.players[seat]
+            for seat in seats
         ]
     if hand.settlement:
         # A record keeps its own result, or its lack of one: converting never changes a verdict.
         if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
-            finish = zip(hand.starting_stacks, nets, strict=True)
-            fields["finishing_stacks"] = [money(stack + net) for stack, net in finish]
+            fields["finishing_stacks"] = [money(hand.starting_stacks[s] + nets[s]) for s in seats]
         if record and record.winnings and not record.slack:
             fields["winnings"] = [*map(money, record.winnings)]
     symbol = (
@@ -129,6 +128,11 @@ def _fields(hand: Writable) -> dict[str, Any]:
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
         fields |= {LONG_SYMBOL: symbol} if symbol else {}
     return fields
+
+
+def _dealt_in(hand: Writable) -> list[int]:
+    """PHH has no empty seats, so its players are these seats in order."""
+    return [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
 
 
 def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
@@ -169,7 +173,8 @@ def _actions(
 ) -> list[str]:
     met: Counter[Anchor] = Counter()
     lines: dict[tuple[Anchor, int], list[str]] = {(("start", 0, 0), 1): []}
-    for anchor, action in filter(None, (_action(event, money) for event in _events(hand))):
+    names = {seat: unnamed(index) for index, seat in enumerate(_dealt_in(hand))}
+    for anchor, action in filter(None, (_action(event, names, money) for event in _events(hand))):
         met[anchor] += 1
         lines[anchor, met[anchor]] = [action]
     group = next(iter(lines.values()))
@@ -183,18 +188,20 @@ def _actions(
     return [line for group in lines.values() for line in group]
 
 
-def _action(event: events.Event, money: Callable[[int], Any]) -> tuple[Anchor, str] | None:
+def _action(
+    event: events.Event, names: dict[int, str], money: Callable[[int], Any]
+) -> tuple[Anchor, str] | None:
     match event:
         case events.Dealt(street, seat, down, up):
-            return ("deal", seat, street), f"d dh p{seat + 1} {format_cards(down + up)}"
+            return ("deal", seat, street), f"d dh {names[seat]} {format_cards(down + up)}"
         case events.CommunityDealt(card):
             return ("community", 0, 0), f"d db {format_cards([card])}"
         case events.Acted(street, seat, action, total=total):
             verb = _VERBS.get(action) or f"cbr {Decimal(money(total)):f}"
-            return ("act", seat, street), f"p{seat + 1} {verb}"
+            return ("act", seat, street), f"{names[seat]} {verb}"
         case events.Showed(seat, cards):
-            return ("show", seat, 0), f"p{seat + 1} sm {format_cards(cards)}"
+            return ("show", seat, 0), f"{names[seat]} sm {format_cards(cards)}"
         case events.Mucked(seat):
-            return ("show", seat, 0), f"p{seat + 1} sm"
+            return ("show", seat, 0), f"{names[seat]} sm"
         case _:
             return None

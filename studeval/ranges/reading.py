@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from operator import and_
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from .._checks import about, shortened, whole_number
 from ..cards import (
     NAMES,
     UP,
     KnownCards,
     KnownCardsLike,
     card_items,
+    down_cards,
     format_cards,
+    known,
     parse_dealt,
 )
-from ..errors import RangeError
+from ..errors import RangeError, TableError
 from .card_sets import ANY, is_named, set_of
 from .notation import Term, parse_range
 
@@ -143,6 +146,48 @@ class Reading:
         if not len(listing.cards):
             raise RangeError("the range is empty: no holding fits it with the cards that are left")
         return listing
+
+
+class Holder(NamedTuple):
+    """A seat, and what it is said to hold."""
+
+    seat: int  # as the caller counts them
+    given: object
+    cards: Known | Reading
+
+    @property
+    def label(self) -> str:
+        text = self.given if isinstance(self.given, str | Range) else self.cards
+        return f"seat {self.seat} {shortened(str(text))}"
+
+
+def read_hand(seat: int, given: RangeLike, game: str, seen: Sequence[int | None] = ()) -> Holder:
+    with about(f"seat {seat}"):
+        return Holder(seat, given, read(given, game, tuple(seen)))
+
+
+def read_ranges(
+    ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], game: str
+) -> dict[int, Holder]:
+    """Each range narrowed to the cards that its seat shows."""
+    if not isinstance(ranges, Mapping | None):
+        raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
+    thought = {}
+    for key, given in (ranges or {}).items():
+        seat = whole_number(key, "a seat in ranges", 0, len(cards) - 1, TableError)
+        if known(down_cards(cards[seat])):
+            raise RangeError(f"seat {seat} can have no range: its down cards are known")
+        if not cards[seat]:
+            raise RangeError(f"seat {seat} can have no range: it has no cards yet")
+        thought[seat] = read_hand(seat, given, game, cards[seat])
+    return dict(sorted(thought.items()))
+
+
+def listing_of(hand: Holder, cards: Reading, deck: int) -> Listing:
+    try:
+        return cards.holdings(deck)
+    except RangeError as error:
+        raise RangeError(f"{hand.label}: {error}") from None
 
 
 def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Known | Reading:

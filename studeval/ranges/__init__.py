@@ -1,0 +1,5 @@
+"""The language of ranges: reading it, listing a range's holdings, and drawing from them."""
+
+from .reading import Range, RangeLike
+
+__all__ = ["Range", "RangeLike"]

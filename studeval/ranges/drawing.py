@@ -1,0 +1,84 @@
+"""Draws holdings from several seats' ranges at once, each as often as `equity` counts it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._seeds import seed_number
+from ..cards import MOST_CARDS, UP, Card, KnownCards, known
+from ..errors import RangeError
+from .card_sets import ANY
+from .holdings import Listing
+from .reading import RangeLike, Reading, listing_of, read_ranges
+
+_FIRST_TRIES, _MOST_TRIES = 16, 1 << 16  # at a time
+_RAREST_FIT = 1 << 23  # tries for one deal, beyond which the ranges are taken not to fit
+_RAREST_LATER = 1 << 16  # the same for each further deal
+
+
+def draw(
+    cards: Sequence[KnownCards],
+    community: Card | None,
+    ranges: Mapping[int, RangeLike] | None,
+    game: str,
+    count: int,
+    key: bytes,
+) -> NDArray[np.int8]:
+    """Returns `count` copies of `cards`, with a holding drawn for each seat that has a range.
+
+    The shape is (count, seats, 7), and a card that is still unknown or not yet dealt is -1.
+    """
+    deals = np.full((count, len(cards), MOST_CARDS), -1, np.int8)
+    for seat, held in enumerate(cards):
+        deals[:, seat, : len(held)] = [-1 if card is None else card for card in held]
+    deck = ANY & ~sum(1 << card for held in (*cards, [community]) for card in known(held))
+    holders, listings = [], []
+    for hand in read_ranges(ranges, cards, game).values():
+        if isinstance(hand.cards, Reading):  # otherwise any cards will do
+            listing = listing_of(hand, hand.cards, deck)
+            own = sum(1 << card for card in known(cards[hand.seat]))
+            holders.append(hand)
+            listings.append(listing.where(listing.cards & ~(deck | own) == 0))
+
+    rng = np.random.default_rng(seed_number(b"ranges " + key))
+    picks = _picks(listings, count, rng)
+    if picks is None:
+        labels = " and ".join(hand.label for hand in holders)
+        raise RangeError(
+            f"{labels} can never, or almost never, be dealt with the cards that are seen"
+        )
+    for hand, listing, picked in zip(holders, listings, picks, strict=True):
+        held_now, drawn = deals[:, hand.seat], listing.where(picked)
+        for place in hand.cards.places:
+            held_now[:, place] = drawn.card_at(place)
+        is_swapped = rng.integers(2, size=count) == 1  # a listing has the higher hole card first
+        held_now[is_swapped, : UP.start] = held_now[is_swapped, UP.start - 1 :: -1]
+    return deals
+
+
+def _picks(
+    listings: list[Listing], count: int, rng: np.random.Generator
+) -> NDArray[np.intp] | None:
+    """By listing and deal, the index of a holding. None if they do not fit together."""
+    if not all(len(listing.cards) for listing in listings):
+        return None
+    totals = [listing.weights.cumsum() for listing in listings]
+    found = [np.empty((len(listings), 0), np.intp)]
+    tries, tried, fitted = _FIRST_TRIES, 0, 0
+    while fitted < count:
+        if tried > _RAREST_FIT + fitted * _RAREST_LATER:
+            return None
+        # A clash voids every pick: to pick again for one seat alone would favour those before it.
+        points, picks = (
+            rng.random((len(listings), tries)),
+            np.empty((len(listings), tries), np.intp),
+        )
+        fitting, used = np.arange(tries), np.zeros(tries, np.int64)
+        for at, (listing, total) in enumerate(zip(listings, totals, strict=True)):
+            picks[at, fitting] = picked = total.searchsorted(points[at, fitting] * total[-1])
+            fits = used & listing.cards[picked] == 0
+            fitting, used = fitting[fits], (used | listing.cards[picked])[fits]
+        found.append(picks[:, fitting])
+        tried, fitted, tries = tried + tries, fitted + len(fitting), min(64 * tries, _MOST_TRIES)
+    return np.concatenate(found, axis=1)[:, :count]

@@ -1,0 +1,127 @@
+"""The bundled bots as policies, which decide for a whole `ViewBatch` at once.
+
+A set of ranks is 13 bits, with the deuce lowest.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..cards import DECK, MOST_CARDS, RANKS, STREETS, SUITS, rank_of, suit_of
+from ..table.betting import BET_RAISE, BRING_IN, CHECK_CALL, DOUBLE_BET, FOLD
+from ..vector import ViewBatch
+from .bots import FAIR, HUGE, STRONG, TEN, WEAK, call_bot, low_strength, random_bot, tight_bot
+
+Ints: TypeAlias = NDArray[np.int64]
+
+_RANK_BITS = len(RANKS)
+_EVERY_RANK = (1 << _RANK_BITS) - 1
+# By card, a bit for its rank among 13 bits for its suit. The last entry is for a card of -1.
+_BITS = np.array([1 << _RANK_BITS * suit_of(c) + rank_of(c) for c in range(DECK)] + [0], np.int64)
+_SETS = np.arange(1 << _RANK_BITS)
+_SIZES = sum(_SETS >> rank & 1 for rank in range(_RANK_BITS))
+_ACE_TOO = _SETS << 1 | _SETS >> _RANK_BITS - 1  # with the ace at both ends
+_IS_STRAIGHT = np.bitwise_and.reduce([_ACE_TOO >> shift for shift in range(5)]) > 0
+
+
+def random_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
+    """Any legal action, each as likely as another."""
+    draws = views.legal * (1 + rng.random(views.legal.shape, np.float32))
+    actions: Ints = draws.argmax(axis=1)
+    return actions
+
+
+def call_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
+    """Never folds and never bets."""
+    return np.where(views.legal[:, CHECK_CALL], CHECK_CALL.value, BRING_IN.value)
+
+
+def tight_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
+    """Makes the same decisions as `tight_bot`."""
+    rules, street, legal = views.rules, views.street, views.legal
+    suits = _by_suit(_as_set(views.cards) | _BITS[views.community])
+    strength = np.full(len(views), WEAK)
+    if rules.game != "razz":
+        strength = _high_strength(views, suits)
+    if rules.game != "stud":
+        held = suits[0] | suits[1] | suits[2] | suits[3]
+        strength = np.maximum(strength, _low_strengths(rules.game)[street, held])
+
+    most = np.iinfo(np.int64).max  # no bet is as large, whatever the stakes
+    steps = np.array([min(rules.step(each), most) for each in range(STREETS.stop)])
+    is_raised = _greatest(views.bets) > steps[street]
+    actions = call_policy(views, rng)
+    actions[(strength == WEAK) & (views.to_call > 0)] = FOLD
+    raises = (strength >= np.where(is_raised, HUGE, STRONG)) & legal[:, BET_RAISE]
+    actions[raises] = BET_RAISE
+    actions[raises & legal[:, DOUBLE_BET]] = DOUBLE_BET
+    return actions
+
+
+POLICIES: dict[object, Callable[[ViewBatch, np.random.Generator], Ints]] = {
+    random_bot: random_policy,
+    call_bot: call_policy,
+    tight_bot: tight_policy,
+}
+
+
+def _as_set(cards: NDArray[np.int8]) -> Any:
+    """The sum along the last axis, which NumPy is slow to take when that is so short."""
+    return sum(_BITS.take(cards[..., nth]) for nth in range(cards.shape[-1]))
+
+
+def _greatest(by_seat: Ints) -> Any:
+    return np.maximum.reduce(list(by_seat.T))
+
+
+def _by_suit(cards: Ints) -> list[Ints]:
+    return [cards >> _RANK_BITS * suit & _EVERY_RANK for suit in range(len(SUITS))]
+
+
+def _matches(suits: list[Ints]) -> Any:
+    """The ranks held four times, three times and twice, joined so that better is greater."""
+    c, d, h, s = suits
+    twice, thrice, quads = (
+        c & d | h & s | (c | d) & (h | s),
+        c & d & (h | s) | h & s & (c | d),
+        c & d & h & s,
+    )
+    return (quads << _RANK_BITS | thrice ^ quads) << _RANK_BITS | twice ^ thrice
+
+
+def _high_strength(views: ViewBatch, suits: list[Ints]) -> Any:
+    count, mine = views.street, _matches(suits)
+    boards = _matches(_by_suit(_as_set(views.up_cards))) * views.live
+    boards[np.arange(len(views)), views.seat] = 0
+    is_ahead = mine > _greatest(boards)
+    suited = np.maximum.reduce([_SIZES[ranks] for ranks in suits])  # type: ignore[index]
+    has_several, has_trips = mine & mine - 1 > 0, mine > _EVERY_RANK
+    is_full_or_quads = has_trips & has_several | (mine >> 2 * _RANK_BITS > 0) & (count >= 5)
+    is_straight = _IS_STRAIGHT[suits[0] | suits[1] | suits[2] | suits[3]]
+    is_big_pair = (mine >= 1 << TEN) & (count < 6)
+    return np.select(
+        [
+            is_straight | (suited >= 5) | is_full_or_quads,
+            is_ahead & (has_several | has_trips | is_big_pair),
+            is_ahead
+            | has_several
+            | has_trips
+            | (count < MOST_CARDS) & (suited >= np.minimum(count, 4)),
+        ],
+        [HUGE, STRONG, FAIR],
+        WEAK,
+    )
+
+
+@cache
+def _low_strengths(game: str) -> NDArray[np.int8]:
+    """`low_strength` by the number of cards and their set of ranks."""
+    tens = 10  # no higher rank counts, so the table repeats
+    sets = [
+        {rank for rank in range(1, tens + 1) if bits >> rank - 1 & 1} for bits in range(1 << tens)
+    ]
+    table = [[low_strength(ranks, count, game) for ranks in sets] for count in range(STREETS.stop)]
+    return np.array(table, np.int8)[:, _ACE_TOO & (1 << tens) - 1]

@@ -1,0 +1,201 @@
+"""How numba holds a table and a hand, and how they get there from Python.
+
+numba does not compile cached code again when studeval is upgraded, although that code has the
+layout of the C structs built in. So the names of these types, and of the C functions that compiled
+code calls, carry a fingerprint of the layout. Cached code with any other is compiled afresh.
+"""
+
+import re
+from functools import cache
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.caching import CompileResultCacheImpl
+from numba.core.imputils import lower_constant
+from numba.extending import (
+    NativeValue,
+    intrinsic,
+    make_attribute_wrapper,
+    models,
+    register_model,
+    typeof_impl,
+    unbox,
+)
+
+from .. import _native
+from .._native import MOST_CHIPS, MOST_SEATS
+from ..errors import TableError
+from ..table import Hand
+from ..table.hand import deck_order
+from . import betting_table
+from .betting_table import BettingTable
+from .rows import PLAY
+
+_LAYOUTS = repr((_native.VERSION_NUMBER, PLAY, betting_table.TABLE)).encode()
+FINGERPRINT = f"_{blake2b(_LAYOUTS, digest_size=4).hexdigest()}"
+
+_NEVER_DEALT = "the hand was never dealt: its variable was read before anything was assigned to it"
+_DEALING = re.compile(rb"studeval_deal\w*(?=\0)")  # as a symbol's name in an object file
+
+
+class TableType(types.Type):
+    """The address of a `studeval_table`."""
+
+
+class _PlayType(types.Type):
+    """A `studeval_play` by value."""
+
+
+class HandType(types.Type):
+    """A compiled hand: its table's address, and its state by value."""
+
+
+TABLE, HAND = TableType(f"BettingTable{FINGERPRINT}"), HandType(f"CompiledHand{FINGERPRINT}")
+RECORD = from_dtype(PLAY)  # numba passes a record by address
+_TABLE_RECORD = from_dtype(betting_table.TABLE)
+# Every action copies the state twice, so it is held in 16-byte vectors, which fit in registers.
+# The first eight bytes are read at once after each action, and a wide load of those would wait.
+_HEAD, _VECTOR = [ir.IntType(8)] * 8, ir.VectorType(ir.IntType(64), 2)
+_STRUCT = ir.LiteralStructType([*_HEAD, ir.ArrayType(_VECTOR, PLAY.itemsize // 16)], packed=True)
+assert PLAY.itemsize % 16 == len(_HEAD)
+_PLAY = _PlayType(f"studeval_play{FINGERPRINT}")
+_CHIPS = types.UniTuple(types.int64, MOST_SEATS)
+
+register_model(TableType)(models.OpaqueModel)
+register_model(_PlayType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _STRUCT))
+register_model(HandType)(
+    lambda manager, kind: models.StructModel(manager, kind, [("table", TABLE), ("play", _PLAY)])
+)
+make_attribute_wrapper(HandType, "table", "_table")
+typeof_impl.register(BettingTable)(lambda table, context: TABLE)
+typeof_impl.register(Hand)(lambda hand, context: HAND)
+
+
+def _rebuild_unless_stale(self: Any, context: Any, payload: Any) -> Any:
+    """Loads cached code, or returns None for a miss. numba would crash on a missing symbol."""
+    _, kind, data = payload[0]
+    names = _DEALING.findall(data[0]) if kind == "object" else []
+    if all(name.endswith(FINGERPRINT.encode()) for name in names):
+        return _rebuild(self, context, payload)
+    return None
+
+
+_rebuild, CompileResultCacheImpl.rebuild = CompileResultCacheImpl.rebuild, _rebuild_unless_stale  # type: ignore[method-assign]
+
+
+@cache
+def _kept_for_good(packed: bytes) -> tuple[int, Any]:
+    """A table's address. A hand can outlive the call that dealt it, as in a typed list."""
+    struct = np.frombuffer(packed, np.int64).copy()
+    return struct.ctypes.data, struct
+
+
+def _table_bytes(table: BettingTable) -> bytes:
+    """A table as numba holds it."""
+    return np.uintp(_kept_for_good(table.packed)[0]).tobytes()
+
+
+def _hand_bytes(hand: Hand) -> bytes:
+    """A hand as numba holds it."""
+    stacks = hand.starting_stacks
+    if sum(stacks) > MOST_CHIPS:
+        raise TableError(f"a compiled hand's stacks may total {MOST_CHIPS:,}, not {sum(stacks):,}")
+    table, actions = BettingTable(hand.rules, len(stacks)), (move[2] for move in hand.moves)
+    play = _native.played(table.packed, bytes(deck_order(hand)), stacks, actions)
+    if hand.payoffs and [*hand.payoffs] != _native.payoffs(table.packed, play)[: len(stacks)]:
+        raise TableError("this hand was not paid by its cards alone, so it cannot be compiled")
+    return _table_bytes(table) + play
+
+
+def _unbox_with(kind: type, to_bytes: Any) -> None:
+    @unbox(kind)
+    def from_python(numba_type: Any, value: Any, c: Any) -> Any:
+        function = c.pyapi.unserialize(c.pyapi.serialize_object(to_bytes))
+        data = c.pyapi.call_function_objargs(function, [value])
+        c.pyapi.decref(function)
+        slot = cgutils.alloca_once(c.builder, c.context.get_value_type(numba_type), zfill=True)
+        with c.builder.if_then(cgutils.is_not_null(c.builder, data)):
+            source = c.builder.bitcast(c.pyapi.bytes_as_string(data), slot.type)
+            c.builder.store(c.builder.load(source, align=1), slot)
+            c.pyapi.decref(data)
+        return NativeValue(c.builder.load(slot), is_error=c.pyapi.c_api_error())
+
+
+_unbox_with(TableType, _table_bytes)
+_unbox_with(HandType, _hand_bytes)
+
+
+@lower_constant(TableType)
+def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) -> Any:
+    """A global is copied into the code, as numba does with arrays."""
+    data = cgutils.make_bytearray(table.packed)
+    constant = cgutils.global_constant(builder, "betting_table", data)
+    constant.align = 8
+    return builder.bitcast(constant, cgutils.voidptr_t)
+
+
+def _on_the_stack(context: Any, builder: Any, state: Any) -> Any:
+    slot = cgutils.alloca_once_value(builder, state)
+    slot.align = 16
+    return builder.bitcast(slot, context.get_value_type(RECORD))
+
+
+@intrinsic
+def table_record(typing: Any, table: Any) -> Any:
+    """A table's fields."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(_TABLE_RECORD))
+
+    return _TABLE_RECORD(TABLE), generate
+
+
+@intrinsic
+def blank(typing: Any) -> Any:
+    """A record of zeros. It is on the stack, and lasts as long as the function that asks for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _on_the_stack(context, builder, _STRUCT(None))
+
+    return RECORD(), generate
+
+
+@intrinsic
+def opened(typing: Any, hand: Any) -> Any:
+    """A copy of a hand's state, as such a record. numba fills an unassigned variable with zeros."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        parts = context.make_helper(builder, HAND, arguments[0])
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, parts.table)):
+            context.call_conv.return_user_exc(builder, TableError, (_NEVER_DEALT,))
+        return _on_the_stack(context, builder, parts.play)
+
+    return RECORD(HAND), generate
+
+
+@intrinsic
+def closed(typing: Any, table: Any, play: Any) -> Any:
+    """The hand that has this table and a copy of this record."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        hand = context.make_helper(builder, HAND)
+        hand.table = arguments[0]
+        hand.play = builder.load(builder.bitcast(arguments[1], _STRUCT.as_pointer()))
+        return hand._getvalue()
+
+    return HAND(TABLE, RECORD), generate
+
+
+@intrinsic
+def by_seat(typing: Any, chips: Any) -> Any:
+    """A tuple of the eight amounts at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = context.get_value_type(_CHIPS).as_pointer()
+        return builder.load(builder.bitcast(arguments[0], kind))
+
+    return _CHIPS(types.voidptr), generate

@@ -1,0 +1,97 @@
+"""The arrays behind a `HandBatch`, and the lock that lets threads take turns with them."""
+
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._native import MOST_SEATS, MOVES
+from ..cards import DECK, STREETS
+from ..table import Hand
+from ..table.deck import Deck
+from .betting_table import BettingTable
+
+PLAY, _LOG, _OBSERVER = (
+    np.dtype(_native.struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
+)
+_RAISES_LOGGED = 10  # a log starts with room for the cap, or for this many raises a round
+_FLAGS = np.arange(256)[:, None] >> np.arange(8) & 1 == 1  # by byte and bit
+_NEEDED = 1  # the index of that field of `studeval_space`
+
+
+class Rows:
+    """Every row starts over, with nothing dealt. Hold `lock` while using `c` or `arrays`."""
+
+    def __init__(self, table: BettingTable, size: int, seed: int) -> None:
+        cap = table.rules.max_raises
+        wagers = 1 + (3 if cap is None else min(cap, _RAISES_LOGGED))
+        room = len(STREETS) * (table.seats + wagers * (table.seats - 1))
+        logs = np.zeros(size, _LOG)
+        logs["first"], logs["room"] = np.arange(size) * room, room
+        arrays = _native.PlayArrays(
+            space=np.full(2, size * room, np.uint64),
+            moves=np.zeros(size * room, np.uint8),
+            plays=np.zeros(size, PLAY),
+            legal=np.zeros(size, np.uint8),
+            deals=np.zeros(size, np.uint64),
+            logs=logs,
+            streets=np.zeros(size * len(STREETS), np.int64),
+            observers=None,
+        )
+        self.lock, self._seed = RLock(), seed
+        self.bind(table, arrays)
+
+    def bind(self, table: BettingTable, arrays: _native.PlayArrays) -> None:
+        """Points the C at another table or other arrays."""
+        self.table, self.arrays, self.c = (
+            table,
+            arrays,
+            _native.Plays(table.packed, self._seed, arrays),
+        )
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self.lock:  # observers are left out, since they can be worked out again
+            return self.table, self._seed, [array.tobytes() for array in self.arrays[:-1]]
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        table, self._seed, contents = state
+        kinds = np.uint64, np.uint8, PLAY, np.uint8, np.uint64, _LOG, np.int64
+        arrays = (
+            np.frombuffer(data, np.uint8).copy().view(kind)
+            for data, kind in zip(contents, kinds, strict=True)
+        )
+        self.lock = RLock()
+        self.bind(table, _native.PlayArrays._make([*arrays, None]))
+
+    def act(self, actions: NDArray[np.int64]) -> int | None:
+        """Returns the first row whose action is illegal, or None if every row has played."""
+        moves, needed = self.arrays.moves, int(self.arrays.space[_NEEDED])
+        if needed > len(moves):
+            longer = np.zeros(needed + needed // 4, np.uint8)
+            longer[: len(moves)] = moves
+            self.bind(self.table, self.arrays._replace(moves=longer))
+        row = self.c.act(actions)
+        return row if row < len(actions) else None
+
+    def observed(self) -> _native.Plays:
+        """The same as `c`, with the tallies that observations and views need."""
+        if self.arrays.observers is None:
+            observers = np.zeros(len(self.arrays.plays), _OBSERVER)
+            self.bind(self.table, self.arrays._replace(observers=observers))
+        return self.c
+
+    def hand(self, row: int) -> Hand:
+        play, log, seats = self.arrays.plays[row], self.arrays.logs[row], self.table.seats
+        order = play["cards"][:seats].T.ravel()[:DECK].tolist()
+        stacks = play["starting_stacks"][:seats].tolist()
+        hand = Hand._from_deck(self.table.rules, stacks, Deck(order, seats))
+        for move in self.arrays.moves[log["first"] :][: log["count"]].tolist():
+            hand.act(move % MOVES // MOST_SEATS)
+        return hand
+
+
+def flags(bits: NDArray[np.uint8], count: int) -> NDArray[np.bool_]:
+    """A column of bools for each of the lowest `count` bits."""
+    return np.ascontiguousarray(_FLAGS[:, :count]).take(bits, axis=0)

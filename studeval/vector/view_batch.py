@@ -1,0 +1,145 @@
+"""What the actors of many hands may know, behind arrays."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._native import ACTIONS
+from ..cards import UP
+from ..table import Rules
+from .observation import c_form, vectors
+from .rows import flags
+
+VIEW = np.dtype(_native.struct_layout("studeval_view"))
+
+
+def _array(make: Callable[["ViewBatch"], NDArray[Any]]) -> Any:
+    """A property whose array is made when it is first read, and cannot be changed."""
+
+    def get(views: "ViewBatch") -> NDArray[Any]:
+        if (array := views._arrays.get(make)) is None:
+            array = views._arrays[make] = make(views)
+            array.flags.writeable = False
+        return array
+
+    return property(get, doc=make.__doc__)
+
+
+class ViewBatch:
+    """What the actor may know in each of n rows of a batch. It comes from `batch.views()`.
+
+    It is to a batch what a `View` is to a hand: it never changes, it pickles, and it holds nothing
+    that the actors may not know. Its arrays are read-only, and a card of -1 is none.
+
+    >>> views = HandBatch(Rules(), seats=6, size=100, seed=1).views()
+    >>> len(views), views.cards.shape, views.up_cards.shape
+    (100, (100, 7), (100, 6, 4))
+    """
+
+    __slots__ = ("_arrays", "_moves", "_plays", "_rows", "_rules", "_seats", "_views")
+
+    def __init__(
+        self, rules: Rules, seats: int, rows: NDArray[np.int64], views: NDArray[Any], moves: bytes
+    ) -> None:
+        self._rules, self._seats, self._rows, self._moves = rules, seats, rows, moves
+        self._views = views.view(np.uint8).view(VIEW)
+        self._plays: Any = self._views["play"]
+        self._arrays: dict[object, NDArray[Any]] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As bytes, since a copy of a structured array has stray memory in its padding.
+        views = self._views.view(np.uint8)
+        return ViewBatch, (self._rules, self._seats, self._rows, views, self._moves)
+
+    def __repr__(self) -> str:
+        return f"<ViewBatch of {self._rules.game}, {self._seats} seats, {len(self):,} views>"
+
+    def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """(n, width) float32: `sim.observe` of each view."""
+        out = vectors(self._rules, self._seats, len(self), out)
+        _native.observe_views(self._views, self._moves, c_form(self._rules, self._seats), out)
+        return out
+
+    def _field(self, name: str, kind: type = np.int64) -> NDArray[Any]:
+        field: NDArray[Any] = self._plays[name]
+        return (field[:, : self._seats] if field.ndim > 1 else field).astype(kind)
+
+    @property
+    def rules(self) -> Rules:
+        """The stakes and the house rules."""
+        return self._rules
+
+    @_array
+    def rows(self) -> NDArray[np.int64]:
+        """(n,): the row of the batch that each view is of."""
+        return self._rows.copy()
+
+    @_array
+    def seat(self) -> NDArray[np.int64]:
+        """(n,): the actor's seat."""
+        return self._field("actor")
+
+    @_array
+    def cards(self) -> NDArray[np.int8]:
+        """(n, 7): the actor's own cards, in the order dealt."""
+        own: NDArray[Any] = self._plays["cards"][np.arange(len(self)), self.seat]
+        return own.view(np.int8)
+
+    @_array
+    def up_cards(self) -> NDArray[np.int8]:
+        """(n, seats, 4): each seat's up cards in the order dealt, folded or not."""
+        boards: NDArray[Any] = self._plays["cards"][:, : self._seats, UP]
+        return boards.astype(np.int8)
+
+    @_array
+    def community(self) -> NDArray[np.int8]:
+        """(n,): the card that all share if the deck runs short."""
+        return self._field("community", np.int8)
+
+    @_array
+    def legal(self) -> NDArray[np.bool_]:
+        """(n, 5): whether the actor may take each `Action`."""
+        return flags(self._plays["legal"], ACTIONS)
+
+    @_array
+    def street(self) -> NDArray[np.int64]:
+        """(n,): 3 to 7."""
+        return self._field("street")
+
+    @_array
+    def pot(self) -> NDArray[np.int64]:
+        """(n,): every chip put in so far."""
+        return self._field("pot")
+
+    @_array
+    def to_call(self) -> NDArray[np.int64]:
+        """(n,): the chips that CHECK_CALL adds."""
+        return self._field("to_call")
+
+    @_array
+    def key(self) -> NDArray[np.uint64]:
+        """(n,): `betting_key` of each view, which is a hash of the betting so far."""
+        return self._field("key", np.uint64)
+
+    @_array
+    def bets(self) -> NDArray[np.int64]:
+        """(n, seats): each seat's chips on this street."""
+        above: NDArray[np.int64] = self._field("put_in") - self._field("matched")[:, None]
+        return above.clip(0)
+
+    @_array
+    def stacks(self) -> NDArray[np.int64]:
+        """(n, seats): each seat's chips behind."""
+        stacks: NDArray[np.int64] = self._field("starting_stacks") - self._field("put_in")
+        return stacks
+
+    @_array
+    def live(self) -> NDArray[np.bool_]:
+        """(n, seats): whether each seat was dealt in and has not folded."""
+        return flags(self._plays["live"], self._seats)

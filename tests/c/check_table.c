@@ -1,0 +1,236 @@
+/* Plays, searches and batches hands under random rules, with short and empty stacks. */
+#include "check.h"
+#include "table/rows.h"
+
+studeval_table random_table(run *r) {
+    studeval_rules rules = studeval_default_rules();
+    studeval_table table;
+    const int64_t chip = below(r, 5) ? 1 : INT64_C(1) << 40;
+    rules.small_bet = (2 + below(r, 10)) * chip;
+    rules.big_bet = rules.small_bet * (1 + below(r, 3));
+    rules.ante = below(r, 3) * chip;
+    rules.bring_in = 1 + below(r, (uint32_t)(rules.small_bet / chip) - 1) * chip;
+    rules.max_raises = (int64_t)below(r, 6) - 1;
+    rules.rake_numerator = below(r, 2) * 7;
+    rules.rake_cap = (int64_t)below(r, 5) - 1;
+    rules.game = (studeval_game)below(r, 3);
+    rules.bring_in_tie = (studeval_tie)below(r, 2);
+    rules.opener_tie = (studeval_tie)below(r, 2);
+    rules.odd_chip = (studeval_tie)below(r, 3);
+    rules.first_raise = (studeval_first_raise)below(r, 2);
+    rules.open_pair = (studeval_open_pair)below(r, 4);
+    rules.short_all_in = (studeval_short_all_in)below(r, 2);
+    rules.uncapped_heads_up = (int)below(r, 2);
+    rules.free_fold = (int)below(r, 2);
+    rules.burns = (int)below(r, 2);
+    const int seats = below(r, 3) ? 2 + (int)below(r, 7) : STUDEVAL_SEATS;
+    REQUIRE(!studeval_make_table(&table, &rules, seats));
+    return table;
+}
+
+static void random_stacks(run *r, const studeval_table *table, int64_t *stacks) {
+    const uint32_t deepest = below(r, 2) ? 12 : 300;
+    for (size_t seat = 0; seat < table->seats; seat++)
+        stacks[seat] = below(r, deepest) * (table->small_bet / 4 + 1);
+}
+
+static int64_t legal_action(run *r, unsigned legal) {
+    for (;;) {
+        uint32_t action = below(r, STUDEVAL_ACTIONS);
+        if (legal >> action & 1 && (action != STUDEVAL_FOLD || !below(r, 8)))
+            return action;
+    }
+}
+
+/* A resample of a resample is the same: neither has kept anything that the seat cannot see. */
+static void check_search(run *r, const studeval_table *table, const studeval_play *play) {
+    const int64_t seat = below(r, table->seats);
+    studeval_play once, twice;
+    double shares[2];
+    memcpy(&once, play, sizeof once);
+    memcpy(&twice, play, sizeof twice);
+    REQUIRE(!studeval_resample(table, &twice, seat, 1));
+    REQUIRE(!studeval_equity(table, &once, seat, 20, 3, &shares[0]));
+    REQUIRE(!studeval_equity(table, &twice, seat, 20, 3, &shares[1]));
+    REQUIRE(!studeval_resample(table, &once, seat, 2) &&
+            !studeval_resample(table, &twice, seat, 2));
+    REQUIRE(!memcmp(&once, &twice, sizeof once) && shares[0] == shares[1]);
+    REQUIRE(studeval_resample(table, &once, table->seats, 2) == STUDEVAL_BAD_SEAT);
+    sign(r, once.cards[1][0] + (uint64_t)(shares[0] * 1024));
+}
+
+/* Paid again from its chips and cards alone, a finished hand gives the same. */
+static void check_payout(run *r, const studeval_table *table, const studeval_play *play) {
+    const size_t seats = table->seats;
+    int64_t *payoffs = malloc(seats * 8), *stacks = malloc(seats * 8), *payouts = malloc(seats * 8),
+            raked = 0;
+    int8_t *cards = malloc(seats * STUDEVAL_MOST_CARDS);
+    for (size_t at = 0; at < seats * STUDEVAL_MOST_CARDS; at++) {
+        const size_t seat = at / STUDEVAL_MOST_CARDS, nth = at % STUDEVAL_MOST_CARDS;
+        cards[at] = (int8_t)(nth < play->dealt[seat] ? play->cards[seat][nth] : -1);
+    }
+    studeval_payoffs(table, play, payoffs);
+    studeval_stacks(table, play, stacks);
+    const studeval_status status =
+        studeval_settle(table, play->put_in, cards, play->live, play->community, payouts);
+    REQUIRE(status == (play->live ? STUDEVAL_OK : STUDEVAL_BAD_SEAT));
+    for (size_t seat = 0; seat < seats; seat++) {
+        REQUIRE(stacks[seat] >= 0 && stacks[seat] == play->starting_stacks[seat] + payoffs[seat]);
+        REQUIRE(status || payoffs[seat] == payouts[seat] - play->put_in[seat]);
+        sign(r, (uint64_t)payoffs[seat]);
+        raked -= payoffs[seat];
+    }
+    REQUIRE(raked >= 0 && raked <= table->house.rake_cap &&
+            (table->house.rake_numerator || !raked));
+    free(payoffs), free(stacks), free(payouts), free(cards);
+}
+
+static void check_hands(run *r, const studeval_table *table) {
+    static const int64_t bad[] = {-1, 5, 32, 33, 64, 65, INT64_MAX, INT64_MIN};
+    int64_t *stacks = malloc(table->seats * sizeof *stacks);
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        studeval_play play, before;
+        random_stacks(r, table, stacks);
+        if (seed % 8)
+            REQUIRE(!studeval_deal_with_stacks(table, &play, seed, stacks));
+        else
+            studeval_deal(table, &play, seed);
+        for (;;) {
+            int64_t action = below(r, 2) ? bad[below(r, 8)] : below(r, STUDEVAL_ACTIONS);
+            memcpy(&before, &play, sizeof play);
+            if ((uint64_t)action >= STUDEVAL_ACTIONS || !(play.legal >> action & 1))
+                REQUIRE(studeval_act(table, &play, action) == STUDEVAL_ILLEGAL_ACTION);
+            stacks[seed % table->seats] = seed % 2 ? -1 : INT64_MAX;
+            REQUIRE(studeval_deal_with_stacks(table, &play, seed, stacks) == STUDEVAL_BAD_CHIPS);
+            REQUIRE(!memcmp(&before, &play, sizeof play));
+            if (!below(r, 40))
+                check_search(r, table, &play);
+            if (play.actor < 0)
+                break;
+            REQUIRE(!studeval_act(table, &play, legal_action(r, play.legal)));
+        }
+        sign(r, play.key);
+        check_payout(r, table, &play);
+    }
+    free(stacks);
+}
+
+/* As studeval/vector/observation.py lays it out, but keeping so few turns that many are left out.
+ */
+static studeval_observation observation_for(size_t seats) {
+    enum { SEAT = 65, KEPT = 2 };
+    const size_t seventh = 111 + seats * SEAT, turns = seventh + STUDEVAL_DECK + seats;
+    const studeval_offsets at = {0,       52,
+                                 104,     109,
+                                 110,     111,
+                                 seventh, turns - seats,
+                                 turns,   turns + seats * STUDEVAL_STREETS * KEPT,
+                                 52,      53,
+                                 54,      55,
+                                 60,      SEAT,
+                                 KEPT};
+    return (studeval_observation){at, seats, 16};
+}
+
+/* A view of a row gives the observation that the row does. */
+static void check_views(run *r, const studeval_plays *rows, const studeval_observation *form) {
+    const int64_t chosen = below(r, (uint32_t)rows->size);
+    const size_t width = form->at.size;
+    float *vectors = malloc(rows->size * width * sizeof *vectors),
+          *vector = malloc(width * sizeof *vector);
+    studeval_observe_rows(rows, form, vectors);
+    if (rows->legal[chosen]) {
+        studeval_view view;
+        uint8_t *moves = malloc(studeval_view_rows(rows, form, &chosen, 1, &view) + 1);
+        studeval_copy_moves(rows, &chosen, 1, &view, moves);
+        studeval_observe_views(&view, 1, moves, form, vector);
+        REQUIRE(!memcmp(vector, vectors + (size_t)chosen * width, width * sizeof *vector));
+        for (size_t i = 0; i < width; i++)
+            sign(r, (uint64_t)(int64_t)(vector[i] * 16));
+        free(moves);
+    }
+    free(vectors), free(vector);
+}
+
+/* Logs start with room for one move, so that each has to grow several times. */
+static void check_rows(run *r, const studeval_table *table) {
+    enum { ROWS = 12 };
+    const size_t seats = table->seats;
+    const studeval_observation form = observation_for(seats);
+    studeval_space space = {ROWS, ROWS};
+    studeval_plays rows = {table,
+                           7,
+                           ROWS,
+                           &space,
+                           malloc(ROWS),
+                           malloc(ROWS * sizeof *rows.plays),
+                           calloc(ROWS, 1),
+                           calloc(ROWS, 8),
+                           malloc(ROWS * sizeof *rows.logs),
+                           malloc(ROWS * sizeof *rows.streets),
+                           malloc(ROWS * sizeof *rows.observers)};
+    int64_t actions[ROWS], *chips = malloc(ROWS * seats * sizeof *chips);
+    uint8_t is_legal[ROWS * STUDEVAL_ACTIONS];
+    int8_t decks[ROWS * STUDEVAL_DECK];
+    memset(decks, -1, sizeof decks);
+    for (size_t row = 0; row < ROWS; row++) {
+        rows.logs[row] = (studeval_log){row, 0, 1};
+        decks[row * STUDEVAL_DECK + below(r, STUDEVAL_DECK)] = (int8_t)below(r, STUDEVAL_DECK);
+        random_stacks(r, table, chips + row * seats);
+    }
+    studeval_fill_decks(&rows, decks);
+    REQUIRE(studeval_deal_rows(&rows, chips, seats, (uint8_t *)decks) == ROWS);
+    for (int step = 0; step < 120; step++) {
+        studeval_legal_rows(&rows, is_legal);
+        for (size_t row = 0; row < ROWS; row++)
+            actions[row] = rows.legal[row] ? legal_action(r, rows.legal[row]) : -1;
+        rows.moves = realloc(rows.moves, space.needed);
+        REQUIRE(studeval_act_rows(&rows, actions) == ROWS);
+        check_views(r, &rows, &form);
+        studeval_payoffs_rows(&rows, chips);
+        sign(r, (uint64_t)chips[below(r, ROWS)]);
+        sign(r, is_legal[below(r, ROWS)]);
+        studeval_stacks_rows(&rows, chips);
+        REQUIRE(step % 3 || studeval_deal_rows(&rows, chips, seats, NULL) == ROWS);
+    }
+    decks[0] = decks[1];
+    REQUIRE(studeval_deal_deck(table, rows.plays, (uint8_t *)decks) == STUDEVAL_DUPLICATE_CARD);
+    decks[0] = STUDEVAL_DECK;
+    REQUIRE(studeval_deal_deck(table, rows.plays, (uint8_t *)decks) == STUDEVAL_BAD_CARD);
+    void *blocks[] = {rows.moves, rows.plays,   rows.legal,     rows.deals,
+                      rows.logs,  rows.streets, rows.observers, chips};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        free(blocks[i]);
+}
+
+void check_table(run *r, const studeval_table *table) {
+    check_hands(r, table);
+    check_rows(r, table);
+}
+
+#define REFUSED(field, value, status)                                                              \
+    do {                                                                                           \
+        studeval_rules bad = studeval_default_rules();                                             \
+        bad.field = value;                                                                         \
+        REQUIRE(studeval_make_table(&table, &bad, 2) == status && table.seats == 6);               \
+    } while (0)
+
+void check_bad_tables(void) {
+    const studeval_rules rules = studeval_default_rules();
+    studeval_table table;
+    REQUIRE(!studeval_make_table(&table, &rules, 6));
+    REQUIRE(studeval_make_table(&table, &rules, 1) == STUDEVAL_BAD_SEAT);
+    REQUIRE(studeval_make_table(&table, &rules, 9) == STUDEVAL_BAD_SEAT);
+    REFUSED(game, (studeval_game)3, STUDEVAL_BAD_GAME);
+    REFUSED(bring_in, 0, STUDEVAL_BAD_RULES);
+    REFUSED(bring_in, 10, STUDEVAL_BAD_RULES);
+    REFUSED(big_bet, 9, STUDEVAL_BAD_RULES);
+    REFUSED(big_bet, INT64_MAX, STUDEVAL_BAD_RULES);
+    REFUSED(ante, -1, STUDEVAL_BAD_RULES);
+    REFUSED(max_raises, -2, STUDEVAL_BAD_RULES);
+    REFUSED(rake_numerator, 101, STUDEVAL_BAD_RULES);
+    REFUSED(rake_denominator, 0, STUDEVAL_BAD_RULES);
+    REFUSED(opener_tie, STUDEVAL_BY_BEST_FIVE, STUDEVAL_BAD_RULES);
+    REFUSED(open_pair, (studeval_open_pair)4, STUDEVAL_BAD_RULES);
+    REFUSED(burns, 2, STUDEVAL_BAD_RULES);
+}

@@ -1,0 +1,89 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from studeval import Action, Hand, HandBatch, Rules, TableError
+from support import call_down
+from support.batches import assert_views_are, random_actions
+
+NAMES = "rows seat cards up_cards legal street pot to_call community key bets stacks live".split()  # noqa: SIM905
+
+
+def some_way_in(seats=4, size=30):
+    batch, rng = HandBatch(Rules(), seats, size, 1, 70), np.random.default_rng(1)
+    for _ in range(9):
+        batch.act(random_actions(batch, rng, 2))
+    assert 0 < batch.is_over.sum() < size
+    return batch
+
+
+def test_rows_are_chosen_by_index_or_by_mask():
+    batch = some_way_in()
+    playing = np.flatnonzero(~batch.is_over)
+    mask = batch.actor == 2
+    for rows, expected in [
+        (None, playing),
+        (playing[[3, 0, 3]], playing[[3, 0, 3]]),
+        (playing[:2].tolist(), playing[:2]),
+        (mask, np.flatnonzero(mask)),
+        (mask.tolist(), np.flatnonzero(mask)),
+        ([], playing[:0]),
+    ]:
+        views = batch.views(rows)
+        assert (views.rows.tolist(), len(views), views.rules) == (
+            [*expected],
+            len(expected),
+            Rules(),
+        )
+        assert_views_are(views, [batch.hand(row).view(batch.actor[row]) for row in expected])
+
+
+def test_rows_that_cannot_be_viewed_are_named():
+    batch = some_way_in()
+    over = np.flatnonzero(batch.is_over)[0]
+    for rows, words in [
+        ([over], f"row {over} is over"),
+        (np.ones(30, bool), f"row {over} is over"),
+        ([30], "a row must be from 0 to 29"),
+        ([-1], "a row must be from 0 to 29"),
+        ([2**64], "a row must be from 0 to 29"),
+        (np.ones(29, bool), "a mask of rows"),
+        ([[1]], "a list of indices"),
+        ([0.5], "integers"),
+    ]:
+        with pytest.raises((TableError, TypeError), match=words):
+            batch.views(rows)
+
+
+def test_views_never_change_and_pickle():
+    batch = some_way_in()
+    rows = np.flatnonzero(~batch.is_over)
+    expected = [batch.hand(row).view(batch.actor[row]) for row in rows]
+    views = batch.views(rows)
+    rows[:] = 0
+    batch.act(batch.legal.argmax(axis=1))
+    batch.deal()
+    for each in (views, pickle.loads(pickle.dumps(views))):
+        assert_views_are(each, expected)
+        for name in NAMES:
+            with pytest.raises(ValueError, match="read-only"):
+                getattr(each, name).fill(0)
+            with pytest.raises(AttributeError):
+                setattr(each, name, 0)
+
+
+@pytest.mark.parametrize("seats", [2, 8])
+def test_hands_that_the_actor_cannot_tell_apart_give_the_same_bytes(seats):
+    """Each pair of batches has other hole cards for the others, and other cards to come."""
+    hand = Hand(Rules(), [300] * seats, 1)
+    ends = set()
+    while not hand.is_over:
+        batches = [HandBatch.from_view(hand.view(hand.actor), 3, seed) for seed in (1, 2)]
+        assert not np.array_equal(batches[0].cards, batches[1].cards)
+        assert pickle.dumps(batches[0].views()) == pickle.dumps(batches[1].views())
+        ends.add(call_down(batches[0].hand(0)).cards)
+        hand.act(
+            Action.BET_RAISE if len(hand.moves) % 5 == 0 and hand.raise_to else Action.CHECK_CALL
+        )
+    assert len(ends) > 4
