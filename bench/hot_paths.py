@@ -12,6 +12,7 @@ from studeval import (
     BettingTable,
     Hand,
     HandBatch,
+    Matchup,
     Range,
     Rules,
     best_five_many,
@@ -42,6 +43,7 @@ ROWS = random_rows(100_000)
 LOWS = Range("(LL)L:nopair")
 WIDE = ROWS.astype(np.int64)
 SIX = random_rows(5000, 42).reshape(-1, 6, 7).astype(np.int64)
+MATCHUP = Matchup(["7d4c5h2s", "9cKhQd3d"])
 LISTS = ROWS[:5000].tolist()
 
 
@@ -70,6 +72,9 @@ HOT_PATHS = {
     "sampling a range": lambda: equity([THIRD[0], LOWS], samples=200_000, seed=1, by_holding=True),
     "sampling in chains": lambda: equity([LOWS] * 8, samples=300, seed=1),
     "counting": lambda: equity(["As2s3d7c", "KhKd9c4h"], method="exact"),
+    "counting ranges": lambda: equity(["(xx)7d4c5h2s:4low", "(xx)9cKhQd3d:pair"]),
+    "Matchup.shares": partial(MATCHUP.shares, 0, MATCHUP.weights(1, "x")),
+    "Matchup.unblocked": partial(MATCHUP.unblocked, MATCHUP.weights(1, "x")),
     "a hand": lambda: hands(play),
     "a hand, with views": lambda: hands(play_from_views),
     "HandBatch": stepping(6),

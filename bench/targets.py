@@ -67,6 +67,21 @@ TARGETS = [
     Target("exact three-way fifth: time / 2M peer deals", "exact_fifth[1]", "peer_fifth", most=1),
     Target("exact: two threads, speed-up", "exact_fifth[1]", "exact_fifth[2]", least=1.7),
     Target("exact sixth street: speed / poker-equity", "peer_sixth", "exact_sixth", least=1),
+    Target("Matchup.shares: time a holding / evaluate_many", "shares", "batch[1]", most=6),
+    Target("Matchup.unblocked: the same", "unblocked", "batch[1]", most=2),
+    Target("Matchup.shares: speed / dense float32 product", "dense_product", "shares"),
+    *(
+        Target(
+            f"exact ranges, {kind}, street {street}: time / (xx)",
+            f"two_ranges[{street}-{kind}]",
+            f"two_ranges[{street}-any]",
+            most=4,
+        )
+        for street in (5, 6)
+        for kind in ("conditions", "weights")
+    ),
+    Target("solving seventh street to 0.05%: seconds", "solving[7-0.0005]", "one", most=1),
+    Target("solving sixth street to 0.5%: seconds", "solving[6-0.005]", "one", most=60),
     Target("PHH replay: speed / PokerKit", "phh_pokerkit", "phh", least=5),
     Target("PokerStars: time a hand, 10x the file", "pokerstars[10]", "pokerstars[1]", most=1.1),
     Target("PokerStars: KB a hand, to know repeats", "stars memory, a hand", "one", most=0.25),

@@ -43,7 +43,8 @@ typedef enum {
     STUDEVAL_BAD_RULES,
     STUDEVAL_BAD_SEAT,
     STUDEVAL_BAD_CHIPS,
-    STUDEVAL_BAD_SAMPLES
+    STUDEVAL_BAD_SAMPLES,
+    STUDEVAL_BAD_WEIGHTS
 } studeval_status;
 
 typedef enum { STUDEVAL_FASTEST, STUDEVAL_PORTABLE, STUDEVAL_NEON, STUDEVAL_AVX2 } studeval_kernel;
@@ -244,6 +245,43 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
 studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
                                 const int8_t *cards, unsigned live, int community,
                                 int64_t *payouts);
+
+/* Range against range, for two seats on seventh street. */
+
+enum { STUDEVAL_MOST_UNSEEN = 44, STUDEVAL_MOST_HOLDINGS = 13244 };
+
+/* The largest weight. Any sum of weights then fits in a float. */
+#define STUDEVAL_MOST_WEIGHT 1e30
+
+typedef struct {
+    uint16_t holding, strength;
+    uint8_t places[3]; /* of its cards, among those that are unseen */
+    uint8_t
+        against_twin; /* 2 if it beats the other seat's holding of the same cards, 1 if it ties */
+} studeval_ranked;
+
+/* Every three down cards that two boards and some dead cards leave. It takes about 460 KB, so do
+ * not put it on the stack. Read `size` and `holdings`. Any number of threads may share one. */
+typedef struct {
+    size_t size, unseen, halves;
+    uint8_t holdings[STUDEVAL_MOST_HOLDINGS][3];          /* in dictionary order */
+    studeval_ranked ranked[2][2][STUDEVAL_MOST_HOLDINGS]; /* by half and seat, the weakest first */
+} studeval_matchup;
+
+/* `boards` is seat 0's four up cards and then seat 1's. At least six cards must be left. On
+ * failure, the matchup is unchanged. */
+studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t boards[8],
+                                      const uint8_t *dead, size_t dead_count, studeval_game game);
+
+/* For each holding of `seat`, sums over the other seat's holdings that share no card with it. Each
+ * adds its weight times the share of the pot that `seat` wins against it. `weights` and `out` have
+ * a place for each holding, and must not overlap. On failure, `out` is unchanged. */
+studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const double *weights,
+                                double *out);
+
+/* The same sum, of the weights alone. */
+studeval_status studeval_unblocked(const studeval_matchup *matchup, const double *weights,
+                                   double *out);
 
 /* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven. */
 

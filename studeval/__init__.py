@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .batch import best_five_many, category, evaluate_many, kernels
     from .odds import Equity, Range, SeatEquity, equity, equity_by_street
     from .odds.many import Equities, equity_many
+    from .odds.matchup import Matchup
     from .table import (
         Action,
         Award,
@@ -62,6 +63,7 @@ __all__ = [
     "HistoryError",
     "IllegalActionError",
     "LiveHand",
+    "Matchup",
     "Pot",
     "Range",
     "RangeError",
@@ -99,6 +101,7 @@ _LAZY = {
     ".batch": ("best_five_many", "category", "evaluate_many", "kernels"),
     ".odds": ("Equity", "Range", "SeatEquity", "equity", "equity_by_street"),
     ".odds.many": ("Equities", "equity_many"),
+    ".odds.matchup": ("Matchup",),
     ".table": (
         "Action",
         "Award",

@@ -33,9 +33,11 @@ UNLIMITED: int = lib.STUDEVAL_UNLIMITED
 MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
-GROUP: int = lib.STUDEVAL_GROUP
+BUNCH: int = lib.STUDEVAL_BUNCH
 MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
 SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
+UNIT_BITS: int = lib.STUDEVAL_UNIT_BITS
+MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
 WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
 
 
@@ -247,9 +249,28 @@ def key_after(key: int, seat: int, action: int) -> int:
     return int(lib.studeval_key_after(key, seat, action))
 
 
-class Holdings(NamedTuple):
-    """`studeval_range` in equity.h, with NumPy arrays for its pointers."""
+class Matchup:
+    """A `studeval_matchup`. Its sums take float64 arrays, and return False for a bad weight."""
 
+    def __init__(self, boards: Sequence[int], dead: Sequence[int], game: str) -> None:
+        self._struct = ffi.new("studeval_matchup *")
+        cards = bytes(boards), bytes(dead), len(dead)
+        _check(lib.studeval_make_matchup(self._struct, *cards, game_code(game)))
+
+    def holdings(self) -> bytes:
+        return bytes(ffi.buffer(self._struct.holdings[0 : self._struct.size]))
+
+    def shares(self, seat: int, weights: Any, out: Any) -> bool:
+        return not lib.studeval_shares(self._struct, seat, _pointer(weights), _pointer(out))
+
+    def unblocked(self, weights: Any, out: Any) -> bool:
+        return not lib.studeval_unblocked(self._struct, _pointer(weights), _pointer(out))
+
+
+class Holdings(NamedTuple):
+    """`studeval_holdings` in equity.h, with NumPy arrays for its pointers."""
+
+    label: str  # for messages
     seats: int
     holdings: Any
     weights: Any = None
@@ -260,8 +281,13 @@ class Holdings(NamedTuple):
     in_common: Any = None
     is_own: bool = False  # whether these are one seat's holdings, to be given `by_holding`
 
+    @property
+    def cards(self) -> int:
+        """How many each holding has."""
+        return int(self.holdings[0]).bit_count()
 
-class Layout(NamedTuple):
+
+class Spot(NamedTuple):
     """`studeval_spot` in equity.h."""
 
     game: Game
@@ -272,12 +298,28 @@ class Layout(NamedTuple):
     next_card: str | None
     by_holding: bool = False
     chain: int = 0
-    holes: tuple[Holdings, ...] = ()  # of any two cards, among a seat's draws: its `by_pair`
 
-    def undivided(self) -> "Layout":
+    @property
+    def has_community(self) -> bool:
+        """Whether the seats share a seventh card, either named or still to come."""
+        is_named = self.named[0] & self.named[1] != 0
+        return is_named or any(part.seats.bit_count() > 1 for part in self.ranges)
+
+    def undivided(self) -> "Spot":
         """The same deals, with no subtotals by holding or by next card."""
         ranges = tuple([part._replace(is_own=False) for part in self.ranges])
         return self._replace(ranges=ranges, next_card=None, by_holding=False)
+
+
+class Groups(NamedTuple):
+    """`studeval_groups` in equity.h, with NumPy arrays for its pointers."""
+
+    drawn: int
+    dealt: Any
+    unit_weights: Any
+    starts: Any = None
+    members: Any = None
+    units: Any = None
 
 
 class Piece(NamedTuple):
@@ -324,7 +366,7 @@ class Sums(NamedTuple):
 
     deals: int
     tallies: list[Tally]  # by seat
-    # Arrays of `studeval_subtotal`, or None: for each range, each hole, and last the next cards.
+    # Arrays of `studeval_subtotal`, or None: for each range, and last the next cards.
     subtotals: list[Any]
 
     def plus(self, other: "Sums") -> "Sums":
@@ -337,27 +379,23 @@ class Sums(NamedTuple):
 
 
 class _SpotInC:
-    """A layout as `studeval_spot`, with the memory that it points into and that results go to."""
+    """A `studeval_spot`, with the memory that it points into and that results go to."""
 
-    def __init__(self, layout: Layout) -> None:
-        seats, count = len(layout.named), len(layout.ranges)
+    def __init__(self, spot: Spot) -> None:
+        seats, count = len(spot.named), len(spot.ranges)
         self.tallies = ffi.new("studeval_tally[]", seats)
         self._subtotals = [
-            _subtotals(len(part.holdings)) if part.is_own else None
-            for part in (*layout.ranges, *layout.holes)
+            _subtotals(len(part.holdings)) if part.is_own else None for part in spot.ranges
         ]
-        self._subtotals.append(_subtotals(seats, lib.STUDEVAL_DECK) if layout.next_card else None)
+        self._subtotals.append(_subtotals(seats, lib.STUDEVAL_DECK) if spot.next_card else None)
         *by_holding, by_next_card = map(_pointer, self._subtotals)
-        self._ranges = ffi.new("studeval_range[]", count)
-        for at, part in enumerate(layout.ranges):
-            arrays = map(_pointer, part[1:-1])
-            self._ranges[at] = (part.seats, len(part.holdings), *arrays, by_holding[at])
-        by_pair = [ffi.NULL] * seats
-        for at, part in enumerate(layout.holes, count):
-            by_pair[part.seats.bit_length() - 1] = by_holding[at]
-        game, next_card = GAMES.index(layout.game), NEXT_CARDS.index(layout.next_card)
-        cards = layout.deck, layout.named, layout.draws
-        how = next_card, by_next_card, layout.chain, by_pair
+        self._ranges = ffi.new("studeval_holdings[]", count)
+        for at, part in enumerate(spot.ranges):
+            _, players, *arrays, _ = part
+            self._ranges[at] = (players, len(part.holdings), *map(_pointer, arrays), by_holding[at])
+        game, next_card = GAMES.index(spot.game), NEXT_CARDS.index(spot.next_card)
+        cards = spot.deck, spot.named, spot.draws
+        how = next_card, by_next_card, spot.chain
         self.spot = ffi.new("studeval_spot *", (game, seats, count, self._ranges, *cards, *how))
 
     def sums(self, deals: int) -> Sums:
@@ -377,29 +415,30 @@ def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
     return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
 
 
-def count_fits(layout: Layout, tries: int) -> int:
-    in_c = _SpotInC(layout.undivided())
+def count_fits(spot: Spot, tries: int) -> int:
+    in_c = _SpotInC(spot.undivided())
     return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
-def chains_worth(layout: Layout, chains: int) -> float:
-    in_c = _SpotInC(layout.undivided())
+def chains_worth(spot: Spot, chains: int) -> float:
+    in_c = _SpotInC(spot.undivided())
     return float(lib.studeval_chains_worth(in_c.spot, chains))
 
 
-def sample(layout: Layout, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
+def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
     """Tallies each (stream, number of deals)."""
-    in_c, sampled = _SpotInC(layout), 0
+    in_c, sampled = _SpotInC(spot), 0
     for stream, deals in streams:
         lib.studeval_sample(in_c.spot, seed, stream, deals, in_c.tallies)
         sampled += deals
     return in_c.sums(sampled)
 
 
-def count(layout: Layout, piece: Piece) -> Sums:
+def count(spot: Spot, groups: Sequence[Groups], piece: Piece) -> Sums:
     """Its deals are counted only once over all the pieces, in those that tally seat 0."""
-    in_c = _SpotInC(layout)
-    deals = lib.studeval_count(in_c.spot, ffi.new("studeval_piece *", piece), in_c.tallies)
+    in_c = _SpotInC(spot)
+    c_groups = [(len(each.dealt), each.drawn, *map(_pointer, each[1:])) for each in groups]
+    deals = lib.studeval_count(in_c.spot, c_groups, [piece], in_c.tallies)
     if deals < 0:
         raise MemoryError("no memory for the tables of an exact count")
     return in_c.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)

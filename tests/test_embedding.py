@@ -27,6 +27,7 @@ def output(*command, **options):
         ("batch_rate", r"4,200,000 hands, of which 18\.[34]% make a low\n\d+ million .* kernel"),
         ("numba_loop", r"(47\.9|48\.[0-6])%"),
         ("pettingzoo_episode", r"(player_\d nets -?\d+\n){3}street"),
+        ("solve", r"Exploitability is 0\.0[0-4]\d% .*\n.*\n\nSeat 1 .* check +bet\n  pair +48%"),
         ("own_bot", r"searcher: [+-][\d.]+ chips a hand"),
         ("dask_cluster", r"tight wins \d+\.\d\d chips a hand\nAs2s3d has 3\d\.\d%"),
     ],

@@ -100,7 +100,8 @@ studeval_status studeval_settle(const studeval_table *table, const int64_t *put_
 /* Works out who draws how many cards, as studeval/odds/spot.py does. Returns whether the deck has
  * them. `shared` becomes the range of a community card, if one is to come. */
 static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d, size_t burns,
-                   studeval_spot *spot, studeval_range *shared, uint64_t singles[STUDEVAL_DECK]) {
+                   studeval_spot *spot, studeval_holdings *shared,
+                   uint64_t singles[STUDEVAL_DECK]) {
     size_t gone = d->dead, sevenths = 0;
     spot->deck = STUDEVAL_EVERY_CARD & ~d->seen;
     for (size_t seat = 0; seat < deals->seats; seat++) {
@@ -124,7 +125,7 @@ static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d
         return 0;
     for (size_t seat = 0; seat < spot->seats; seat++)
         spot->draws[seat]--;
-    *shared = (studeval_range){.seats = (1u << spot->seats) - 1, .holdings = singles};
+    *shared = (studeval_holdings){.seats = (1u << spot->seats) - 1, .holdings = singles};
     for (uint64_t left = d->community ? 0 : spot->deck; left; left &= left - 1)
         singles[shared->size++] = UINT64_C(1) << studeval_lowest_bit(left);
     spot->range_count = !d->community;
@@ -150,7 +151,7 @@ size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, siz
     for (size_t row = 0; row < deals->rows; row++) {
         const checked_row d = read_row(deals, row);
         uint64_t singles[STUDEVAL_DECK];
-        studeval_range shared;
+        studeval_holdings shared;
         studeval_spot spot = {.game = game, .ranges = &shared};
         studeval_tally tallies[STUDEVAL_SEATS], *tally = tallies;
         if (fault_of(&d) ||

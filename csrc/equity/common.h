@@ -37,7 +37,7 @@ static inline void studeval_add_deals(studeval_subtotal *subtotal, double weight
     subtotal->shares += shares;
 }
 
-static inline int studeval_is_community(const studeval_range *range) {
+static inline int studeval_is_community(const studeval_holdings *range) {
     return (range->seats & (range->seats - 1)) != 0;
 }
 

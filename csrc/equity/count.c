@@ -1,65 +1,134 @@
 /* Counts deals exactly, for one seat, the hero.
  *
+ * A run-out is all the cards that a seat takes from the deck. It may include cards of the seat's
+ * range, and its weight is then the total weight of the holdings within it.
+ *
  * Seats' run-outs depend on each other only by not sharing cards. The hero's and the middle seats'
  * are walked through; the last seat's are never walked, but counted. For each set of cards, a table
- * holds how many of its run-outs contain that set, and inclusion-exclusion over the subsets of the
- * cards in use leaves those that contain none. The hero's run-outs go by rising high, so the tables
- * for "a worse high" and "no better a high" only ever grow.
+ * holds the weight of its run-outs that contain that set, and inclusion-exclusion over the subsets
+ * of the cards in use leaves those that contain none. The hero's run-outs go by rising high, so the
+ * tables for "a worse high" and "no better a high" only ever grow. Weights in tables are whole
+ * numbers of units, so that a subtraction leaves no rounding error behind.
  */
 #include <stdlib.h>
 #include <string.h>
 
-#include "equity/common.h"
+#include "equity/subsets.h"
 
 enum { MOST_DRAWS = STUDEVAL_MOST_DRAWS, LOWS = 57 /* no low, and 56 that qualify */ };
 enum { WORSE, NO_BETTER, ANY, BANDS }; /* the last seat's score, against the hero's */
 
 typedef struct {
-    uint64_t places;    /* its cards, as a bit for each place in the deck */
+    uint64_t places, units;
+    uint32_t copies;
     uint16_t high, low; /* low: 0 to 56 */
 } runout;
 
-/* A set of places. Sets are numbered by size, and then in colex order. */
+/* The holdings that contain a set of cards. */
 typedef struct {
-    uint32_t size, number;
-} subset;
+    uint64_t units;
+    uint32_t copies, holding; /* the index of the holding that is the set itself, if any is */
+} containing;
 
 typedef struct {
+    size_t seat, size, drawn; /* a run-out has `size` cards, of which `drawn` are a holding's */
+    const studeval_holdings *range; /* that those come from */
+    containing *holdings;           /* by set, up to the size `drawn` */
+    runout *runouts;
+    size_t count; /* of those that have any weight */
+} player;
+
+/* The seats that have been walked through so far. */
+typedef struct {
+    uint64_t used;
+    double weight;
+    int64_t copies;
+    int high_ways, low_ways; /* how many share each half with the hero, or 0 if it is beaten */
+} walk;
+
+typedef struct {
+    const studeval_spot *spot;
     const studeval_piece *piece;
     studeval_tally *tally, *mirror; /* the hero's; the last seat's, or NULL */
-    size_t seats, deck_size, last_draws;
-    uint8_t deck[STUDEVAL_DECK], in_spot[STUDEVAL_DECK]; /* by place; by card, its place at first */
-    uint32_t choose[STUDEVAL_DECK + 1][MOST_DRAWS + 1];
-    /* What a set's number goes up by with one more place, above its own: by that, and its size. */
-    uint32_t growth[STUDEVAL_DECK][MOST_DRAWS];
-    int shares[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
+    numbering sets;
+    size_t deck_size;
+    uint8_t deck[STUDEVAL_DECK], place_of[STUDEVAL_DECK];
+    double shares[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
 
-    runout *runouts[STUDEVAL_SEATS], *rising, *scratch; /* `rising` is the last seat's, by high */
-    size_t sizes[STUDEVAL_SEATS];
+    player players[STUDEVAL_SEATS], *last; /* in the piece's order */
+    runout *rising, *scratch;              /* `rising` is the last seat's run-outs, by high */
     subset *subsets;
 
-    /* counts[set][band][column]: the run-outs in that band of highs that contain the set and have
+    /* units[set][band][column]: the run-outs in that band of highs that contain the set and have
      * the column's low or better. Only the lows that the last seat can make have a column. */
-    uint32_t *counts;
-    size_t first_set[MOST_DRAWS + 1], column[LOWS + 1], width;
+    uint64_t *units;
+    size_t column[LOWS + 1], width;
 
     runout hero;
-    double weight;
-    int64_t hero_deals, hero_shares;
-    double sweep_shares;
+    double hero_weight, hero_shares; /* of the deals that go with one unit of the hero's run-out */
+    int64_t hero_deals;
 } counter;
 
-static runout *list_runouts(const counter *c, studeval_game game, studeval_hand hand,
-                            uint64_t places, size_t below, size_t draws, runout *out) {
+/* Run-outs. */
+
+static runout *list_runouts(const counter *c, studeval_hand hand, uint64_t places, size_t below,
+                            size_t draws, runout *out) {
     if (!draws) {
+        const studeval_game game = c->spot->game;
         studeval_score score = studeval_contest(studeval_score_hand(hand, game), game);
-        *out = (runout){places, score.high, score.low ? score.low - STUDEVAL_WORST_EIGHT + 1 : 0};
+        *out = (runout){places, 1, 1, score.high,
+                        score.low ? score.low - STUDEVAL_WORST_EIGHT + 1 : 0};
         return out + 1;
     }
     for (size_t place = draws - 1; place < below; place++)
-        out = list_runouts(c, game, studeval_add_card(hand, c->deck[place]),
+        out = list_runouts(c, studeval_add_card(hand, c->deck[place]),
                            places | UINT64_C(1) << place, place, draws - 1, out);
     return out;
+}
+
+/* Fills in a player's table from the holdings of one group that the deck can still make. */
+static void enter_holdings(const counter *c, const player *p, const studeval_groups *groups,
+                           size_t group, uint64_t deck) {
+    memset(p->holdings, 0, c->sets.first[p->drawn + 1] * sizeof *p->holdings);
+    for (uint64_t at = groups->starts[group]; at < groups->starts[group + 1]; at++) {
+        const uint64_t index = groups->members[at];
+        uint64_t cards = p->range->holdings[index] ^ groups->dealt[group], places = 0;
+        if (cards & ~deck)
+            continue;
+        for (; cards; cards &= cards - 1)
+            places |= UINT64_C(1) << c->place_of[studeval_lowest_bit(cards)];
+        uint32_t numbers[1 << MOST_DRAWS];
+        number_subsets(&c->sets, places, p->drawn, numbers);
+        for (size_t i = 0; i < 1u << p->drawn; i++) {
+            p->holdings[numbers[i]].units += groups->units[at];
+            p->holdings[numbers[i]].copies += (uint32_t)p->range->copies[index];
+        }
+        p->holdings[numbers[(1u << p->drawn) - 1]].holding = (uint32_t)index;
+    }
+}
+
+/* Gives each run-out the total weight of the holdings within it. */
+static void weigh_runouts(const counter *c, player *p) {
+    for (runout *run = p->runouts; run < p->runouts + p->count; run++) {
+        uint32_t numbers[1 << MOST_DRAWS];
+        number_subsets(&c->sets, run->places, p->size, numbers);
+        run->units = run->copies = 0;
+        for (size_t i = 0; i < 1u << p->size; i++)
+            if (SUBSET_SIZE[i] == p->drawn) {
+                run->units += p->holdings[numbers[i]].units;
+                run->copies += p->holdings[numbers[i]].copies;
+            }
+    }
+}
+
+/* Copies the run-outs that have any weight, and returns how many there are. */
+static size_t keep_possible(const runout *from, runout *to, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        to[kept] = from[i];
+        kept += from[i].units != 0;
+    }
+    return kept;
 }
 
 /* One pass of a radix sort. Two sort a 13-bit high. */
@@ -78,44 +147,27 @@ static void sort_by_high(const counter *c, const runout *from, runout *to, size_
     sort_pass(c->scratch, to, size, 7);
 }
 
-/* Lists the subsets of `places` that have at most `most` members. */
-STUDEVAL_INLINE size_t list_subsets(const counter *c, uint64_t places, size_t most) {
-    subset *sets = c->subsets;
-    size_t count = 1;
-    sets[0] = (subset){0, 0};
-    for (; places; places &= places - 1) {
-        const uint32_t *growth = c->growth[studeval_lowest_bit(places)];
-        for (size_t i = 0, earlier = count; i < earlier; i++)
-            if (sets[i].size < most)
-                sets[count++] = (subset){sets[i].size + 1, sets[i].number + growth[sets[i].size]};
-    }
-    return count;
-}
+/* The last seat's tables. */
 
-static inline uint32_t *counts_of(const counter *c, size_t set, size_t band) {
-    return c->counts + (set * BANDS + band) * c->width;
+static inline uint64_t *units_of(const counter *c, size_t set, size_t band) {
+    return c->units + (set * BANDS + band) * c->width;
 }
 
 /* A set as large as a run-out needs no table: one run-out contains it, and is looked at. */
-STUDEVAL_INLINE void add_subsets(const counter *c, runout last, size_t band, size_t draws) {
-    static const uint8_t size_of[] = {0, 1, 1, 2, 1, 2, 2, 3}; /* by a bit for each card */
-    uint32_t sets[1 << MOST_DRAWS] = {0};
-    uint32_t *const counts = counts_of(c, 0, band);
+STUDEVAL_INLINE void add_subsets(const counter *c, runout last, size_t band, size_t size) {
+    uint32_t numbers[1 << MOST_DRAWS];
+    uint64_t *const units = units_of(c, 0, band);
     const size_t columns = c->column[last.low] + 1, stride = BANDS * c->width;
-    for (size_t card = 0; card < draws; card++, last.places &= last.places - 1)
-        for (size_t i = 0; i < 1u << card; i++)
-            sets[i + (1u << card)] =
-                sets[i] + c->growth[studeval_lowest_bit(last.places)][size_of[i]];
-    for (size_t i = 0; i < (1u << draws) - 1; i++)
-        counts[sets[i] * stride]++;
-    for (size_t i = 0; columns > 1 && i < (1u << draws) - 1; i++)
+    number_subsets(&c->sets, last.places, size, numbers);
+    for (size_t i = 0; i < (1u << size) - 1; i++)
+        units[numbers[i] * stride] += last.units;
+    for (size_t i = 0; columns > 1 && i < (1u << size) - 1; i++)
         for (size_t column = 1; column < columns; column++)
-            counts[sets[i] * stride + column]++;
+            units[numbers[i] * stride + column] += last.units;
 }
 
 static void add_to_band(const counter *c, runout last, size_t band) {
-    /* A constant count lets the compiler unroll the loops over the subsets. */
-    switch (c->last_draws) {
+    switch (c->last->size) {
     case 4: add_subsets(c, last, band, 4); break;
     case 3: add_subsets(c, last, band, 3); break;
     case 2: add_subsets(c, last, band, 2); break;
@@ -124,227 +176,296 @@ static void add_to_band(const counter *c, runout last, size_t band) {
 }
 
 static void clear_tables(counter *c) {
-    const size_t last = c->seats - 1;
     uint8_t made[LOWS] = {0};
-    for (size_t i = 0; i < c->sizes[last]; i++)
-        made[c->runouts[last][i].low] = 1;
+    for (size_t i = 0; i < c->last->count; i++)
+        made[c->rising[i].low] = 1;
     for (size_t low = 0; low < LOWS; low++)
         c->column[low + 1] = c->column[low] + made[low];
     c->width = c->column[LOWS] + 1;
-    memset(c->counts, 0, c->first_set[c->last_draws] * BANDS * c->width * sizeof *c->counts);
+    memset(c->units, 0, c->sets.first[c->last->size] * BANDS * c->width * sizeof *c->units);
 }
 
-/* How many share a half with the hero, the hero included, once one more hand is compared: 0 if the
- * hero is beaten. */
+/* Walking and counting. */
+
+/* How many share a half with the hero, the hero included, once one more hand is compared. */
 static inline int ways_after(int ways, int is_better, int is_equal) {
     return !ways || is_better ? 0 : ways + is_equal;
 }
 
+/* The run-outs that a holding of one player is in, once the others have taken theirs. */
+static uint32_t runouts_a_holding(const counter *c, const player *p) {
+    size_t left = c->deck_size;
+    for (const player *other = c->players; other <= c->last; other++)
+        left -= other == p ? p->drawn : other->size;
+    return c->sets.choose[left][p->size - p->drawn];
+}
+
 /* Tallies the last seat's run-outs that avoid the cards in use. */
-static void count_last(counter *c, uint64_t used, int high_ways, int low_ways) {
+static void count_last(counter *c, walk so_far) {
     const runout hero = c->hero;
+    const player *const last = c->last;
     const size_t equal = c->column[hero.low], better = c->column[hero.low + 1];
     /* First by bands of high and of low, each of which includes the bands before it. */
-    int32_t within[BANDS + 1][BANDS + 1] = {{0}};
-    for (size_t i = list_subsets(c, used, c->last_draws); i--;) {
-        subset set = c->subsets[i];
-        int32_t sign = set.size & 1 ? -1 : 1;
-        if (set.size == c->last_draws) {
-            runout last = c->runouts[c->seats - 1][set.number - c->first_set[set.size]];
-            int high[BANDS] = {last.high < hero.high, last.high <= hero.high, 1};
-            int low[BANDS] = {last.low < hero.low, last.low <= hero.low, 1};
+    uint64_t within[BANDS + 1][BANDS + 1] = {{0}}, copies = 0;
+    for (size_t i = list_subsets(&c->sets, so_far.used, last->size, c->subsets); i--;) {
+        const subset set = c->subsets[i];
+        if (set.size <= last->drawn)
+            copies += signed_by(set.size, last->holdings[set.number].copies);
+        if (set.size == last->size) {
+            const runout run = last->runouts[set.number - c->sets.first[set.size]];
+            const int high[BANDS] = {run.high < hero.high, run.high <= hero.high, 1};
+            const int low[BANDS] = {run.low < hero.low, run.low <= hero.low, 1};
             for (size_t h = 0; h < BANDS; h++)
                 for (size_t l = 0; l < BANDS; l++)
-                    within[h + 1][l + 1] += sign * (high[h] & low[l]);
+                    within[h + 1][l + 1] += high[h] & low[l] ? signed_by(set.size, run.units) : 0;
             continue;
         }
         for (size_t h = 0; h < BANDS; h++) {
-            const uint32_t *counts = counts_of(c, set.number, h);
-            within[h + 1][WORSE + 1] += sign * (int32_t)(counts[0] - counts[equal]);
-            within[h + 1][NO_BETTER + 1] += sign * (int32_t)(counts[0] - counts[better]);
-            within[h + 1][ANY + 1] += sign * (int32_t)counts[0];
+            const uint64_t *units = units_of(c, set.number, h);
+            within[h + 1][WORSE + 1] += signed_by(set.size, units[0] - units[equal]);
+            within[h + 1][NO_BETTER + 1] += signed_by(set.size, units[0] - units[better]);
+            within[h + 1][ANY + 1] += signed_by(set.size, units[0]);
         }
     }
     for (size_t h = 0; h < BANDS; h++)
         for (size_t l = 0; l < BANDS; l++) {
-            int64_t deals =
+            uint64_t units =
                 within[h + 1][l + 1] - within[h][l + 1] - within[h + 1][l] + within[h][l];
-            int high = ways_after(high_ways, h == ANY, h == NO_BETTER);
-            int low = ways_after(low_ways, l == ANY, l == NO_BETTER);
+            double weight = so_far.weight * (double)(int64_t)units;
+            int high = ways_after(so_far.high_ways, h == ANY, h == NO_BETTER);
+            int low = ways_after(so_far.low_ways, l == ANY, l == NO_BETTER);
             low = low && !hero.low ? STUDEVAL_NO_LOW : low;
-            c->tally->outcomes[high][low] += c->weight * (double)deals;
-            c->hero_shares += deals * c->shares[high][low];
+            c->tally->outcomes[high][low] += weight * (double)(int64_t)hero.units;
+            c->hero_shares += weight * c->shares[high][low];
         }
-    c->hero_deals += within[BANDS][BANDS];
+    c->hero_weight += so_far.weight * (double)(int64_t)within[BANDS][BANDS];
+    c->hero_deals += so_far.copies * (int64_t)copies;
 }
 
-static void walk_middle(counter *c, size_t turn, uint64_t used, int high_ways, int low_ways) {
-    if (turn == c->seats - 1) {
-        count_last(c, used, high_ways, low_ways);
+static void walk_middle(counter *c, const player *p, walk so_far) {
+    if (p == c->last) {
+        count_last(c, so_far);
         return;
     }
-    size_t first = turn == 1 ? c->piece->slice : 0, step = turn == 1 ? c->piece->slices : 1;
-    for (size_t i = first; i < c->sizes[turn]; i += step) {
-        runout other = c->runouts[turn][i], hero = c->hero;
-        if (!(other.places & used))
-            walk_middle(c, turn + 1, used | other.places,
-                        ways_after(high_ways, other.high > hero.high, other.high == hero.high),
-                        ways_after(low_ways, other.low > hero.low, other.low == hero.low));
+    const int is_sliced = p == &c->players[1];
+    const size_t first = is_sliced ? c->piece->slice : 0, step = is_sliced ? c->piece->slices : 1;
+    for (size_t i = first; i < p->count; i += step) {
+        const runout run = p->runouts[i], hero = c->hero;
+        if (run.places & so_far.used)
+            continue;
+        const walk further = {
+            so_far.used | run.places, so_far.weight * (double)(int64_t)run.units,
+            so_far.copies * run.copies,
+            ways_after(so_far.high_ways, run.high > hero.high, run.high == hero.high),
+            ways_after(so_far.low_ways, run.low > hero.low, run.low == hero.low)};
+        walk_middle(c, p + 1, further);
     }
 }
 
-static void credit(const counter *c, studeval_subtotal *subtotal) {
-    studeval_add_deals(subtotal, c->weight * (double)c->hero_deals,
-                       c->weight * (double)c->hero_shares);
+/* Results. */
+
+static void credit(const counter *c, studeval_subtotal *subtotal, uint64_t units) {
+    studeval_add_deals(subtotal, c->hero_weight * (double)units, c->hero_shares * (double)units);
 }
 
-static void credit_pairs(const counter *c, studeval_subtotal *by_pair) {
-    for (uint64_t lower = c->hero.places; lower; lower &= lower - 1)
-        for (uint64_t higher = lower & (lower - 1); higher; higher &= higher - 1) {
-            size_t pair = c->in_spot[c->deck[studeval_lowest_bit(lower)]] +
-                          c->choose[c->in_spot[c->deck[studeval_lowest_bit(higher)]]][2];
-            credit(c, &by_pair[pair]);
+/* Credits the hero's run-out to each holding within it, and to each card that may come next. */
+static void credit_parts(const counter *c) {
+    const player *const hero = c->players;
+    studeval_subtotal *const by_holding = hero->range ? hero->range->by_holding : NULL;
+    const int by_next_card = c->spot->next_card == STUDEVAL_NEXT_DRAWN;
+    if (!by_holding && !by_next_card)
+        return;
+    uint32_t numbers[1 << MOST_DRAWS];
+    uint64_t as_next[MOST_DRAWS] = {0}, places = c->hero.places;
+    number_subsets(&c->sets, places, hero->size, numbers);
+    for (size_t i = 0; i < 1u << hero->size; i++) {
+        if (SUBSET_SIZE[i] != hero->drawn)
+            continue;
+        const containing held = hero->holdings[numbers[i]];
+        if (by_holding && held.units)
+            credit(c, &by_holding[held.holding], held.units);
+        /* Any card beyond the holding is as likely as another to have come first. */
+        for (size_t card = 0; card < MOST_DRAWS; card++)
+            as_next[card] += i >> card & 1 ? 0 : held.units;
+    }
+    for (size_t card = 0; by_next_card && places; card++, places &= places - 1) {
+        size_t row = hero->seat * STUDEVAL_DECK + c->deck[studeval_lowest_bit(places)];
+        credit(c, &c->spot->by_next_card[row], as_next[card]);
+    }
+}
+
+static void tally_runout(const counter *c, studeval_tally *tally, runout run, double weight) {
+    uint16_t low = (uint16_t)(run.low ? run.low + STUDEVAL_WORST_EIGHT - 1 : 0);
+    studeval_tally_hand(tally, (studeval_score){run.high, low}, c->spot->game,
+                        weight * (double)(int64_t)run.units);
+}
+
+/* Heads-up, tallies the hands that the last seat ends with, by the hero's that they leave room for.
+ */
+static void tally_last(const counter *c, double weight) {
+    const player *const hero = c->players;
+    weight *= runouts_a_holding(c, hero);
+    for (const runout *run = c->rising; run < c->rising + c->last->count; run++) {
+        uint64_t units = 0;
+        for (size_t i = list_subsets(&c->sets, run->places, hero->drawn, c->subsets); i--;)
+            units += signed_by(c->subsets[i].size, hero->holdings[c->subsets[i].number].units);
+        tally_runout(c, c->mirror, *run, weight * (double)(int64_t)units);
+    }
+}
+
+/* Counts the deals that follow from the cards that each seat has been dealt. `weight` is that of
+ * one unit from every seat. Adds the hero's results to `total`, and returns the deals. */
+static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_subtotal *total) {
+    player *const hero = c->players;
+    for (player *p = hero; p <= c->last; p++) {
+        const studeval_hand hand = studeval_add_cards(studeval_empty_hand(), cards[p->seat]);
+        p->count =
+            (size_t)(list_runouts(c, hand, 0, c->deck_size, p->size, p->runouts) - p->runouts);
+        /* The last seat's own list stays whole, since it is looked up by number. */
+        runout *const kept = p == c->last ? c->rising : p->runouts;
+        if (p->drawn) {
+            weigh_runouts(c, p);
+            p->count = keep_possible(p->runouts, kept, p->count);
         }
-}
-
-static void tally_runout(studeval_tally *tally, runout hand, studeval_game game, double weight) {
-    uint16_t low = (uint16_t)(hand.low ? hand.low + STUDEVAL_WORST_EIGHT - 1 : 0);
-    studeval_tally_hand(tally, (studeval_score){hand.high, low}, game, weight);
-}
-
-/* Counts the deals that follow from one holding for each seat. */
-static int64_t sweep(counter *c, const studeval_spot *spot, const uint64_t *cards,
-                     uint64_t community) {
-    const size_t hero = c->piece->order[0], last = c->seats - 1;
-    for (size_t turn = 0; turn < c->seats; turn++) {
-        size_t seat = c->piece->order[turn];
-        list_runouts(c, spot->game, studeval_add_cards(studeval_empty_hand(), cards[seat]), 0,
-                     c->deck_size, spot->draws[seat], c->runouts[turn]);
+        if (p == hero || p == c->last)
+            sort_by_high(c, p->drawn ? kept : p->runouts, kept, p->count);
     }
-    sort_by_high(c, c->runouts[0], c->runouts[0], c->sizes[0]);
-    sort_by_high(c, c->runouts[last], c->rising, c->sizes[last]);
+    const runout *worse = c->rising, *no_better = c->rising, *end = c->rising + c->last->count;
     clear_tables(c);
-    for (size_t i = 0; i < c->sizes[last]; i++)
-        add_to_band(c, c->runouts[last][i], ANY);
+    for (const runout *run = c->last->runouts;
+         run < c->last->runouts + c->sets.choose[c->deck_size][c->last->size]; run++)
+        if (run->units)
+            add_to_band(c, *run, ANY);
 
     int64_t deals = 0;
-    c->sweep_shares = 0;
-    const runout *worse = c->rising, *no_better = c->rising, *end = c->rising + c->sizes[last];
-    for (size_t i = 0; i < c->sizes[0]; i++) {
-        c->hero = c->runouts[0][i];
+    for (size_t i = 0; i < hero->count; i++) {
+        c->hero = hero->runouts[i];
         while (worse < end && worse->high < c->hero.high)
             add_to_band(c, *worse++, WORSE);
         while (no_better < end && no_better->high <= c->hero.high)
             add_to_band(c, *no_better++, NO_BETTER);
-        c->hero_deals = c->hero_shares = 0;
-        walk_middle(c, 1, c->hero.places, 1, 1);
+        c->hero_weight = c->hero_shares = 0;
+        c->hero_deals = 0;
+        walk_middle(c, hero + 1, (walk){c->hero.places, weight, c->hero.copies, 1, 1});
 
         deals += c->hero_deals;
-        c->sweep_shares += (double)c->hero_shares;
-        tally_runout(c->tally, c->hero, spot->game, c->weight * (double)c->hero_deals);
-        if (spot->by_pair[hero])
-            credit_pairs(c, spot->by_pair[hero]);
-        if (spot->next_card == STUDEVAL_NEXT_COMMUNITY)
-            credit(c, &spot->by_next_card[hero * STUDEVAL_DECK + studeval_lowest_bit(community)]);
-        /* Any card of a run-out is as likely as another to have come first. */
-        if (spot->next_card == STUDEVAL_NEXT_DRAWN)
-            for (uint64_t places = c->hero.places; places; places &= places - 1)
-                credit(c, &spot->by_next_card[hero * STUDEVAL_DECK +
-                                              c->deck[studeval_lowest_bit(places)]]);
+        credit(c, total, c->hero.units);
+        credit_parts(c);
+        tally_runout(c, c->tally, c->hero, c->hero_weight);
     }
-    /* Each of the last seat's run-outs is in as many deals as another. */
-    for (size_t i = 0; c->mirror && i < c->sizes[last]; i++)
-        tally_runout(c->mirror, c->rising[i], spot->game,
-                     c->weight * (double)(deals / (int64_t)c->sizes[last]));
-    return deals;
+    if (c->mirror)
+        tally_last(c, weight);
+    return deals * runouts_a_holding(c, c->last);
 }
 
-/* Takes a holding from every range, reading `choice` as a mixed-radix number. */
-static int64_t count_choice(counter *c, const studeval_spot *spot, uint64_t choice) {
+/* Takes a group from every range, reading `choice` as a mixed-radix number. */
+static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t choice) {
+    const studeval_spot *const spot = c->spot;
     uint64_t cards[STUDEVAL_SEATS], deck = spot->deck, community = 0, copies = 1;
-    studeval_subtotal *held[STUDEVAL_SEATS] = {NULL}; /* of each seat's holding */
+    size_t chosen[STUDEVAL_SEATS] = {0};              /* the group that each seat draws from */
+    studeval_subtotal *held[STUDEVAL_SEATS] = {NULL}; /* of each holding that is dealt whole */
+    double weight = 1;
     memcpy(cards, spot->named, sizeof cards);
-    c->weight = 1;
-    for (size_t r = 0; r < spot->range_count; r++) {
-        const studeval_range *range = &spot->ranges[r];
-        size_t index = (size_t)(choice % range->size);
-        uint64_t holding = range->holdings[index];
-        if (holding & ~deck)
+    for (size_t r = 0; r < spot->range_count; choice /= groups[r++].count) {
+        const studeval_holdings *range = &spot->ranges[r];
+        const size_t group = (size_t)(choice % groups[r].count);
+        const uint64_t dealt = groups[r].dealt[group];
+        if (dealt & ~deck)
             return 0;
-        choice /= range->size;
-        deck ^= holding;
-        c->weight *= range->weights[index];
-        copies *= range->copies[index];
-        if (range->by_holding)
-            held[studeval_lowest_bit(range->seats)] = &range->by_holding[index];
-        community = studeval_is_community(range) ? holding : community;
+        deck ^= dealt;
+        weight *= groups[r].unit_weights[group];
+        community = studeval_is_community(range) ? dealt : community;
         for (size_t seat = 0; seat < spot->seats; seat++)
-            cards[seat] |= range->seats >> seat & 1 ? holding : 0;
+            cards[seat] |= range->seats >> seat & 1 ? dealt : 0;
+        if (groups[r].drawn)
+            chosen[studeval_lowest_bit(range->seats)] = group;
+        else
+            copies *= range->copies[group];
+        if (!groups[r].drawn && range->by_holding)
+            held[studeval_lowest_bit(range->seats)] = &range->by_holding[group];
     }
-    studeval_list_cards(deck, c->deck);
-    const int64_t deals = sweep(c, spot, cards, community);
-    const double shares[] = {c->sweep_shares, (double)deals * STUDEVAL_WHOLE_POT - c->sweep_shares};
-    for (size_t turn = 0; turn < (c->mirror ? 2u : 1u); turn++) {
-        studeval_subtotal *own = held[c->piece->order[turn]];
-        if (own)
-            studeval_add_deals(own, c->weight * (double)deals, c->weight * shares[turn]);
+    for (size_t place = studeval_list_cards(deck, c->deck); place--;)
+        c->place_of[c->deck[place]] = (uint8_t)place;
+    for (const player *p = c->players; p <= c->last; p++) {
+        if (p->drawn)
+            enter_holdings(c, p, &groups[p->range - spot->ranges], chosen[p->seat], deck);
+        if (!p->holdings[0].units)
+            return 0;
     }
+
+    studeval_subtotal total = {.weight = 0};
+    const int64_t deals = sweep(c, cards, weight, &total);
+    const size_t hero = c->players->seat;
+    if (held[hero])
+        studeval_add_deals(held[hero], total.weight, total.shares);
+    if (c->mirror && held[c->last->seat])
+        studeval_add_deals(held[c->last->seat], total.weight,
+                           total.weight * STUDEVAL_WHOLE_POT - total.shares);
+    if (spot->next_card == STUDEVAL_NEXT_COMMUNITY)
+        studeval_add_deals(
+            &spot->by_next_card[hero * STUDEVAL_DECK + studeval_lowest_bit(community)],
+            total.weight, total.shares);
     return (int64_t)copies * deals;
 }
 
 /* Heads-up, a half that one seat wins alone the other loses, and a tie is a tie for both. */
 static inline size_t mirrored(size_t ways) { return ways < 2 ? 1 - ways : ways; }
 
-static void prepare(counter *c, const studeval_spot *spot) {
-    c->deck_size = studeval_list_cards(spot->deck, c->deck);
-    for (size_t place = 0; place < c->deck_size; place++)
-        c->in_spot[c->deck[place]] = (uint8_t)place;
+static void prepare(counter *c, const studeval_groups *groups) {
+    const studeval_spot *const spot = c->spot;
+    c->deck_size = studeval_count_bits(spot->deck);
     for (size_t r = 0; r < spot->range_count; r++)
-        c->deck_size -= studeval_list_cards(spot->ranges[r].holdings[0], c->deck);
-    for (size_t n = 0; n <= STUDEVAL_DECK; n++)
-        for (size_t k = 0; k <= MOST_DRAWS; k++)
-            c->choose[n][k] = !k ? 1 : !n ? 0 : c->choose[n - 1][k - 1] + c->choose[n - 1][k];
-    for (size_t size = 0; size < MOST_DRAWS; size++)
-        c->first_set[size + 1] = c->first_set[size] + c->choose[c->deck_size][size];
-    for (size_t place = 0; place < c->deck_size; place++)
-        for (size_t size = 0; size < MOST_DRAWS; size++)
-            c->growth[place][size] = c->choose[c->deck_size][size] + c->choose[place][size + 1];
-    for (size_t turn = 0; turn < c->seats; turn++)
-        c->sizes[turn] = c->choose[c->deck_size][spot->draws[c->piece->order[turn]]];
+        c->deck_size -= studeval_count_bits(groups[r].dealt[0]);
+    number_sets(&c->sets, c->deck_size);
+    for (size_t turn = 0; turn < spot->seats; turn++) {
+        player *const p = c->last = &c->players[turn];
+        p->seat = c->piece->order[turn];
+        for (size_t r = 0; r < spot->range_count; r++)
+            if (groups[r].drawn && spot->ranges[r].seats >> p->seat & 1)
+                p->range = &spot->ranges[r], p->drawn = groups[r].drawn;
+        p->size = spot->draws[p->seat] + p->drawn;
+    }
     for (int high = 0; high <= STUDEVAL_SEATS; high++)
         for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
             c->shares[high][low] = studeval_share(high, low);
-    c->last_draws = spot->draws[c->piece->order[c->seats - 1]];
 }
 
-int64_t studeval_count(const studeval_spot *spot, const studeval_piece *piece,
-                       studeval_tally *tallies) {
-    counter c = {.piece = piece, .tally = &tallies[piece->order[0]], .seats = spot->seats};
+int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
+                       const studeval_piece *piece, studeval_tally *tallies) {
+    counter c = {.spot = spot, .piece = piece, .tally = &tallies[piece->order[0]]};
     c.mirror = piece->is_mirrored ? &tallies[piece->order[1]] : NULL;
-    prepare(&c, spot);
+    prepare(&c, groups);
 
-    size_t most = 0, sets = c.first_set[c.last_draws] + 1;
-    for (size_t turn = 0; turn < c.seats; turn++)
-        most = c.sizes[turn] > most ? c.sizes[turn] : most;
-    runout *lists = malloc((c.seats + 2) * most * sizeof *lists);
-    c.subsets = malloc((sets + most) * sizeof *c.subsets);
-    c.counts = malloc(sets * BANDS * (LOWS + 1) * sizeof *c.counts);
+    size_t most_runouts = 0, most_holdings = 0;
+    for (const player *p = c.players; p <= c.last; p++) {
+        size_t runouts = c.sets.choose[c.deck_size][p->size], sets = c.sets.first[p->drawn + 1];
+        most_runouts = runouts > most_runouts ? runouts : most_runouts;
+        most_holdings = sets > most_holdings ? sets : most_holdings;
+    }
+    runout *lists = malloc((spot->seats + 2) * most_runouts * sizeof *lists);
+    containing *holdings = malloc(spot->seats * most_holdings * sizeof *holdings);
+    c.subsets = malloc((c.sets.first[c.last->size + 1] + most_holdings) * sizeof *c.subsets);
+    c.units = malloc((c.sets.first[c.last->size] + 1) * BANDS * (LOWS + 1) * sizeof *c.units);
 
     int64_t deals = -1;
-    if (lists && c.subsets && c.counts) {
-        for (size_t turn = 0; turn < c.seats; turn++)
-            c.runouts[turn] = lists + turn * most;
-        c.rising = lists + c.seats * most;
-        c.scratch = c.rising + most;
+    if (lists && holdings && c.subsets && c.units) {
+        for (size_t turn = 0; turn < spot->seats; turn++) {
+            c.players[turn].runouts = lists + turn * most_runouts;
+            c.players[turn].holdings = holdings + turn * most_holdings;
+            c.players[turn].holdings[0] = (containing){1, 1, 0}; /* for a seat that draws none */
+        }
+        c.rising = lists + spot->seats * most_runouts;
+        c.scratch = c.rising + most_runouts;
         deals = 0;
         for (uint64_t choice = piece->first; choice < piece->end; choice++)
-            deals += count_choice(&c, spot, choice);
+            deals += count_choice(&c, groups, choice);
     }
     for (size_t high = 0; c.mirror && high <= 2; high++)
         for (size_t low = 0; low <= STUDEVAL_NO_LOW; low++)
             c.mirror->outcomes[mirrored(high)][mirrored(low)] = c.tally->outcomes[high][low];
     free(lists);
+    free(holdings);
     free(c.subsets);
-    free(c.counts);
+    free(c.units);
     return deals;
 }

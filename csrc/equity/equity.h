@@ -11,8 +11,9 @@
 enum {
     STUDEVAL_MOST_DRAWS = 4,     /* by one seat, in an exact count */
     STUDEVAL_SAMPLE_BLOCK = 256, /* deals sampled at a time */
-    STUDEVAL_GROUP = 32,         /* see studeval_range */
-    STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_range */
+    STUDEVAL_BUNCH = 32,         /* see studeval_holdings */
+    STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_holdings */
+    STUDEVAL_UNIT_BITS = 41,     /* see studeval_groups */
     STUDEVAL_LOW_TOPS = 9,       /* five to king */
     STUDEVAL_NO_LOW = 9,         /* see studeval_tally */
     STUDEVAL_WHOLE_POT = 1680    /* half of it divides by any number of winners */
@@ -32,7 +33,7 @@ typedef struct {
     unsigned seats; /* a bit for each that plays them: none if dead, all for a community card */
     size_t size;
     const uint64_t *holdings;
-    /* For counting and chains: each holding's weight, and how many written holdings it stands for.
+    /* Each holding's weight, for chains, and how many written holdings it stands for, for counting.
      */
     const double *weights;
     const uint64_t *copies;
@@ -42,15 +43,15 @@ typedef struct {
     const uint64_t *totals;
     const uint32_t *guide;
     /* For chains: the weights by which a chain's first deal is drawn, which total 2^53 at most, and
-     * the cards that all the holdings have in each group of STUDEVAL_GROUP. */
+     * the cards that all the holdings have in each bunch of STUDEVAL_BUNCH. */
     const uint64_t *proposals, *in_common;
     studeval_subtotal *by_holding; /* NULL, or one for each holding of a single seat's range */
-} studeval_range;
+} studeval_holdings;
 
 typedef struct {
     studeval_game game;
     size_t seats, range_count;
-    const studeval_range *ranges;
+    const studeval_holdings *ranges;
     uint64_t deck;                  /* the cards that are not named; ranges hold no others */
     uint64_t named[STUDEVAL_SEATS]; /* by seat */
     size_t draws[STUDEVAL_SEATS];   /* the cards that each seat takes at random */
@@ -62,9 +63,6 @@ typedef struct {
      * the chance that this deal should have, divided by the chance that it had.
      * Then each in turn is drawn again, and kept if it fits, which favours no deal. */
     size_t chain;
-    /* For counting. Unless NULL, a subtotal for every two cards of the deck, in colex order,
-     * over the deals in which that seat draws both. */
-    studeval_subtotal *by_pair[STUDEVAL_SEATS];
 } studeval_spot;
 
 /* One seat's results, each a sum of the weights of deals. In razz the low stands in the high's
@@ -94,17 +92,31 @@ size_t studeval_count_fits(const studeval_spot *spot, size_t tries);
 /* How many chains of equal weight so many of the spot's would be worth. */
 double studeval_chains_worth(const studeval_spot *spot, size_t chains);
 
+/* A range as a count takes it. The holdings of a group have some cards in common, which are dealt
+ * first. Their other `drawn` cards are drawn with the seat's run-out, so that one sweep does for
+ * the whole group. If `drawn` is 0, group n is holding n, and the last three arrays are not read.
+ */
+typedef struct {
+    size_t count, drawn;
+    const uint64_t *dealt;      /* by group */
+    const double *unit_weights; /* by group: what one unit weighs */
+    const uint64_t *starts;     /* where each group's members begin, and the last one's end */
+    const uint64_t *members;    /* indices of holdings */
+    const uint64_t *units;      /* by member: its weight, from 1 to 2^STUDEVAL_UNIT_BITS */
+} studeval_groups;
+
 /* A piece of an exact count, for the seat that is first in `order`. */
 typedef struct {
     size_t order[STUDEVAL_SEATS];
-    uint64_t first, end;  /* which ways of choosing a holding from every range */
+    uint64_t first, end;  /* which ways of choosing a group from every range */
     size_t slice, slices; /* which of the second seat's run-outs; one slice heads-up */
     int is_mirrored;      /* heads-up and with no next card: whether to tally the other seat too */
 } studeval_piece;
 
 /* Adds the piece to that seat's in `tallies`, which start empty, and returns its deals, or -1 if
- * memory runs out. No seat may draw more than STUDEVAL_MOST_DRAWS cards. */
-int64_t studeval_count(const studeval_spot *spot, const studeval_piece *piece,
-                       studeval_tally *tallies);
+ * memory runs out. `groups` has an item for each range. No seat's run-out may have more than
+ * STUDEVAL_MOST_DRAWS cards. */
+int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
+                       const studeval_piece *piece, studeval_tally *tallies);
 
 #endif

@@ -35,7 +35,7 @@ typedef struct {
     player players[STUDEVAL_SEATS];
 } sampler;
 
-static inline uint32_t pick_holding(const studeval_range *range, uint64_t *random) {
+static inline uint32_t pick_holding(const studeval_holdings *range, uint64_t *random) {
     uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
     size_t index = (size_t)(point * range->size >> STUDEVAL_WEIGHT_BITS);
     if (range->totals)
@@ -58,7 +58,7 @@ static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, run
                                 size_t deal) {
     uint64_t used = 0, clash = 0;
     for (size_t r = 0; r < spot->range_count; r++) {
-        const studeval_range *range = &spot->ranges[r];
+        const studeval_holdings *range = &spot->ranges[r];
         const uint32_t index = pick_holding(range, random);
         const uint64_t holding = runs[r].cards[deal] = range->holdings[index];
         runs[r].index[deal] = index;
@@ -83,7 +83,7 @@ typedef struct {
     double weight; /* 0 if some range had nothing left, and then the picks mean nothing */
 } chain;
 
-static inline uint64_t proposal_left(const studeval_range *range, size_t index, uint64_t used) {
+static inline uint64_t proposal_left(const studeval_holdings *range, size_t index, uint64_t used) {
     return range->proposals[index] & -(uint64_t)!(range->holdings[index] & used);
 }
 
@@ -92,21 +92,21 @@ static inline double uniform(uint64_t *random) {
 }
 
 /* Picks a holding that has no used card, and returns the total of all such holdings' proposals. */
-static uint64_t pick_unused(const studeval_range *range, uint64_t used, uint64_t *random,
+static uint64_t pick_unused(const studeval_holdings *range, uint64_t used, uint64_t *random,
                             uint32_t *pick) {
     uint64_t total = 0, in_chosen = 0;
     size_t chosen = 0;
-    for (size_t first = 0; first < range->size; first += STUDEVAL_GROUP) {
+    for (size_t first = 0; first < range->size; first += STUDEVAL_BUNCH) {
         const size_t end =
-            first + STUDEVAL_GROUP < range->size ? first + STUDEVAL_GROUP : range->size;
-        uint64_t in_group = 0;
-        if (range->in_common[first / STUDEVAL_GROUP] & used)
+            first + STUDEVAL_BUNCH < range->size ? first + STUDEVAL_BUNCH : range->size;
+        uint64_t in_bunch = 0;
+        if (range->in_common[first / STUDEVAL_BUNCH] & used)
             continue;
         for (size_t index = first; index < end; index++)
-            in_group += proposal_left(range, index, used);
-        total += in_group;
-        if (uniform(random) * (double)total < (double)in_group) /* reservoir sampling */
-            chosen = first, in_chosen = in_group;
+            in_bunch += proposal_left(range, index, used);
+        total += in_bunch;
+        if (uniform(random) * (double)total < (double)in_bunch) /* reservoir sampling */
+            chosen = first, in_chosen = in_bunch;
     }
     if (total)
         for (uint64_t point = (uint64_t)(uniform(random) * (double)in_chosen);
@@ -119,7 +119,7 @@ static uint64_t pick_unused(const studeval_range *range, uint64_t used, uint64_t
 static void start_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
     *c = (chain){.weight = 1};
     for (size_t r = 0; r < spot->range_count && c->weight; r++) {
-        const studeval_range *range = &spot->ranges[r];
+        const studeval_holdings *range = &spot->ranges[r];
         const uint64_t total = pick_unused(range, c->used, random, &c->picks[r]);
         c->weight *=
             range->weights[c->picks[r]] * (double)total / (double)range->proposals[c->picks[r]];
@@ -129,7 +129,7 @@ static void start_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
 
 static inline void move_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
     for (size_t r = 0; r < spot->range_count; r++) {
-        const studeval_range *range = &spot->ranges[r];
+        const studeval_holdings *range = &spot->ranges[r];
         const uint32_t pick = pick_holding(range, random);
         const uint64_t others = c->used ^ range->holdings[c->picks[r]];
         c->picks[r] = range->holdings[pick] & others ? c->picks[r] : pick;
@@ -145,7 +145,7 @@ double studeval_chains_worth(const studeval_spot *spot, size_t chains) {
     return squares ? sum * sum / squares : 0;
 }
 
-static size_t cards_in(const studeval_range *range) {
+static size_t cards_in(const studeval_holdings *range) {
     uint8_t list[STUDEVAL_DECK];
     return studeval_list_cards(range->holdings[0], list);
 }
@@ -154,7 +154,7 @@ static size_t cards_in(const studeval_range *range) {
 static inline void lay_picks(sampler *s, run *runs, size_t first) {
     slot *out = s->slots;
     for (size_t r = 0; r < s->spot->range_count; r++) {
-        const studeval_range *range = &s->spot->ranges[r];
+        const studeval_holdings *range = &s->spot->ranges[r];
         uint64_t *left = runs[r].cards;
         if (range->by_holding)
             memcpy(s->players[studeval_lowest_bit(range->seats)].holding + first, runs[r].index,
@@ -283,9 +283,9 @@ static void score_player(const sampler *s, player *p) {
 
 typedef struct {
     uint16_t best[BLOCK], ways[BLOCK];
-} half;
+} leaders;
 
-static void enter(half *restrict h, const uint16_t *restrict scores) {
+static void enter(leaders *restrict h, const uint16_t *restrict scores) {
     for (size_t deal = 0; deal < BLOCK; deal++) {
         uint16_t score = scores[deal], best = h->best[deal], ways = h->ways[deal];
         h->ways[deal] = (uint16_t)(score > best ? 1 : ways + (score == best));
@@ -304,7 +304,7 @@ STUDEVAL_INLINE void count_at_least(const uint16_t *scores, size_t deals, const 
         totals[i] += reached[i];
 }
 
-static void find_outcomes(const player *restrict p, const half *high, const half *low,
+static void find_outcomes(const player *restrict p, const leaders *high, const leaders *low,
                           uint16_t *restrict outcome) {
     for (size_t deal = 0; deal < BLOCK; deal++) {
         uint16_t high_ways = high->ways[deal] & -(p->high[deal] == high->best[deal]);
@@ -397,7 +397,7 @@ static void break_down(const sampler *s, const uint16_t *outcome, const uint32_t
     }
 }
 
-static void tally_player(const sampler *s, player *p, const half *high, const half *low,
+static void tally_player(const sampler *s, player *p, const leaders *high, const leaders *low,
                          studeval_tally *tally) {
     uint16_t outcome[BLOCK];
     find_outcomes(p, high, low, outcome);
@@ -417,7 +417,7 @@ static void tally_player(const sampler *s, player *p, const half *high, const ha
 
 static void assign_slots(sampler *s) {
     const studeval_spot *spot = s->spot;
-    for (const studeval_range *range = spot->ranges; range < spot->ranges + spot->range_count;
+    for (const studeval_holdings *range = spot->ranges; range < spot->ranges + spot->range_count;
          range++)
         for (size_t left = cards_in(range); left--; s->held++)
             for (size_t seat = 0; seat < spot->seats; seat++) {
@@ -461,7 +461,7 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
     assign_slots(&s);
 
     for (size_t done = 0; done < deals; done += BLOCK) {
-        half high = {{0}, {0}}, low = {{0}, {0}};
+        leaders high = {{0}, {0}}, low = {{0}, {0}};
         s.wanted = deals - done < BLOCK ? deals - done : BLOCK;
         deal_block(&s);
         for (size_t seat = 0; seat < spot->seats; seat++) {

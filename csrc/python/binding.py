@@ -27,5 +27,6 @@ def write(path: Path) -> None:
     for header in HEADERS:
         ffi.cdef(NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8")))
     ffi.cdef("#define STUDEVAL_VERSION_NUMBER ...\n#define STUDEVAL_MOST_CHIPS ...")
+    ffi.cdef("static const double STUDEVAL_MOST_WEIGHT;")
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))
     ffi.emit_c_code(str(path))

@@ -54,7 +54,8 @@ int studeval_category(uint16_t high) {
 const char *studeval_status_text(studeval_status status) {
     switch (status) {
     case STUDEVAL_OK: return "no error";
-    case STUDEVAL_BAD_COUNT: return "a hand has 5 to 7 cards, and a board 1 to 4";
+    case STUDEVAL_BAD_COUNT:
+        return "a hand has 5 to 7 cards, a board has 1 to 4, and a matchup needs 6 that are unseen";
     case STUDEVAL_BAD_CARD: return "a card is outside 0..51";
     case STUDEVAL_DUPLICATE_CARD: return "a card appears twice";
     case STUDEVAL_BAD_GAME: return "no such game";
@@ -67,6 +68,7 @@ const char *studeval_status_text(studeval_status status) {
     case STUDEVAL_BAD_CHIPS:
         return "chips cannot be negative, and those of one hand may total 2^53";
     case STUDEVAL_BAD_SAMPLES: return "samples must be from 1 to 10^12";
+    case STUDEVAL_BAD_WEIGHTS: return "a weight must be from 0 to 1e30";
     }
     return "no such status";
 }

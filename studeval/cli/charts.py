@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._files import replacing
 from ..cards import RANKS, UP, rank_of, suit_of
-from ..odds.grouping import LikeHoldings, like_holdings
+from .grouping import LikeHoldings, like_holdings
 from .output import counted, error_note, printable
 
 if TYPE_CHECKING:

@@ -2,18 +2,19 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from .._native import Game
+from .._checks import whole_number
+from .._native import MOST_SETTLED, Game
 from ..cards import DECK, NAMES, RANKS, SUITS, format_cards
-from ..errors import StudevalError
+from ..errors import StudevalError, TableError
 from ..odds import Equity, SeatEquity, equity
 from ..odds.calculator import METHODS
-from ..odds.chips import Call
-from ..odds.grouping import like_holdings
 from ..ranges.notation import suited_hints
 from ..table import Rules
 from . import charts
+from .grouping import like_holdings
 from .options import add_game, add_preset, add_seed
 from .output import complain, counted, error_note, printable, progress_bar, say, say_json, say_table
 from .story import GAME_NAMES
@@ -24,6 +25,26 @@ _FIGURES = (
 )
 _RAREST_SHOWN = 5e-5  # any rarer would print as 0.00
 _MOST_GROUPS = 200  # of holdings, in a table
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call that ends the betting. `pot` is all the other chips that will then be in it."""
+
+    pot: int
+    chips: int
+
+    def __post_init__(self) -> None:
+        whole_number(self.pot, "the pot", 0, MOST_SETTLED, TableError)
+        whole_number(self.chips, "the call", 1, MOST_SETTLED, TableError)
+
+    @property
+    def break_even(self) -> float:
+        return self.chips / (self.pot + self.chips)
+
+    def gain(self, equity: float) -> float:
+        """The mean chips by which calling does better than folding."""
+        return equity * (self.pot + self.chips) - self.chips
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from ..cards import format_cards
 from ..history import Record
-from ..odds import equity_by_street, position
-from ..odds.spot import Question
+from ..odds import equity_by_street
+from ..odds.spot import Question, ask_by_street
 from ..ranges.patterns import spell_card
 from ..table import Hand, events
 from .output import printable, say, say_json
@@ -88,8 +88,8 @@ def verdict(record: Record, hand: Hand) -> str:
 
 def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Takes]]:
     results = equity_by_street(hand, seed=0, threads=None)
-    for street, question, put_in in position.by_street(hand):
-        players = {each.seat: results[street].players[each.seat] for each in question.hands}
+    for street, question, put_in in ask_by_street(hand):
+        players = {each.number: results[street].players[each.number] for each in question.hands}
         chips = {seat: (p.chips or 0) / 10**record.places for seat, p in players.items()}
         total = sum(chips.values())
         shares = {seat: chips[seat] / total if total else p.equity for seat, p in players.items()}
@@ -97,13 +97,13 @@ def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Takes]]:
 
 
 def _command(question: Question, put_in: list[int]) -> str:
-    words = ["studeval", "equity", *(str(hand.cards).replace(" ", "") for hand in question.hands)]
+    words = ["studeval", "equity", *(str(hand.reading).replace(" ", "") for hand in question.hands)]
     words += ["--dead", " ".join(map(spell_card, question.dead))] if question.dead else []
     words += ["--game", question.rules.game] if question.rules.game != "stud8" else []
     words += ["--preset", "wsop"] if question.rules.burns else []
     if question.community is not None:
         words += ["--community", format_cards(question.community)]
-    playing = {hand.seat: put_in[hand.seat] for hand in question.hands}
+    playing = {hand.number: put_in[hand.number] for hand in question.hands}
     folded = [str(chips) for seat, chips in enumerate(put_in) if chips and seat not in playing]
     if len(set(playing.values())) > 1:  # side pots
         words += ["--put-in", *map(str, playing.values()), *(folded and ["--folded", *folded])]

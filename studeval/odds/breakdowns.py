@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._frozen import FrozenDict
-from .._native import WHOLE_POT, Layout, Sums
+from .._native import WHOLE_POT, Spot, Sums
 from ..cards import DECK
+from ..ranges.reading import Seat
 from .results import Extras, SeatEquity, mean_error
-from .spot import Seat
 
 Floats = NDArray[np.float64]
 
@@ -61,39 +61,39 @@ class _Rows(NamedTuple):
         return np.where(is_short, _MARGIN * needed - self.deals, 0)
 
 
-def first_deals(layout: Layout) -> int:
+def first_deals(spot: Spot) -> int:
     """The deals that would bring every row to its target, if all came up equally often."""
-    rows = [len(part.holdings) for part in layout.ranges if part.is_own]
-    return _DEALS_A_ROW * max([*rows, DECK if layout.next_card else 0])
+    rows = [len(part.holdings) for part in spot.ranges if part.is_own]
+    return _DEALS_A_ROW * max([*rows, DECK if spot.next_card else 0])
 
 
 class Breakdowns:
-    """The rows that a layout asks for, pooled over one count or several samples."""
+    """The rows that a spot asks for, pooled over one count or several samples."""
 
-    def __init__(self, layout: Layout, sums: Sums, is_sampled: bool) -> None:
+    def __init__(self, spot: Spot, sums: Sums, is_sampled: bool) -> None:
         *by_range, by_next_card = sums.subtotals
-        self._layout = layout
+        self._spot = spot
         self._first_deals = self._next_card_deals = sums.deals
-        self._parts = {part.seats: part for part in (*layout.ranges, *layout.holes) if part.is_own}
+        self._parts = {part.seats: part for part in spot.ranges if part.is_own}
         self._by_holding = {
             part.seats: _Rows.of(subtotals, is_sampled)
-            for part, subtotals in zip((*layout.ranges, *layout.holes), by_range, strict=True)
+            for part, subtotals in zip(spot.ranges, by_range, strict=True)
             if part.is_own
         }
-        seats = by_next_card if layout.next_card else ()
+        seats = by_next_card if spot.next_card else ()
         self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in seats]
         # A chain's deals are alike, so it takes several to tell as much as an independent one.
         self._repeats = {key: sums.deals / r.deals.sum() for key, r in self._by_holding.items()}
         self._topped_up: set[int] = set()
 
-    def top_ups(self, layout: Layout) -> Iterator[tuple[Layout, int]]:
-        """The further samples that are needed: a variation on the spot's layout, and its deals.
+    def top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
+        """The further samples that are needed: a variation on the spot, and its deals.
 
         A holding's equity does not depend on its weight, so a range is reweighted to deal its rare
         holdings more often.
         """
-        plain = layout.undivided()
-        for index, part in enumerate(layout.ranges):
+        plain = spot.undivided()
+        for index, part in enumerate(spot.ranges):
             if not part.is_own:
                 continue
             rows, written = self._by_holding[part.seats], part.weights / part.weights.sum()
@@ -110,20 +110,20 @@ class Breakdowns:
                 yield plain._replace(ranges=tuple(ranges)), ceil(deals * self._repeats[part.seats])
         growth = max([_ratio(r.shortfall, r.deals).max() for r in self._by_next_card], default=0)
         if growth:
-            yield plain._replace(next_card=layout.next_card), ceil(growth * self._next_card_deals)
+            yield plain._replace(next_card=spot.next_card), ceil(growth * self._next_card_deals)
 
-    def add(self, layout: Layout, sums: Sums) -> None:
+    def add(self, spot: Spot, sums: Sums) -> None:
         """Pools a top-up's sample with those before it."""
         *by_range, by_next_card = sums.subtotals
-        for part, subtotals in zip(layout.ranges, by_range, strict=True):
+        for part, subtotals in zip(spot.ranges, by_range, strict=True):
             if part.is_own:
                 rows = _Rows.of(subtotals)
                 chances = rows.chances * self._parts[part.seats].weights / part.weights
                 rows = rows._replace(chances=chances / chances.sum())
                 self._by_holding[part.seats] = self._by_holding[part.seats].plus(rows)
                 self._topped_up.add(part.seats)
-        self._next_card_deals += sums.deals if layout.next_card else 0
-        for seat, subtotals in enumerate(by_next_card if layout.next_card else ()):
+        self._next_card_deals += sums.deals if spot.next_card else 0
+        for seat, subtotals in enumerate(by_next_card if spot.next_card else ()):
             self._by_next_card[seat] = self._by_next_card[seat].plus(_Rows.of(subtotals))
 
     def of_seat(self, index: int, seat: Seat, player: SeatEquity) -> Extras:
@@ -131,12 +131,12 @@ class Breakdowns:
         if self._by_next_card:
             _, equities, errors = _keyed(range(DECK), self._by_next_card[index])
             extras = extras._replace(by_next_card=equities, next_card_errors=errors)
-        if not self._layout.by_holding or seat.listing is None:
+        if not self._spot.by_holding or seat.listing is None:
             return extras
-        listing, cards = seat.listing, seat.cards
+        listing, reading = seat.listing, seat.reading
         weights, ones = listing.weights / listing.weights.max(), np.ones(len(listing.weights))
         if part := self._parts.get(1 << index):
-            at = part.holdings.searchsorted(listing.cards ^ cards.named)
+            at = part.holdings.searchsorted(listing.cards ^ reading.named)
             rows = _Rows(*(column[at] for column in self._by_holding[part.seats]))
             # Holdings that were merged for having the same cards share their set's chance.
             rows = rows._replace(chances=rows.chances * weights / part.weights[at])
@@ -144,7 +144,7 @@ class Breakdowns:
             rows = _Rows(
                 ones, weights / weights.sum(), ones * player.equity, ones * player.std_error
             )
-        chances, equities, errors = _keyed(listing.as_dealt(cards.places, cards.written), rows)
+        chances, equities, errors = _keyed(listing.as_dealt(reading.places, reading.written), rows)
         return extras._replace(by_holding=equities, holding_chances=chances, holding_errors=errors)
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
+from math import hypot
+from operator import sub
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from .. import _parallel
@@ -16,15 +19,14 @@ from ..errors import EquityError, TableError
 from ..ranges.reading import RangeLike
 from ..table import View
 from ..table.machine import BaseHand
+from ..table.pots import called_chips, cut_pots, house_rake
 from ..table.rules import Rules, game_rules
 from ..table.seats import chips_by_seat
 from ..table.state import PublicState
-from . import position
-from .chips import with_chips
 from .results import Equity, SeatEquity, settled
 from .running import How, Method, run
 from .sampling import MOST_SAMPLES
-from .spot import Question, ask, build
+from .spot import Question, among, ask, ask_by_street, ask_now, build
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -95,7 +97,7 @@ def equity(
         raise EquityError("a view or a hand brings its own rules and community card")
     if dead is not None and (not isinstance(dead, str) or dead):
         raise EquityError("a view or a hand brings its own dead cards")
-    return _answer(position.now(hands, ranges), len(hands.stacks), wanted, how)
+    return _answer(ask_now(hands, ranges), len(hands.stacks), wanted, how)
 
 
 def equity_by_street(
@@ -109,13 +111,13 @@ def equity_by_street(
     how = How("auto", None, seed_key(seed), _parallel.thread_count(threads))
     return {
         street: _answer(question, len(put_in), _Wanted(put_in=put_in), how)
-        for street, question, put_in in position.by_street(hand)
+        for street, question, put_in in ask_by_street(hand)
     }
 
 
 def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity:
     """With a player for each of the `seats`, whether or not it still has a claim on the pot."""
-    game, contenders = question.rules.game, [hand.seat for hand in question.hands]
+    game, contenders = question.rules.game, [hand.number for hand in question.hands]
     if wanted.folded is not None and wanted.put_in is None:
         raise TableError("folded needs put_in, to say which pots its chips are in")
     in_chips = wanted.put_in is not None or wanted.dead_chips != 0
@@ -124,23 +126,25 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
     if len(contenders) == 1:
         result = Equity((settled(game, wins=True),), True, 1, question.community is not None)
     else:
-        spot = build(question, wanted.by_next_card, wanted.by_holding)
-        result = run(spot, how)
+        result = run(*build(question, wanted.by_next_card, wanted.by_holding), how)
     if len(contenders) < seats:
         playing, out = dict(zip(contenders, result.players, strict=True)), settled(game, wins=False)
         result = replace(result, players=tuple(playing.get(seat, out) for seat in range(seats)))
     if not in_chips:
         return result
 
+    # Hole cards that were listed only for `by_holding` would make a side pot far more work.
+    undivided = cache(partial(build, question, by_next_card=False, by_holding=False))
+
     def contest(rivals: Sequence[int]) -> Sequence[SeatEquity]:
-        # Hole cards that were listed only for `by_holding` would make this far more work.
-        whole = build(question, False, False) if wanted.by_holding else spot
+        spot, listed = undivided()
+        places = [*map(contenders.index, rivals)]
         key = b"%b among %d" % (how.key, len(rivals))
         again = how._replace(key=key, method="exact" if result.exact else how.method)
-        return run(whole.among([*map(contenders.index, rivals)]), again).players
+        return run(among(spot, places), [listed[at] for at in places], again).players
 
     everybody = result.players + (settled(game, wins=False),) * (len(put_in) - seats)
-    players = with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)
+    players = _with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)
     return replace(result, players=players[:seats])
 
 
@@ -154,3 +158,38 @@ def _checked_chips(wanted: _Wanted, seats: int) -> tuple[list[int], int]:
     if max(*put_in, dead_chips) > _MOST_CHIPS:
         raise TableError(f"an amount of chips may be at most {_MOST_CHIPS:g}")
     return put_in, dead_chips
+
+
+def _with_chips(
+    players: Sequence[SeatEquity],
+    contenders: Sequence[int],
+    put_in: Sequence[int],
+    dead_chips: int,
+    rules: Rules,
+    contest: Callable[[Sequence[int]], Sequence[SeatEquity]],
+) -> tuple[SeatEquity, ...]:
+    """Adds each seat's mean chips. `contest` gives the shares of a side pot among some seats.
+
+    As in a payout, a seat's chips include any bet of its own that is not called.
+    """
+    called = called_chips(put_in)
+    amounts, rivals = cut_pots(called, list(contenders))
+    if len(rivals[0]) < len(contenders):  # one who has put in nothing still plays for dead chips
+        amounts, rivals = [0, *amounts], [tuple(contenders), *rivals]
+    amounts[0] += dead_chips
+    chips = [float(uncalled) for uncalled in map(sub, put_in, called)]
+    errors = [0.0] * len(put_in)
+    for pot, seats in zip(map(sub, amounts, house_rake(rules, amounts)), rivals, strict=True):
+        if len(seats) == 1:
+            chips[seats[0]] += pot
+            continue
+        shares = (
+            [players[seat] for seat in seats] if len(seats) == len(contenders) else contest(seats)
+        )
+        for seat, share in zip(seats, shares, strict=True):
+            chips[seat] += pot * share.equity
+            errors[seat] = hypot(errors[seat], pot * share.std_error)  # the samples are independent
+    return tuple(
+        replace(player, _extras=player._extras._replace(chips=taken, chips_error=error))
+        for player, taken, error in zip(players, chips, errors, strict=True)
+    )

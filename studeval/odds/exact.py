@@ -1,4 +1,4 @@
-"""Sizes an exact count and cuts it into short pieces for csrc/equity/count.c.
+"""Plans an exact count, estimates its work, and cuts it into short pieces for csrc/equity/count.c.
 
 Work is measured in steps, counted from the spot alone. A step is about half a nanosecond.
 """
@@ -6,22 +6,23 @@ Work is measured in steps, counted from the spot alone. A step is about half a n
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import comb, factorial, prod
+from typing import NamedTuple
 
-from .. import _native
-from .._native import MOST_DRAWS, SAMPLE_BLOCK
+from .._native import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot
 from ..cards import RANKS
 from ..ranges.card_sets import OF_RANK
-from .spot import Spot, any_of, merged
+from .spot import any_of, merged
 
 MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
-_WORTH_MERGING = 500_000  # holdings; sorting more would hold up Ctrl-C
+_WORTH_SORTING = 500_000  # holdings; sorting more would hold up Ctrl-C
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
 # What the kernels' parts take in steps, fitted to their timings.
-_TO_START = 700  # a sweep, which is one holding from each range
+_TO_START = 700  # a sweep, which is one group from each range
 _TO_LIST = 20  # and score a run-out
+_TO_WEIGH = 50  # a run-out that includes cards of a holding
 _TO_ENTER = 15  # one subset of a run-out in the counted seat's tables
 _TO_WALK = 40  # one run-out of all the other seats
 _TO_LOOK_UP = 10  # one subset of their cards in the tables
@@ -29,122 +30,154 @@ TO_SAMPLE = 16  # one seat's cards in a random deal
 
 
 def sampling_steps(spot: Spot, deals: int) -> int:
-    return TO_SAMPLE * len(spot.seats) * max(deals, SAMPLE_BLOCK)
+    return TO_SAMPLE * len(spot.named) * max(deals, SAMPLE_BLOCK)
 
 
 def fewest_steps(spot: Spot) -> int:
-    """A bound that is quicker to find than a `Count`: only to list one seat's run-outs."""
-    layout = spot.layout
-    undealt, sweeps = layout.deck.bit_count(), 1
-    for part in layout.ranges:
-        cards = int(part.holdings[0]).bit_count()
-        undealt -= cards
-        sweeps *= 1 if part.is_own else len(part.holdings) // factorial(cards) or 1  # once merged
-    return sweeps * (_TO_START + _TO_LIST * comb(undealt, min(*layout.draws, MOST_DRAWS)))
+    """A lower bound that is quicker to find than a `Count`: it only lists one seat's run-outs."""
+    undealt, sweeps, grouped = spot.deck.bit_count(), 1, []
+    for part in spot.ranges:
+        undealt -= part.cards
+        # Holdings with the same cards in another order will be merged.
+        sweeps *= len(part.holdings) // (1 if part.is_own else factorial(part.cards)) or 1
+        if drawn := _most_drawn(part, spot.draws):
+            grouped.append(spot.draws[part.seats.bit_length() - 1] + drawn)
+    one_by_one = sweeps * (_TO_START + _TO_LIST * comb(undealt, min(*spot.draws, MOST_DRAWS)))
+    return min([one_by_one, *(_TO_WEIGH * comb(undealt, size) for size in grouped)])
+
+
+class _Pass(NamedTuple):
+    """The part of a count that tallies one seat, the hero."""
+
+    order: tuple[int, ...]  # the hero, the seats that are walked, and the one that is counted
+    steps: int  # of one sweep
 
 
 class Count:
-    def __init__(self, spot: Spot) -> None:
-        self._spot = spot
-        deck, draws = spot.layout.deck.bit_count(), list(spot.layout.draws)
-        # Hole cards that are listed only for `by_holding` are quicker drawn, where there is room.
-        self._ranges, self._holes, self._pairs = [], [], 1
-        for part in spot.layout.ranges:
-            seat = part.seats.bit_length() - 1
-            if (
-                part.is_own
-                and _is_any_two(part, deck)
-                and draws[seat] + 2 <= MOST_DRAWS
-                and not spot.layout.next_card
-            ):
-                self._holes.append(part)
-                draws[seat] += 2
-                self._pairs *= comb(draws[seat], 2)  # the holdings that each run-out stands for
-            else:
-                self._ranges.append(_merged(part))
+    """One way to count a spot, with each of its ranges in the groups given."""
+
+    def __init__(self, spot: Spot, groups: Sequence[Groups]) -> None:
+        deck = spot.deck.bit_count()
+        self._spot, self._groups = spot, groups
         # A seat's draws beyond the kernel's most become a range, which counts each deal again
         # for every way of choosing them.
-        self._draws = tuple(min(count, MOST_DRAWS) for count in draws)
-        self._excess = [max(count - MOST_DRAWS, 0) for count in draws]
-        self._repeats = prod(comb(count, MOST_DRAWS) or 1 for count in draws)
-        self._sweeps = prod(len(part.holdings) for part in self._ranges)
+        self._draws = tuple(min(count, MOST_DRAWS) for count in spot.draws)
+        self._excess = [max(count - MOST_DRAWS, 0) for count in spot.draws]
+        self.repeats = prod(comb(count, MOST_DRAWS) or 1 for count in spot.draws)
+        self._sweeps = prod(len(each.dealt) for each in groups)
         self._sweeps *= prod(comb(deck, count) for count in self._excess)
-        in_ranges = sum(int(part.holdings[0]).bit_count() for part in self._ranges)
-        self._undealt = deck - in_ranges - sum(self._excess)
-        self._plans = [self._plan(hero) for hero in range(len(draws))]
-        if len(draws) == 2 and not spot.layout.next_card:
+
+        self._undealt = deck - sum(self._excess)
+        self._drawn, self._holdings = [0] * len(spot.draws), [1.0] * len(spot.draws)
+        for part, each in zip(spot.ranges, groups, strict=True):
+            self._undealt -= part.cards - each.drawn
+            if each.drawn:
+                seat = part.seats.bit_length() - 1
+                self._drawn[seat] = each.drawn
+                self._holdings[seat] = len(part.holdings) / len(each.dealt)  # in a sweep
+
+        self._passes = [self._pass(hero) for hero in range(len(spot.draws))]
+        if len(spot.draws) == 2 and not spot.next_card:
             # One seat's count tells the other's, but not by the cards that the other draws.
-            drawn = sum(part.seats for part in self._holes)
-            enough = [plan for plan in self._plans if not drawn >> plan[0][-1] & 1]
-            self._plans = (
-                sorted(enough, key=lambda plan: (plan[1], self._lows(plan[0][-1])))[:1]
-                or self._plans
-            )
-        self.steps = self._sweeps * sum(steps for _, steps in self._plans)
+            enough = [
+                each
+                for each in self._passes
+                if not (spot.by_holding and self._drawn[each.order[-1]])
+            ]
+            enough.sort(key=lambda each: (each.steps, self._lows(each.order[-1])))
+            self._passes = enough[:1] or self._passes
+        self.steps = self._sweeps * sum(each.steps for each in self._passes)
+
+    @classmethod
+    def quickest(cls, spot: Spot) -> "Count":
+        """Starts holding by holding, and groups more and more of the ranges, the widest first."""
+        spot = spot._replace(ranges=tuple(map(_merged, spot.ranges)))
+        groups = [Groups(0, part.holdings, part.weights) for part in spot.ranges]
+        counts = [cls(spot, tuple(groups))]
+        for at, part in sorted(enumerate(spot.ranges), key=lambda item: -len(item[1].holdings)):
+            if (drawn := _most_drawn(part, spot.draws)) and len(part.holdings) <= _WORTH_SORTING:
+                from ..ranges.groups import grouped  # it needs NumPy, which named cards do not
+
+                groups[at] = grouped(part, drawn)
+                counts.append(cls(spot, tuple(groups)))
+        return min(counts, key=lambda count: count.steps)
 
     @cached_property
-    def layout(self) -> _native.Layout:
-        layout = self._spot.layout
-        excess = (
-            _merged(any_of(layout.deck, count, 1 << seat))
+    def spot(self) -> Spot:
+        """The spot as the kernel takes it."""
+        excess = [
+            _merged(any_of(self._spot.deck, count, 1 << seat, "unknown cards"))
             for seat, count in enumerate(self._excess)
             if count
-        )
-        return layout._replace(
-            ranges=(*self._ranges, *excess), draws=self._draws, holes=tuple(self._holes)
-        )
+        ]
+        return self._spot._replace(ranges=(*self._spot.ranges, *excess), draws=self._draws)
 
-    def _plan(self, hero: int) -> tuple[tuple[int, ...], int]:
-        """The order of the seats, and a sweep's steps. The rival with most draws is not walked."""
-        draws = self._draws
-        others = sorted(set(range(len(draws))) - {hero}, key=lambda seat: (-draws[seat], seat))
-        order = (hero, *others[1:], others[0])
-        *walked, counted = (draws[seat] for seat in order)
-        subsets = sum(comb(sum(walked), size) for size in range(counted + 1))
-        return order, (
-            _TO_START
-            + _TO_LIST * sum(comb(self._undealt, count) for count in draws)
-            + _TO_ENTER * comb(self._undealt, counted) * 2**counted
-            + (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
+    @property
+    def groups(self) -> list[Groups]:
+        excess = self.spot.ranges[len(self._groups) :]
+        return [*self._groups, *(Groups(0, part.holdings, part.weights) for part in excess)]
+
+    def _pass(self, hero: int) -> _Pass:
+        """The rival with the most run-outs is the one that is counted."""
+        seats = range(len(self._draws))
+        counted, *middle = sorted(set(seats) - {hero}, key=lambda at: (-self._run_outs([at]), at))
+        walked = [hero, *middle]
+        in_use = sum(map(self._size, walked))
+        subsets = sum(comb(in_use, size) for size in range(self._size(counted) + 1))
+        to_list = sum(
+            (_TO_LIST + _TO_WEIGH * bool(self._drawn[seat])) * comb(self._undealt, self._size(seat))
+            for seat in seats
         )
+        to_enter = _TO_ENTER * self._run_outs([counted]) * 2 ** self._size(counted)
+        to_walk = (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
+        return _Pass((*walked, counted), _TO_START + to_list + to_enter + to_walk)
+
+    def _size(self, seat: int) -> int:
+        """How many cards each of the seat's run-outs has."""
+        return self._draws[seat] + self._drawn[seat]
+
+    def _run_outs(self, seats: Sequence[int]) -> int:
+        """At most how many ways there are to give those seats run-outs in one sweep."""
+        ways, left = 1, self._undealt
+        for seat in seats:
+            of_holdings = self._holdings[seat] * comb(left - self._drawn[seat], self._draws[seat])
+            ways *= min(comb(left, self._size(seat)), int(of_holdings))
+            left -= self._size(seat)
+        return ways
 
     def _lows(self, seat: int) -> int:
         """The more low cards the counted seat has, the wider its tables."""
-        return (self._spot.layout.named[seat] & _LOW_CARDS).bit_count()
-
-    def _run_outs(self, draws: Sequence[int]) -> int:
-        return prod(comb(self._undealt - sum(draws[:at]), count) for at, count in enumerate(draws))
+        return (self._spot.named[seat] & _LOW_CARDS).bit_count()
 
     @property
     def most_deals(self) -> int:
-        """An upper bound: holdings that clash are not taken out."""
-        holdings = prod(int(part.copies.sum()) for part in self.layout.ranges)
-        return self.deals(holdings * self._run_outs(self._draws))
+        """An upper bound on what the kernel would count: holdings that clash are not taken out."""
+        ways, left = 1, self._undealt - sum(self._drawn)
+        for draws in self._draws:
+            ways, left = ways * comb(left, draws), left - draws
+        return ways * prod(int(part.copies.sum()) for part in self.spot.ranges)
 
-    def deals(self, counted: int) -> int:
-        return (
-            counted * self._pairs * prod(seat.orders for seat in self._spot.seats) // self._repeats
-        )
-
-    def pieces(self) -> Iterator[_native.Piece]:
-        for order, steps in self._plans:
-            run_outs = comb(self._undealt, self._draws[order[1]]) if len(order) > 2 else 1
+    def pieces(self) -> Iterator[Piece]:
+        for order, steps in self._passes:
+            run_outs = self._run_outs([order[1]]) if len(order) > 2 else 1
             slices = min(run_outs, -(-steps // _PIECE_STEPS))
             stride = _PIECE_STEPS // steps or 1
             for first in range(0, self._sweeps, stride):
                 end = min(first + stride, self._sweeps)
                 for at in range(slices):
-                    yield _native.Piece(order, first, end, at, slices, len(self._plans) == 1)
+                    yield Piece(order, first, end, at, slices, len(self._passes) == 1)
 
 
-def _is_any_two(part: _native.Holdings, deck: int) -> bool:
-    is_two = int(part.holdings[0]).bit_count() == 2 and len(part.holdings) == comb(deck, 2)
-    return is_two and bool((part.weights == part.weights[0]).all() and (part.copies == 1).all())
+def _most_drawn(part: Holdings, draws: Sequence[int]) -> int:
+    """How many cards of each holding there is room for in its seat's run-outs."""
+    if part.seats.bit_count() != 1 or len(part.holdings) == 1:
+        return 0
+    return max(min(part.cards, MOST_DRAWS - draws[part.seats.bit_length() - 1]), 0)
 
 
-def _merged(part: _native.Holdings) -> _native.Holdings:
+def _merged(part: Holdings) -> Holdings:
     import numpy as np
 
-    if len(part.holdings) > _WORTH_MERGING:
+    if part.copies is None and len(part.holdings) > _WORTH_SORTING:
         return part._replace(copies=np.ones(len(part.holdings), np.int64))
     return merged(part)

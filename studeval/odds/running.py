@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from math import ceil
+from math import ceil, prod
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .. import _native, _parallel
-from .._native import Layout, Sums
+from .._native import Spot, Sums
 from .._seeds import seed_number
 from ..errors import EquityError
+from ..ranges.reading import Seat
 from .exact import AUTO_STEPS, MOST_STEPS, Count, fewest_steps, sampling_steps
 from .results import Equity, SeatEquity
 from .sampling import Sample, clash_error
-from .spot import Spot
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -27,7 +27,9 @@ Method: TypeAlias = Literal["auto", "exact", "sample"]
 
 TARGET_ERROR = 0.0005  # of a seat's equity, by default
 _BREAKDOWN_STEPS = 8 * 10**9  # the most that a default run spends on its rows: about five seconds
-_FIRST_PART = 0.8  # of those steps. The rest is kept for the rows that come up seldom.
+_HEADS_UP_STEPS = 4 * 10**9  # the most that a count from fifth street on may take by default
+_FIFTH_STREET = 5
+_FIRST_PART = 0.8  # of _BREAKDOWN_STEPS. The rest is kept for the rows that come up seldom.
 _MOST_TOP_UPS = 4
 _PILOT_DEALS = 2048
 _PILOT_CHAINS = 1024
@@ -49,60 +51,71 @@ class How(NamedTuple):
 _PILOT = How("sample", None, b"pilot")
 
 
-def run(spot: Spot, how: How) -> Equity:
+def run(spot: Spot, seats: Sequence[Seat], how: How) -> Equity:
+    """Counts the spot if that was asked for or is quick enough, and otherwise samples it."""
     if how.method == "exact":
-        return _count(spot, Count(spot), how)
-    steps = min(sampling_steps(spot, how.samples), MOST_STEPS) if how.samples else AUTO_STEPS
-    if how.method == "auto" and (count := _count_within(spot, steps)):
-        return _count(spot, count, how)
+        return _count(Count.quickest(spot), seats, how)
+    is_auto = how.method == "auto"
+    if is_auto and (count := _count_within(spot, _steps_allowed(spot, seats, how.samples))):
+        return _count(count, seats, how)
     sample = Sample(spot)
-    deals = how.samples or _enough_samples(spot, sample)
-    has_row_target = _has_rows(spot.layout) and not how.samples
+    deals = how.samples or _enough_samples(sample, seats)
+    has_row_target = _has_rows(spot) and not how.samples
     if has_row_target:
         from .breakdowns import first_deals
 
         most = int(_FIRST_PART * _BREAKDOWN_STEPS / sample.steps_a_deal)
-        deals = max(deals, min(first_deals(spot.layout), most))
-        if how.method == "auto" and (count := _count_within(spot, deals * sample.steps_a_deal)):
-            return _count(spot, count, how)
-    layout = sample.layout(deals)
-    sums = _sample(sample, layout, deals, how)
-    rows = _breakdowns(layout, sums, is_sampled=True)
+        deals = max(deals, min(first_deals(spot), most))
+        if is_auto and (count := _count_within(spot, deals * sample.steps_a_deal)):
+            return _count(count, seats, how)
+    ready = sample.ready(deals)
+    sums = _sample(sample, ready, deals, how)
+    rows = _breakdowns(ready, sums, is_sampled=True)
     if rows and has_row_target:
         _top_up(spot, rows, _BREAKDOWN_STEPS - deals * sample.steps_a_deal, how)
-    return Equity(_players(spot, sums, deals, rows), False, deals, spot.community)
+    return Equity(_players(spot, seats, sums, deals, rows), False, deals, spot.has_community)
+
+
+def _steps_allowed(spot: Spot, seats: Sequence[Seat], samples: int | None) -> int:
+    """The most work that "auto" spends on counting."""
+    if samples:
+        return min(sampling_steps(spot, samples), MOST_STEPS)
+    is_late = all(seat.reading.written >= _FIFTH_STREET for seat in seats)
+    return _HEADS_UP_STEPS if len(seats) == 2 and is_late else AUTO_STEPS
 
 
 def _count_within(spot: Spot, steps: int) -> Count | None:
-    if fewest_steps(spot) <= steps and (count := Count(spot)).steps <= steps:
+    if fewest_steps(spot) <= steps and (count := Count.quickest(spot)).steps <= steps:
         return count
     return None
 
 
-def _count(spot: Spot, count: Count, how: How) -> Equity:
+def _count(count: Count, seats: Sequence[Seat], how: How) -> Equity:
+    def as_deals(counted: int) -> int:
+        return counted * prod(seat.orders for seat in seats) // count.repeats
+
     if count.steps > MOST_STEPS:
         raise EquityError(
-            f"too large to count exactly: up to {count.most_deals:,} deals, "
+            f"too large to count exactly: up to {as_deals(count.most_deals):,} deals, "
             f"{ceil(count.steps / MOST_STEPS):,} times the limit on work; sample it instead"
         )
-    pieces = list(count.pieces())
-    sums = _run(
-        partial(_native.count, count.layout), pieces, how, len(pieces), lambda done, _: done
-    )
+    spot, pieces = count.spot, list(count.pieces())
+    work = partial(_native.count, spot, count.groups)
+    sums = _run(work, pieces, how, len(pieces), lambda done, _: done)
     if not sums.deals:
         raise clash_error(spot)
-    players = _players(spot, sums, 0, _breakdowns(count.layout, sums, is_sampled=False))
-    return Equity(players, True, count.deals(sums.deals), spot.community)
+    players = _players(spot, seats, sums, 0, _breakdowns(spot, sums, is_sampled=False))
+    return Equity(players, True, as_deals(sums.deals), spot.has_community)
 
 
-def _sample(sample: Sample, layout: Layout, deals: int, how: How) -> Sums:
+def _sample(sample: Sample, spot: Spot, deals: int, how: How) -> Sums:
     # Chains' weights add up with rounding, so their tasks must not depend on who runs them.
-    streams = _MOST_STREAMS if how.executor and not layout.chain else 1
-    rows = sum([len(part.holdings) for part in layout.ranges if part.is_own])
-    tasks = sample.tasks(layout, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
-    work = partial(_native.sample, layout, seed_number(how.key))
+    streams = _MOST_STREAMS if how.executor and not spot.chain else 1
+    rows = sum([len(part.holdings) for part in spot.ranges if part.is_own])
+    tasks = sample.tasks(spot, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
+    work = partial(_native.sample, spot, seed_number(how.key))
     sums = _run(work, tasks, how, deals, lambda _, so_far: so_far.deals)
-    if layout.chain and not any(sums.tallies[0].outcomes):
+    if spot.chain and not any(sums.tallies[0].outcomes):
         raise EquityError(f"the ranges are too crowded for {deals:,} samples: take more")
     return sums
 
@@ -118,50 +131,50 @@ def _run(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -
     return total
 
 
-def _enough_samples(spot: Spot, sample: Sample) -> int:
+def _enough_samples(sample: Sample, seats: Sequence[Seat]) -> int:
     """Decided by a pilot that is thrown away: stopping when a sample looks good would bias it."""
-    layout = sample.layout(sample.fewest_for_longest).undivided()
-    tried = max(_PILOT_DEALS, _PILOT_CHAINS * layout.chain)
-    players = _players(spot, _sample(sample, layout, tried, _PILOT), tried)
+    spot = sample.ready(sample.fewest_for_longest).undivided()
+    tried = max(_PILOT_DEALS, _PILOT_CHAINS * spot.chain)
+    players = _players(spot, seats, _sample(sample, spot, tried, _PILOT), tried)
     error = max(player.std_error for player in players)
-    needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if layout.chain else 1)
+    needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if spot.chain else 1)
     return max(ceil(needed / 10_000) * 10_000, _FEWEST_SAMPLES, sample.fewest_for_longest)
 
 
-def _has_rows(layout: Layout) -> bool:
-    return layout.by_holding or layout.next_card is not None
+def _has_rows(spot: Spot) -> bool:
+    return spot.by_holding or spot.next_card is not None
 
 
-def _breakdowns(layout: Layout, sums: Sums, is_sampled: bool) -> Breakdowns | None:
-    if not _has_rows(layout):
+def _breakdowns(spot: Spot, sums: Sums, is_sampled: bool) -> Breakdowns | None:
+    if not _has_rows(spot):
         return None
     from .breakdowns import Breakdowns  # it needs NumPy, which a plain question does not load
 
-    return Breakdowns(layout, sums, is_sampled)
+    return Breakdowns(spot, sums, is_sampled)
 
 
 def _top_up(spot: Spot, rows: Breakdowns, steps: int, how: How) -> None:
     """Samples the rows that are still above their target error, until the steps are spent."""
     for attempt in range(_MOST_TOP_UPS):
-        wanted = list(rows.top_ups(spot.layout)) if steps > 0 else []
-        for index, (layout, deals) in enumerate(wanted):
+        wanted = list(rows.top_ups(spot)) if steps > 0 else []
+        for index, (reweighted, deals) in enumerate(wanted):
             with suppress(EquityError):  # reweighted, the ranges may be too crowded to sample
-                sample = Sample(spot._replace(layout=layout))
+                sample = Sample(reweighted)
                 deals = max(deals, sample.fewest_for_longest)
                 deals = min(deals, steps // (len(wanted) - index) // sample.steps_a_deal)
                 if deals >= sample.fewest_for_longest:
                     key = b"%b top-up %d %d" % (how.key, attempt, index)
-                    ready, quietly = sample.layout(deals), how._replace(key=key, progress=None)
+                    ready, quietly = sample.ready(deals), how._replace(key=key, progress=None)
                     rows.add(ready, _sample(sample, ready, deals, quietly))
                     steps -= deals * sample.steps_a_deal
 
 
 def _players(
-    spot: Spot, sums: Sums, samples: int, rows: Breakdowns | None = None
+    spot: Spot, seats: Sequence[Seat], sums: Sums, samples: int, rows: Breakdowns | None = None
 ) -> tuple[SeatEquity, ...]:
     players = []
-    for index, (seat, tally) in enumerate(zip(spot.seats, sums.tallies, strict=True)):
-        player = SeatEquity(str(seat.cards), seat.holdings, tally, spot.layout.game, samples)
+    for index, (seat, tally) in enumerate(zip(seats, sums.tallies, strict=True)):
+        player = SeatEquity(str(seat.reading), seat.holdings, tally, spot.game, samples)
         players.append(
             replace(player, _extras=rows.of_seat(index, seat, player)) if rows else player
         )

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .. import _native
-from .._native import SAMPLE_BLOCK, Holdings, Layout
+from .._native import SAMPLE_BLOCK, Holdings, Spot
 from ..errors import EquityError
 from .exact import TO_SAMPLE
-from .spot import Spot, merged
+from .spot import merged
 
 MOST_SAMPLES = 10**12  # tallies stay exact in doubles
 STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
@@ -29,24 +29,24 @@ _PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and how many equal ones th
 
 class Sample:
     def __init__(self, spot: Spot) -> None:
-        self._layout = layout = spot.layout
-        self._cost = len(layout.named)  # of a deal, in seats
+        self._spot = spot
+        self._cost = len(spot.named)  # of a deal, in seats
         self._start_cost = 0  # of a chain
-        if layout.ranges:
-            plan = _plan(layout)
+        if spot.ranges:
+            plan = _plan(spot)
             if plan is None:
                 raise clash_error(spot)
-            self._layout, tries = plan
-            self._cost += (tries - 1) * len(layout.ranges)
-        if self._layout.chain:
-            self._start_cost = _listed(self._layout) // _LOOKS_A_SEAT
+            self._spot, tries = plan
+            self._cost += (tries - 1) * len(spot.ranges)
+        if self._spot.chain:
+            self._start_cost = _listed(self._spot) // _LOOKS_A_SEAT
 
     @property
     def steps_a_deal(self) -> int:
         """The work of one deal in a long run, in the steps that exact.py defines."""
-        layout = self._layout
-        seats = self._cost + len(layout.ranges) + self._start_cost // self.longest_chain
-        return TO_SAMPLE * seats * (_CHAIN_SLOWNESS if layout.chain else 1)
+        spot = self._spot
+        seats = self._cost + len(spot.ranges) + self._start_cost // self.longest_chain
+        return TO_SAMPLE * seats * (_CHAIN_SLOWNESS if spot.chain else 1)
 
     @property
     def longest_chain(self) -> int:
@@ -57,19 +57,17 @@ class Sample:
     def fewest_for_longest(self) -> int:
         return _FEWEST_CHAINS * self.longest_chain
 
-    def layout(self, deals: int) -> Layout:
-        if not self._layout.chain:
-            return self._layout
+    def ready(self, deals: int) -> Spot:
+        if not self._spot.chain:
+            return self._spot
         room = 1 << (deals // _FEWEST_CHAINS or 1).bit_length() - 1
-        return self._layout._replace(chain=min(self.longest_chain, room))
+        return self._spot._replace(chain=min(self.longest_chain, room))
 
-    def tasks(
-        self, layout: Layout, deals: int, streams_a_task: int
-    ) -> Iterator[list[tuple[int, int]]]:
+    def tasks(self, spot: Spot, deals: int, streams_a_task: int) -> Iterator[list[tuple[int, int]]]:
         """Lists of (stream, deals). Streams depend on the spot alone, not on who runs them."""
-        cost = self._cost + self._start_cost // (layout.chain or 1)
+        cost = self._cost + self._start_cost // (spot.chain or 1)
         size = STREAM_SEATS // cost
-        size = size // SAMPLE_BLOCK * SAMPLE_BLOCK or max(size, layout.chain, 1)
+        size = size // SAMPLE_BLOCK * SAMPLE_BLOCK or max(size, spot.chain, 1)
         streams = enumerate(min(size, deals - first) for first in range(0, deals, size))
         while task := list(islice(streams, streams_a_task)):
             yield task
@@ -77,26 +75,25 @@ class Sample:
 
 def clash_error(spot: Spot) -> EquityError:
     """Names the ranges that are in each other's way, leaving out any that make no difference."""
-    guilty = dict(enumerate(spot.layout.ranges))
+    guilty = dict(enumerate(spot.ranges))
     for index in reversed(list(guilty)):
         others = tuple(part for other, part in guilty.items() if other != index)
-        if _plan(spot.layout._replace(ranges=others)) is None:
+        if _plan(spot._replace(ranges=others)) is None:
             del guilty[index]
-    names = [spot.range_names[index] for index in guilty]
-    listed = " and ".join(name if isinstance(name, str) else name.label for name in names)
+    listed = " and ".join(part.label for part in guilty.values())
     return EquityError(f"{listed} can never, or almost never, be dealt together")
 
 
-def _plan(layout: Layout) -> tuple[Layout, int] | None:
+def _plan(spot: Spot) -> tuple[Spot, int] | None:
     """The ranges made ready to draw from, and the tries that a deal takes. None if they clash."""
-    ready = layout._replace(ranges=tuple(map(_with_totals, layout.ranges)))
+    ready = spot._replace(ranges=tuple(map(_with_totals, spot.ranges)))
     if tries := _tries_a_fit(ready, most=10) or _tries_a_fit(ready, most=_CROWDED):
         return ready, tries
-    if _listed(layout) <= 20 * MOST_CROWDED:  # merging may bring it within the limit
-        narrowest_first = sorted(map(merged, layout.ranges), key=lambda part: len(part.holdings))
-        crowded = layout._replace(ranges=tuple(map(_with_totals, narrowest_first)), chain=1)
+    if _listed(spot) <= 20 * MOST_CROWDED:  # merging may bring it within the limit
+        narrowest_first = sorted(map(merged, spot.ranges), key=lambda part: len(part.holdings))
+        crowded = spot._replace(ranges=tuple(map(_with_totals, narrowest_first)), chain=1)
         if _listed(crowded) <= MOST_CROWDED:
-            from .crowding import with_proposals
+            from ..ranges.crowding import with_proposals
 
             crowded = crowded._replace(ranges=with_proposals(crowded.ranges))
             if _native.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
@@ -105,15 +102,15 @@ def _plan(layout: Layout) -> tuple[Layout, int] | None:
     return (ready, tries) if tries else None
 
 
-def _listed(layout: Layout) -> int:
-    return sum(len(part.holdings) for part in layout.ranges)
+def _listed(spot: Spot) -> int:
+    return sum(len(part.holdings) for part in spot.ranges)
 
 
-def _tries_a_fit(layout: Layout, most: int) -> int | None:
+def _tries_a_fit(spot: Spot, most: int) -> int | None:
     """About how many tries it takes for the ranges to share no card. None if more than `most`."""
-    if len(layout.ranges) < 2:
+    if len(spot.ranges) < 2:
         return 1
-    fits = _native.count_fits(layout, _FITS_TO_SEE * most)
+    fits = _native.count_fits(spot, _FITS_TO_SEE * most)
     return round(_FITS_TO_SEE * most / fits) if fits >= _FITS_TO_SEE else None
 
 

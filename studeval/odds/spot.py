@@ -1,19 +1,31 @@
-"""Sorts a question's cards into those that are named, those in ranges and those left to chance."""
+"""Turns a question, from text or from a played hand, into the spot that the kernels take."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import comb, perm
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._checks import about
-from .._native import Holdings, Layout
-from ..cards import DECK, CardsLike, KnownCardsLike, check_distinct, parse_card
+from .._native import Holdings, Spot
+from ..cards import (
+    DECK,
+    STREETS,
+    Card,
+    CardsLike,
+    KnownCards,
+    KnownCardsLike,
+    check_distinct,
+    parse_card,
+)
 from ..errors import EquityError, RangeError
-from ..ranges.card_sets import ANY, cards_in, is_named
+from ..ranges.card_sets import ANY, cards_in, is_named, set_of
 from ..ranges.patterns import Pattern, parse_dead, spell_card
-from ..ranges.reading import Holder, Known, RangeLike, Reading, listing_of, read_hand
+from ..ranges.reading import RangeLike, Seat, read_ranges, read_seat
+from ..table import Action, View
+from ..table.machine import BaseHand
+from ..table.pots import called_chips
 from ..table.rules import Rules, needs_community_card
 from ..table.seats import by_seat
 
@@ -24,87 +36,126 @@ MOST_BY_HOLDING = 200_000
 
 
 class Question(NamedTuple):
+    """What the caller asked, once it has been parsed."""
+
     rules: Rules
-    hands: Sequence[Holder]
+    hands: Sequence[Seat]
     dead: Pattern
     community: CardsLike | None
-    folded: Sequence[Holder] = ()  # ranges for cards that are dead
-
-
-class Seat(NamedTuple):
-    cards: Known | Reading
-    listing: Listing | None
-    holdings: int  # that the named cards leave possible
-    orders: int  # how many (holding, run-out) pairs give one set of drawn cards
-
-
-class Spot(NamedTuple):
-    layout: Layout  # all that the kernels need
-    seats: tuple[Seat, ...]
-    range_names: tuple[Holder | str, ...]  # for messages
-    community: bool
-
-    def among(self, rivals: Sequence[int]) -> Spot:
-        """The contest for a side pot. The other seats' cards are as dead as ever."""
-
-        def seats(part: Holdings) -> int:
-            return sum(1 << new for new, seat in enumerate(rivals) if part.seats >> seat & 1)
-
-        layout = self.layout._replace(
-            named=tuple(self.layout.named[seat] for seat in rivals),
-            draws=tuple(self.layout.draws[seat] for seat in rivals),
-            ranges=tuple(part._replace(seats=seats(part)) for part in self.layout.ranges),
-        )
-        return self._replace(
-            layout=layout.undivided(), seats=tuple(self.seats[seat] for seat in rivals)
-        )
+    folded: Sequence[Seat] = ()  # ranges for cards that are dead
 
 
 def ask(
     hands: Iterable[RangeLike], dead: KnownCardsLike, rules: Rules, community: CardsLike | None
 ) -> Question:
     given = by_seat(hands, "hands")
-    read_hands = [read_hand(seat, hand, rules.game) for seat, hand in enumerate(given)]
+    seats = [read_seat(seat, hand, rules.game) for seat, hand in enumerate(given)]
     with about("dead cards"):
-        return Question(rules, read_hands, parse_dead(dead, rules.game), community)
+        return Question(rules, seats, parse_dead(dead, rules.game), community)
 
 
-def build(question: Question, by_next_card: bool, by_holding: bool) -> Spot:
+def ask_now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Question:
+    """The question that a hand or a view poses as it stands."""
+    mucked = [seat for seat, shown in hand.showdown if shown is None]
+    contenders = [seat for seat in hand.live if seat not in mucked] or mucked[-1:]
+    cards = list(_known(hand))
+    written = max(STREETS.start, *(len(cards[seat]) for seat in contenders))
+    for seat in contenders:  # a LiveHand may still owe some their cards
+        cards[seat] += (None,) * (written - len(cards[seat]))
+    thought = read_ranges(ranges, cards, hand.rules.game)
+    return _question(hand.rules, cards, contenders, hand.community, thought)
+
+
+def ask_by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]]:
+    """Each whole street as it was dealt, and each seat's chips in the pots by then.
+
+    Every card that is known now counts from the street on which it was dealt, folded or not.
+    """
+    cards, moves = _known(hand), hand.moves
+    folded_on = {seat: street for street, seat, action, _ in moves if action is Action.FOLD}
+    last = min(len(cards[seat]) for seat in hand.live) + (hand.community is not None)
+    for street in range(STREETS.start, last + 1):
+        contenders = [s for s, held in enumerate(cards) if held and folded_on.get(s, 7) >= street]
+        then = [held[:street] for held in cards]
+        put_in = list(hand.put_in)
+        for later, seat, _, chips in moves:
+            put_in[seat] -= chips if later >= street else 0
+        community = hand.community if street == STREETS[-1] else None
+        yield street, _question(hand.rules, then, contenders, community, {}), called_chips(put_in)
+
+
+def _question(
+    rules: Rules,
+    cards: Sequence[KnownCards],
+    contenders: Sequence[int],
+    community: Card | None,
+    thought: Mapping[int, Seat],
+) -> Question:
+    """Dead cards that are not known tell nothing, but they do shorten the deck."""
+    hands = [thought.get(seat) or read_seat(seat, cards[seat], rules.game) for seat in contenders]
+    out = [seat for seat in range(len(cards)) if seat not in contenders]
+    dead = tuple(set_of(card) for seat in out if seat not in thought for card in cards[seat])
+    return Question(rules, hands, dead, community, [thought[s] for s in out if s in thought])
+
+
+def _known(hand: BaseHand | View) -> Sequence[KnownCards]:
+    return hand.known_cards if isinstance(hand, View) else hand.cards
+
+
+def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spot, list[Seat]]:
+    """Sorts a question's cards into those that are named, those in ranges and those left to chance.
+
+    Returns the spot, and the question's seats with their holdings listed.
+    """
     rules, hands, dead, community, folded = question
     shared = 0 if community is None else 1 << parse_card(community, "community")
     written = _cards_written(hands) or (6 if shared else 3)
-    gone = len(dead) + sum([hand.cards.written for hand in folded])
+    gone = len(dead) + sum([hand.reading.written for hand in folded])
     draws_community = _draws_community(rules, len(hands), written, gone, bool(shared))
     own_cards = 6 if draws_community or shared else 7
     if by_next_card and (written == 7 or shared):
         raise EquityError("there is no next card on seventh street")
     deck = _cards_not_named([*hands, *folded], dead, shared)
 
-    seats = [_seat(hand, written, own_cards, deck, by_holding) for hand in hands]
+    seats = [_listed(hand, written, own_cards, deck, by_holding) for hand in hands]
     ranges = [*_ranges(question, seats, deck, by_holding)]
     if draws_community:
-        ranges.append(("the community card", any_of(deck, 1, seats=(1 << len(hands)) - 1)))
+        ranges.append(any_of(deck, 1, (1 << len(hands)) - 1, "the community card"))
     next_card = "community" if draws_community and written == 6 else "drawn"
-    layout = Layout(
+    spot = Spot(
         rules.game,
         deck,
-        tuple([seat.cards.named | shared for seat in seats]),
+        tuple([seat.reading.named | shared for seat in seats]),
         # Wholly unknown cards are drawn like the cards to come.
-        tuple([own_cards - len(seat.cards.places) for seat in seats]),
-        tuple([part for _, part in ranges]),
+        tuple([own_cards - len(seat.reading.places) for seat in seats]),
+        tuple(ranges),
         next_card if by_next_card else None,
         by_holding,
     )
-    return Spot(layout, tuple(seats), tuple([name for name, _ in ranges]), own_cards == 6)
+    return spot, seats
 
 
-def any_of(cards: int, count: int, seats: int) -> Holdings:
+def among(spot: Spot, rivals: Sequence[int]) -> Spot:
+    """The contest for a side pot. The other seats' cards stay out of the deck."""
+
+    def renumbered(part: Holdings) -> Holdings:
+        seats = sum(1 << new for new, seat in enumerate(rivals) if part.seats >> seat & 1)
+        return part._replace(seats=seats)
+
+    return spot._replace(
+        named=tuple(spot.named[seat] for seat in rivals),
+        draws=tuple(spot.draws[seat] for seat in rivals),
+        ranges=tuple(map(renumbered, spot.ranges)),
+    ).undivided()
+
+
+def any_of(cards: int, count: int, seats: int, label: str) -> Holdings:
     """A range of every `count` cards from a set."""
     import numpy as np
 
     sets = map(sum, combinations([1 << card for card in cards_in(cards)], count))
     size = comb(cards.bit_count(), count)
-    return Holdings(seats, np.fromiter(sets, np.int64, size), np.ones(size))
+    return Holdings(label, seats, np.fromiter(sets, np.int64, size), np.ones(size))
 
 
 def merged(part: Holdings) -> Holdings:
@@ -117,9 +168,9 @@ def merged(part: Holdings) -> Holdings:
     return part._replace(holdings=holdings, weights=np.bincount(group, part.weights), copies=copies)
 
 
-def _cards_written(hands: Sequence[Holder]) -> int:
+def _cards_written(hands: Sequence[Seat]) -> int:
     """How many each seat has, or 0 if every hand is wholly unknown."""
-    written = {hand.cards.written: hand for hand in hands if hand.cards.written}
+    written = {hand.reading.written: hand for hand in hands if hand.reading.written}
     if len(written) > 1:
         counts = " but ".join(f"{hand.label} has {count}" for count, hand in written.items())
         raise RangeError(f"every seat must have as many cards written, x for an unknown: {counts}")
@@ -139,9 +190,9 @@ def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt
     return is_short and written < 7 and not is_dealt
 
 
-def _cards_not_named(hands: Sequence[Holder], dead: Pattern, shared: int) -> int:
+def _cards_not_named(hands: Sequence[Seat], dead: Pattern, shared: int) -> int:
     """Refuses a card that is named twice."""
-    named = [*[hand.cards.named for hand in hands], *filter(is_named, dead), shared]
+    named = [*[hand.reading.named for hand in hands], *filter(is_named, dead), shared]
     if sum(named).bit_count() != sum(map(int.bit_count, named)):  # a bit has carried
         holders = [hand.label for hand in hands]
         holders += [*["the dead cards"] * (len(named) - len(hands) - 1), "the community card"]
@@ -149,44 +200,44 @@ def _cards_not_named(hands: Sequence[Holder], dead: Pattern, shared: int) -> int
     return ANY & ~sum(named)
 
 
-def _seat(hand: Holder, written: int, own_cards: int, deck: int, by_holding: bool) -> Seat:
-    cards = hand.cards.listed() if by_holding and hand.cards.written else hand.cards
-    listing = listing_of(hand, cards, deck) if isinstance(cards, Reading) else None
+def _listed(hand: Seat, written: int, own_cards: int, deck: int, by_holding: bool) -> Seat:
+    """Lists and counts the holdings that the deck leaves a seat."""
+    if by_holding and hand.reading.written:
+        hand = hand._replace(reading=hand.reading.with_hole())
+    reading, listing = hand.reading, hand.listed_in(deck)
     listed = 1 if listing is None else len(listing.cards)
     if by_holding and listed > MOST_BY_HOLDING:
         raise RangeError(
             f"{hand.label}: by_holding lists up to {MOST_BY_HOLDING:,}, not {listed:,}"
         )
     # Each that is listed stands for every way to fill the places that are wholly unknown.
-    unknown = written - len(cards.places)
-    left = deck.bit_count() + cards.named.bit_count() - len(cards.places)
-    hole_orders = 1 if 0 in cards.places else 2  # unknown hole cards count once for both orders
+    unknown = written - len(reading.places)
+    left = deck.bit_count() + reading.named.bit_count() - len(reading.places)
+    hole_orders = 1 if 0 in reading.places else 2  # unknown hole cards count once for both orders
     holdings = listed * perm(left, unknown) // hole_orders
-    return Seat(
-        cards, listing, holdings, perm(own_cards - len(cards.places), unknown) // hole_orders
-    )
+    orders = perm(own_cards - len(reading.places), unknown) // hole_orders
+    return Seat(hand.number, hand.given, reading, listing, holdings, orders)
 
 
 def _ranges(
     question: Question, seats: list[Seat], deck: int, by_holding: bool
-) -> Iterator[tuple[Holder | str, Holdings]]:
+) -> Iterator[Holdings]:
     """All that is neither named nor wholly unknown. A dead card is a range that no seat plays."""
 
-    def beyond_named(players: int, cards: Known | Reading, listing: Listing) -> Holdings:
-        return Holdings(
-            players, listing.cards ^ cards.named, listing.weights / listing.weights.max()
-        )
+    def beyond_named(players: int, seat: Seat, listing: Listing) -> Holdings:
+        weights = listing.weights / listing.weights.max()
+        return Holdings(seat.label, players, listing.cards ^ seat.reading.named, weights)
 
-    for index, (cards, listing, _, _) in enumerate(seats):
-        if listing and len(cards.places) > cards.named.bit_count():
-            part = beyond_named(1 << index, cards, listing)
-            yield question.hands[index], merged(part)._replace(is_own=True) if by_holding else part
-    for hand in question.folded:
-        if isinstance(hand.cards, Reading):
-            yield hand, beyond_named(0, hand.cards, listing_of(hand, hand.cards, deck))
+    for index, seat in enumerate(seats):
+        if seat.listing and len(seat.reading.places) > seat.reading.named.bit_count():
+            part = beyond_named(1 << index, seat, seat.listing)
+            yield merged(part)._replace(is_own=True) if by_holding else part
+    for seat in question.folded:
+        if listing := seat.listed_in(deck):
+            yield beyond_named(0, seat, listing)
     for gone in question.dead:
         if gone != ANY and not is_named(gone):
             label = f"the dead {spell_card(gone)}"
             if not gone & deck:
                 raise RangeError(f"{label} cannot be dealt: every such card is named")
-            yield label, any_of(gone & deck, 1, seats=0)
+            yield any_of(gone & deck, 1, 0, label)

@@ -10,7 +10,7 @@ from ..cards import MOST_CARDS, UP, Card, KnownCards, known
 from ..errors import RangeError
 from .card_sets import ANY
 from .holdings import Listing
-from .reading import RangeLike, Reading, listing_of, read_ranges
+from .reading import RangeLike, read_ranges
 
 _FIRST_TRIES, _MOST_TRIES = 16, 1 << 16  # at a time
 _RAREST_FIT = 1 << 23  # tries for one deal, beyond which the ranges are taken not to fit
@@ -35,9 +35,8 @@ def draw(
     deck = ANY & ~sum(1 << card for held in (*cards, [community]) for card in known(held))
     holders, listings = [], []
     for hand in read_ranges(ranges, cards, game).values():
-        if isinstance(hand.cards, Reading):  # otherwise any cards will do
-            listing = listing_of(hand, hand.cards, deck)
-            own = sum(1 << card for card in known(cards[hand.seat]))
+        if listing := hand.listed_in(deck):  # otherwise any cards will do
+            own = sum(1 << card for card in known(cards[hand.number]))
             holders.append(hand)
             listings.append(listing.where(listing.cards & ~(deck | own) == 0))
 
@@ -49,8 +48,8 @@ def draw(
             f"{labels} can never, or almost never, be dealt with the cards that are seen"
         )
     for hand, listing, picked in zip(holders, listings, picks, strict=True):
-        held_now, drawn = deals[:, hand.seat], listing.where(picked)
-        for place in hand.cards.places:
+        held_now, drawn = deals[:, hand.number], listing.where(picked)
+        for place in hand.reading.places:
             held_now[:, place] = drawn.card_at(place)
         is_swapped = rng.integers(2, size=count) == 1  # a listing has the higher hole card first
         held_now[is_swapped, : UP.start] = held_now[is_swapped, UP.start - 1 :: -1]

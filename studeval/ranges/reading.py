@@ -65,7 +65,7 @@ class Range:
                 self._terms[game] = parse_range(self._text, game)
             if len(self._readings) >= _MOST_READINGS:
                 self._readings.clear()
-            reading = Reading(_fitted(self._terms[game], seen), is_kept=True)
+            reading = _TermsReading(_fitted(self._terms[game], seen), is_kept=True)
             self._readings[game, seen] = reading
         return reading
 
@@ -85,37 +85,40 @@ class Range:
         return Range, (self._text,)
 
 
-class Known:
-    """A hand whose cards are each named or wholly unknown. It needs no expanding, nor NumPy."""
-
-    __slots__ = ("cards", "named", "places", "written")
+class Reading:
+    """What a seat's text means. In this base class each card is named or wholly unknown, so there
+    are no holdings to list, and NumPy is not needed."""
 
     def __init__(self, cards: KnownCards) -> None:
-        self.cards = cards
+        self._cards = cards
         self.written = len(cards)  # 0 for a hand that is unknown on any street
+        # The places where a card is anything but wholly unknown, and the cards it is sure to hold.
         self.places = [place for place, card in enumerate(cards) if card is not None]
         self.named = sum([1 << card for card in cards if card is not None])
 
     def __str__(self) -> str:
-        if not self.cards:
+        if not self._cards:
             return "x"
-        first, second, *later = ["x" if card is None else NAMES[card] for card in self.cards]
+        first, second, *later = ["x" if card is None else NAMES[card] for card in self._cards]
         return f"({first} {second}) {' '.join(later)}"
 
-    def listed(self) -> Reading:
-        """The same with its hole cards to be expanded."""
-        return Reading((Term(tuple(map(set_of, self.cards))),), with_hole=True)
+    def with_hole(self) -> Reading:
+        """The same, but its holdings list the hole cards even if they are wholly unknown."""
+        return _TermsReading((Term(tuple(map(set_of, self._cards))),), with_hole=True)
+
+    def holdings(self, deck: int) -> Listing | None:
+        """Those that the cards in `deck`, and its own named ones, can make."""
+        return None
 
 
-class Reading:
-    """A range as one game reads it."""
+class _TermsReading(Reading):
+    """A range of any terms, as one game reads it."""
 
     def __init__(self, terms: tuple[Term, ...], is_kept: bool = False, with_hole: bool = False):
         self.terms, self._is_kept = terms, is_kept
         self._every: Listing | None = None  # its holdings in a whole deck
-        self.written = len(terms[0].pattern)
-        self.named = _named(terms)  # the cards that it is sure to hold
-        places = _constrained(terms)  # where a card is anything but wholly unknown
+        self.written, self.named = len(terms[0].pattern), _named(terms)
+        places = _constrained(terms)
         hole = {*range(UP.start)}  # these go together
         self.places = sorted(places | hole if with_hole or places & hole else places)
 
@@ -126,11 +129,10 @@ class Reading:
     def _text(self) -> str:
         return ", ".join(map(str, self.terms))
 
-    def listed(self) -> Reading:
-        return self if 0 in self.places else Reading(self.terms, with_hole=True)
+    def with_hole(self) -> Reading:
+        return self if 0 in self.places else _TermsReading(self.terms, with_hole=True)
 
     def holdings(self, deck: int) -> Listing:
-        """Those that the cards in `deck`, and its own named ones, can make."""
         from .holdings import expand
 
         deck |= self.named
@@ -148,27 +150,37 @@ class Reading:
         return listing
 
 
-class Holder(NamedTuple):
-    """A seat, and what it is said to hold."""
+class Seat(NamedTuple):
+    """A seat, and what it is said to hold. `equity` fills in the last three fields."""
 
-    seat: int  # as the caller counts them
+    number: int  # as the caller counts them
     given: object
-    cards: Known | Reading
+    reading: Reading
+    listing: Listing | None = None
+    holdings: int = 0  # that the named cards leave possible
+    orders: int = 1  # how many (holding, run-out) pairs give one set of drawn cards
 
     @property
     def label(self) -> str:
-        text = self.given if isinstance(self.given, str | Range) else self.cards
-        return f"seat {self.seat} {shortened(str(text))}"
+        text = self.given if isinstance(self.given, str | Range) else self.reading
+        return f"seat {self.number} {shortened(str(text))}"
+
+    def listed_in(self, deck: int) -> Listing | None:
+        """Its holdings, or None if each of its cards is named or wholly unknown."""
+        try:
+            return self.reading.holdings(deck)
+        except RangeError as error:
+            raise RangeError(f"{self.label}: {error}") from None
 
 
-def read_hand(seat: int, given: RangeLike, game: str, seen: Sequence[int | None] = ()) -> Holder:
+def read_seat(seat: int, given: RangeLike, game: str, seen: Sequence[int | None] = ()) -> Seat:
     with about(f"seat {seat}"):
-        return Holder(seat, given, read(given, game, tuple(seen)))
+        return Seat(seat, given, read(given, game, tuple(seen)))
 
 
 def read_ranges(
     ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], game: str
-) -> dict[int, Holder]:
+) -> dict[int, Seat]:
     """Each range narrowed to the cards that its seat shows."""
     if not isinstance(ranges, Mapping | None):
         raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
@@ -179,18 +191,11 @@ def read_ranges(
             raise RangeError(f"seat {seat} can have no range: its down cards are known")
         if not cards[seat]:
             raise RangeError(f"seat {seat} can have no range: it has no cards yet")
-        thought[seat] = read_hand(seat, given, game, cards[seat])
+        thought[seat] = read_seat(seat, given, game, cards[seat])
     return dict(sorted(thought.items()))
 
 
-def listing_of(hand: Holder, cards: Reading, deck: int) -> Listing:
-    try:
-        return cards.holdings(deck)
-    except RangeError as error:
-        raise RangeError(f"{hand.label}: {error}") from None
-
-
-def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Known | Reading:
+def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
     """`seen` is the seat's cards as a view has them, which a range is then narrowed to."""
     if given is None:  # which `settle` takes for a fold
         raise TypeError("write x for a hand that is unknown, or leave out one that folded")
@@ -201,22 +206,21 @@ def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Known | Reading:
     else:
         text = format_cards(parse_dealt(iter(card_items(given))))
     if not seen and _PLAIN.fullmatch(text):
-        plain = Known(tuple(map(_BY_NAME.get, _PLAIN_CARD.findall(text))))
-        if plain.named.bit_count() == len(plain.places) and (0 in plain.places) == (
-            1 in plain.places
-        ):
+        plain = Reading(tuple(map(_BY_NAME.get, _PLAIN_CARD.findall(text))))
+        has_no_repeat = plain.named.bit_count() == len(plain.places)
+        if has_no_repeat and (0 in plain.places) == (1 in plain.places):
             return plain
     terms = _fitted(parse_range(text, game), seen)
-    return _as_known(terms) or Reading(terms)
+    return _as_plain(terms) or _TermsReading(terms)
 
 
-def _as_known(terms: tuple[Term, ...]) -> Known | None:
+def _as_plain(terms: tuple[Term, ...]) -> Reading | None:
     pattern = terms[0].pattern if terms else ()
     if terms and terms != (Term(pattern),):
         return None
     cards = tuple(cards.bit_length() - 1 if is_named(cards) else None for cards in pattern)
     is_plain = pattern == tuple(map(set_of, cards)) and cards[: UP.start].count(None) != 1
-    return Known(cards) if is_plain else None
+    return Reading(cards) if is_plain else None
 
 
 def _fitted(terms: tuple[Term, ...], seen: KnownCards) -> tuple[Term, ...]:

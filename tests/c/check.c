@@ -71,9 +71,8 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     static const uint32_t guide[] = {0, 1};
     uint64_t holdings[2], in_common[] = {0};
     studeval_subtotal by_holding[2] = {{.weight = 0}};
-    studeval_subtotal by_pair[STUDEVAL_DECK * (STUDEVAL_DECK - 1) / 2] = {{.weight = 0}};
     studeval_subtotal by_next_card[STUDEVAL_SEATS * STUDEVAL_DECK] = {{.weight = 0}};
-    studeval_range ranges[] = {
+    studeval_holdings ranges[] = {
         {1, 2, holdings, weights, copies, totals, guide, copies, in_common, by_holding},
         {255, 2, holdings, weights, copies, NULL, NULL, copies, in_common, NULL}};
     studeval_spot spot = {.game = game,
@@ -81,8 +80,7 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
                           .range_count = seats == 8 ? 2 : 1,
                           .ranges = ranges,
                           .deck = FULL_DECK,
-                          .by_next_card = by_next_card,
-                          .by_pair = {by_pair}};
+                          .by_next_card = by_next_card};
     spot.next_card = seats == 8 ? STUDEVAL_NEXT_COMMUNITY : STUDEVAL_NEXT_DRAWN;
     for (size_t seat = 0; seat < seats; seat++) {
         spot.named[seat] = draw_set(r, &spot.deck, named - (seat == 0));
@@ -102,15 +100,58 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     studeval_sample(&spot, 8, seats, 1000, tallies);
     if (seats == 2 || named == 6) {
         studeval_piece piece = {{0, 1, 2, 3, 4, 5, 6, 7}, 0, seats == 8 ? 4 : 2, 0, 1, seats == 2};
-        int64_t deals = studeval_count(&spot, &piece, counted);
+        studeval_groups groups[] = {{2, 0, holdings, weights, NULL, NULL, NULL},
+                                    {2, 0, holdings, weights, NULL, NULL, NULL}};
+        int64_t deals = studeval_count(&spot, groups, &piece, counted);
         REQUIRE(deals > 0);
+        if (named > 3) { /* there is room to draw the range's card with the run-out */
+            static const uint64_t none[] = {0}, starts[] = {0, 2}, members[] = {0, 1},
+                                  units[] = {1, 3};
+            studeval_tally grouped[STUDEVAL_SEATS];
+            memset(grouped, 0, sizeof grouped);
+            groups[0] = (studeval_groups){1, 1, none, weights, starts, members, units};
+            piece.end /= 2;
+            REQUIRE(studeval_count(&spot, groups, &piece, grouped) == deals);
+            REQUIRE(!memcmp(grouped, counted, sizeof counted));
+        }
         sign(r, (uint64_t)deals);
     }
     for (size_t seat = 0; seat < seats; seat++) {
         studeval_add_tally(&tallies[seat], &counted[seat]);
         sign_tally(r, &tallies[seat]);
     }
-    sign(r, (uint64_t)(by_holding[1].shares + by_pair[100].shares + by_next_card[60].squares[2]));
+    sign(r, (uint64_t)(by_holding[1].shares + by_next_card[60].squares[2]));
+}
+
+/* With whole weights, every sum is exact, so the two seats' shares add up to the whole pot. */
+static void check_matchup(run *r, size_t dead_count, studeval_game game) {
+    uint8_t cards[STUDEVAL_DECK];
+    uint64_t deck = FULL_DECK;
+    for (size_t i = 0; i < STUDEVAL_DECK; i++)
+        cards[i] = draw(r, &deck);
+    studeval_matchup *matchup = malloc(sizeof *matchup);
+    REQUIRE(studeval_make_matchup(matchup, cards, cards + 8, 39, game) == STUDEVAL_BAD_COUNT);
+    REQUIRE(studeval_make_matchup(matchup, cards, cards + 7, 1, game) == STUDEVAL_DUPLICATE_CARD);
+    REQUIRE(!studeval_make_matchup(matchup, cards, cards + 8, dead_count, game));
+    const size_t size = matchup->size;
+    double *weights = malloc(size * sizeof *weights), *out = malloc(size * sizeof *out), total = 0;
+    for (size_t i = 0; i < size; i++)
+        weights[i] = below(r, 100);
+    for (int seat = 0; seat <= 2; seat++) {
+        REQUIRE(!(seat < 2 ? studeval_shares(matchup, seat, weights, out)
+                           : studeval_unblocked(matchup, weights, out)));
+        for (size_t i = 0; i < size; i++) {
+            sign(r, (uint64_t)(4 * out[i]));
+            total += (seat < 2 ? 1 : -1) * weights[i] * out[i];
+        }
+    }
+    REQUIRE(total == 0);
+    REQUIRE(studeval_shares(matchup, 2, weights, out) == STUDEVAL_BAD_SEAT);
+    weights[size - 1] = -1;
+    REQUIRE(studeval_unblocked(matchup, weights, out) == STUDEVAL_BAD_WEIGHTS);
+    free(matchup);
+    free(weights);
+    free(out);
 }
 
 /* Rows of seats with any cards missing, and in the end one row that is anything at all. */
@@ -170,6 +211,8 @@ static void *check_all(void *argument) {
                 check_scores(argument, row_counts[i], count, game);
         for (size_t i = 0; i < sizeof spots / sizeof *spots; i++)
             check_equity(argument, spots[i][0], spots[i][1], game);
+        for (size_t dead = 0; dead <= 38; dead += 19)
+            check_matchup(argument, dead, game);
     }
     for (size_t which = 0; which < 60; which++) {
         const studeval_table table = random_table(argument);

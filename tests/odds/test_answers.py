@@ -20,8 +20,8 @@ from studeval import (
     parse_cards,
     settle_many,
 )
+from studeval.cli.grouping import like_holdings
 from studeval.odds import sampling
-from studeval.odds.grouping import like_holdings
 from support import GAMES, chi_square_z, play
 
 CALL = "CHECK_CALL"
@@ -146,7 +146,7 @@ def test_a_starting_hand_chart():
 
 @pytest.fixture
 def chains_only(monkeypatch):
-    monkeypatch.setattr(sampling, "_tries_a_fit", lambda layout, most: None)
+    monkeypatch.setattr(sampling, "_tries_a_fit", lambda spot, most: None)
 
 
 @pytest.mark.usefixtures("chains_only")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import GROUP, Holdings
+from .._native import BUNCH, Holdings
 from ..cards import DECK
 
 _MOST_ROUNDS = 400
@@ -33,7 +33,7 @@ def with_proposals(ranges: Sequence[Holdings]) -> tuple[Holdings, ...]:
         if index < len(ranges) - 1:
             chances += _AS_WRITTEN * part.weights / part.weights.sum() + _EVENLY / len(chances)
         proposals = np.ceil(chances * _PROPOSAL_SCALE).astype(np.uint64)
-        in_common = np.bitwise_and.reduceat(part.holdings, np.arange(0, len(chances), GROUP))
+        in_common = np.bitwise_and.reduceat(part.holdings, np.arange(0, len(chances), BUNCH))
         ready.append(part._replace(proposals=proposals, in_common=in_common))
     return tuple(ready)
 

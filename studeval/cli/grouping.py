@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._native import Game
 from ..cards import MOST_CARDS, RANKS, UP, Card, known, rank_of, suit_of
-from .results import SeatEquity
+from ..odds import SeatEquity
 
 
 class LikeHoldings(NamedTuple):

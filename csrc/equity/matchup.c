@@ -1,0 +1,200 @@
+/* Range against range on seventh street, in time that is linear in the number of holdings.
+ *
+ * Both seats' holdings are sorted by strength once. A sweep then goes up through one seat's, and
+ * adds the other's weights to running totals as it passes them. There is a total for all holdings,
+ * for those with each card, and for those with each pair of cards. Inclusion-exclusion over a
+ * holding's three cards leaves the weight of those that share no card with it.
+ */
+#include <string.h>
+
+#include "equity/common.h"
+
+enum { UNSEEN = STUDEVAL_MOST_UNSEEN, SCORE_BITS = 13, HALVES = 2 };
+
+typedef struct {
+    double all, by_card[UNSEEN], by_pair[UNSEEN][UNSEEN]; /* by place, the lower first */
+} totals;
+
+/* What a hand plays with for one half of the pot. For the second half, that is its low if it has
+ * one. If not, it is its high, which counts below every low. */
+static uint16_t strength_for(size_t half, studeval_score contest) {
+    return half && contest.low ? (uint16_t)(1 << SCORE_BITS | contest.low) : contest.high;
+}
+
+static uint16_t strength_of(const studeval_matchup *matchup, studeval_hand board, size_t holding,
+                            size_t half, studeval_game game) {
+    for (size_t i = 0; i < 3; i++)
+        board = studeval_add_card(board, matchup->holdings[holding][i]);
+    return strength_for(half, studeval_contest(studeval_score_hand(board, game), game));
+}
+
+/* A counting sort of one seat's holdings by their strength for one half. */
+static void rank_holdings(const studeval_matchup *matchup, studeval_hand board, size_t half,
+                          studeval_game game, const uint8_t *place_of, studeval_ranked *ranked) {
+    uint16_t starts[(2 << SCORE_BITS) + 1] = {0};
+    for (size_t i = 0; i < matchup->size; i++)
+        starts[strength_of(matchup, board, i, half, game) + 1]++;
+    for (size_t strength = 1; strength < 2 << SCORE_BITS; strength++)
+        starts[strength] += starts[strength - 1];
+    for (size_t i = 0; i < matchup->size; i++) {
+        const uint8_t *cards = matchup->holdings[i];
+        const uint16_t strength = strength_of(matchup, board, i, half, game);
+        ranked[starts[strength]++] = (studeval_ranked){
+            (uint16_t)i, strength, {place_of[cards[0]], place_of[cards[1]], place_of[cards[2]]}, 0};
+    }
+}
+
+static studeval_status take_cards(uint64_t *deck, const uint8_t *cards, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (cards[i] >= STUDEVAL_DECK)
+            return STUDEVAL_BAD_CARD;
+        if (!(*deck >> cards[i] & 1))
+            return STUDEVAL_DUPLICATE_CARD;
+        *deck ^= UINT64_C(1) << cards[i];
+    }
+    return STUDEVAL_OK;
+}
+
+studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t boards[8],
+                                      const uint8_t *dead, size_t dead_count, studeval_game game) {
+    uint64_t deck = STUDEVAL_EVERY_CARD;
+    studeval_status status = (unsigned)game > STUDEVAL_RAZZ ? STUDEVAL_BAD_GAME : STUDEVAL_OK;
+    status = status ? status : take_cards(&deck, boards, 8);
+    status = status ? status : take_cards(&deck, dead, dead_count);
+    if (status || dead_count > UNSEEN - 6)
+        return status ? status : STUDEVAL_BAD_COUNT;
+
+    uint8_t unseen[STUDEVAL_DECK], place_of[STUDEVAL_DECK];
+    const size_t places = matchup->unseen = studeval_list_cards(deck, unseen);
+    matchup->size = 0;
+    for (size_t a = 0; a < places; a++) {
+        place_of[unseen[a]] = (uint8_t)a;
+        for (size_t b = a + 1; b < places; b++)
+            for (size_t c = b + 1; c < places; c++)
+                memcpy(matchup->holdings[matchup->size++],
+                       (uint8_t[]){unseen[a], unseen[b], unseen[c]}, 3);
+    }
+    studeval_hand hands[2] = {studeval_empty_hand(), studeval_empty_hand()};
+    for (size_t i = 0; i < 8; i++)
+        hands[i / 4] = studeval_add_card(hands[i / 4], boards[i]);
+    matchup->halves = game == STUDEVAL_STUD8 ? HALVES : 1;
+    for (size_t half = 0; half < matchup->halves; half++)
+        for (size_t seat = 0; seat < 2; seat++) {
+            studeval_ranked *const ranked = matchup->ranked[half][seat];
+            rank_holdings(matchup, hands[seat], half, game, place_of, ranked);
+            for (studeval_ranked *own = ranked; own < ranked + matchup->size; own++) {
+                uint16_t twin = strength_of(matchup, hands[!seat], own->holding, half, game);
+                own->against_twin = (uint8_t)((own->strength > twin) + (own->strength >= twin));
+            }
+        }
+    return STUDEVAL_OK;
+}
+
+/* Every comparison with NaN is false, so it is refused too. */
+static int are_weights(const double *weights, size_t size) {
+    uint64_t is_bad = 0;
+    for (size_t i = 0; i < size; i++)
+        is_bad |= (uint64_t)!(weights[i] >= 0) | (uint64_t)(weights[i] > STUDEVAL_MOST_WEIGHT);
+    return !is_bad;
+}
+
+/* Adds the holdings from `next` on that are weaker than `strength`, and returns the first left. */
+STUDEVAL_INLINE const studeval_ranked *add_below(totals *sums, const studeval_ranked *next,
+                                                 const studeval_ranked *end, unsigned strength,
+                                                 const double *weights) {
+    double all = sums->all;
+    for (; next < end && next->strength < strength; next++) {
+        const size_t a = next->places[0], b = next->places[1], c = next->places[2];
+        const double weight = weights[next->holding];
+        all += weight;
+        sums->by_card[a] += weight;
+        sums->by_card[b] += weight;
+        sums->by_card[c] += weight;
+        sums->by_pair[a][b] += weight;
+        sums->by_pair[a][c] += weight;
+        sums->by_pair[b][c] += weight;
+    }
+    sums->all = all;
+    return next;
+}
+
+/* All of the inclusion-exclusion but its last term, which is the holding of the same three cards.
+ */
+static inline double avoiding(const totals *sums, const studeval_ranked *own) {
+    const size_t a = own->places[0], b = own->places[1], c = own->places[2];
+    return (sums->all - sums->by_card[a]) - (sums->by_card[b] + sums->by_card[c]) +
+           (sums->by_pair[a][b] + sums->by_pair[a][c] + sums->by_pair[b][c]);
+}
+
+/* Adds to `out` twice the weight that each holding beats, and once the weight that it ties. */
+static void sweep_half(const studeval_ranked *own, const studeval_ranked *other, size_t size,
+                       const double *restrict weights, double *restrict out) {
+    const studeval_ranked *const own_end = own + size, *const other_end = other + size;
+    totals sums = {0};
+    while (own < own_end) {
+        const unsigned strength = own->strength;
+        other = add_below(&sums, other, other_end, strength, weights);
+        const int is_tied = other < other_end && other->strength == strength;
+        if (is_tied) {
+            for (const studeval_ranked *at = own; at < own_end && at->strength == strength; at++)
+                out[at->holding] += avoiding(&sums, at);
+            other = add_below(&sums, other, other_end, strength + 1, weights);
+        }
+        const double times = is_tied ? 1 : 2;
+        for (; own < own_end && own->strength == strength; own++)
+            out[own->holding] +=
+                times * avoiding(&sums, own) - own->against_twin * weights[own->holding];
+    }
+}
+
+/* Rounding can leave a sum of nothing a little below zero. */
+static inline double at_least_zero(double sum) { return sum > 0 ? sum : 0; }
+
+studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const double *weights,
+                                double *out) {
+    const size_t size = matchup->size;
+    if (seat != 0 && seat != 1)
+        return STUDEVAL_BAD_SEAT;
+    if (!are_weights(weights, size))
+        return STUDEVAL_BAD_WEIGHTS;
+    memset(out, 0, size * sizeof *out);
+    for (size_t half = 0; half < matchup->halves; half++)
+        sweep_half(matchup->ranked[half][seat], matchup->ranked[half][!seat], size, weights, out);
+    const double part = 0.5 / (double)matchup->halves;
+    for (size_t i = 0; i < size; i++)
+        out[i] = at_least_zero(out[i] * part);
+    return STUDEVAL_OK;
+}
+
+studeval_status studeval_unblocked(const studeval_matchup *matchup, const double *weights,
+                                   double *out) {
+    const size_t places = matchup->unseen;
+    if (!are_weights(weights, matchup->size))
+        return STUDEVAL_BAD_WEIGHTS;
+    /* The holdings come in the order of these loops, so the innermost ones are vectorised. */
+    totals sums = {0};
+    const double *weight = weights;
+    for (size_t a = 0; a < places; a++)
+        for (size_t b = a + 1; b < places; b++)
+            for (size_t c = b + 1; c < places; c++, weight++) {
+                sums.by_pair[a][b] += *weight;
+                sums.by_pair[a][c] += *weight;
+                sums.by_pair[b][c] += *weight;
+            }
+    /* A holding is counted by three pairs, and by two of the pairs that each of its cards is in. */
+    for (size_t a = 0; a < places; a++)
+        for (size_t b = a + 1; b < places; b++) {
+            sums.by_card[a] += sums.by_pair[a][b] / 2;
+            sums.by_card[b] += sums.by_pair[a][b] / 2;
+            sums.all += sums.by_pair[a][b];
+        }
+    sums.all /= 3;
+    for (size_t a = 0; a < places; a++)
+        for (size_t b = a + 1; b < places; b++) {
+            const double so_far = sums.all - sums.by_card[a] - sums.by_card[b] + sums.by_pair[a][b];
+            for (size_t c = b + 1; c < places; c++)
+                *out++ = at_least_zero(so_far - sums.by_card[c] + sums.by_pair[a][c] +
+                                       sums.by_pair[b][c] - *weights++);
+        }
+    return STUDEVAL_OK;
+}
