@@ -24,6 +24,7 @@ from studeval import (
     sim,
 )
 from workloads import (
+    SMALL_CALLS,
     STACKS,
     THIRD,
     ace_policy,
@@ -86,6 +87,10 @@ HOT_PATHS = {
     "rollouts in numba": partial(compiled_rollouts(), Hand(Rules(), STACKS, 1), 3000),
     "equity in numba": partial(compiled_equity(), Hand(Rules(), STACKS, 1), 30),
     "a match of policies": lambda: sim.match([sim.BatchBot(ace_policy), "tight"], None, 20_000, 1),
+}
+HOT_PATHS |= {
+    f"one {name}": partial(lambda call: [call() for _ in range(100)], call)
+    for name, call in SMALL_CALLS.items()
 }
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def main():
     changed = sorted(counts.keys() ^ baseline.keys())
     for name in sorted(counts.keys() & baseline.keys()):
         change = counts[name] / baseline[name] - 1
-        print(f"{name:<28}{counts[name]:>14,}{change:>+9.1%}")
+        print(f"{name:<32}{counts[name]:>14,}{change:>+9.1%}")
         # A gain is recorded too, or it could later be lost unnoticed.
         changed += [name] if abs(change) > TOLERANCE else []
     if changed:

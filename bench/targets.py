@@ -21,7 +21,7 @@ class Target(NamedTuple):
 
 
 TARGETS = [
-    Target("evaluate_many: time / floor loop", "batch[1]", "floor", most=1.4),
+    Target("evaluate_many: time / floor loop", "batch[1]", "floor", most=1),
     Target("evaluate_many, portable kernel: time / floor loop", "batch_portable", "floor"),
     Target("evaluate_many: two threads, speed-up", "batch[1]", "batch[2]", least=1.7),
     Target("evaluate: speed / pkrbot", "pkrbot", "evaluate", least=1),
@@ -30,8 +30,30 @@ TARGETS = [
         Target(f"evaluate on {form}: time / list", f"evaluate_on[{form}]", "evaluate", most=3)
         for form in ("uint8", "int64", "bytes", "text")
     ),
-    Target("best_five_many: speed / best_five", "best_five", "best_five_many", least=100),
-    Target("settle_many: speed / settle", "settle", "settle_many", least=200),
+    *(
+        Target(f"{name}: time / evaluate", f"call[{name}]", "call[evaluate]", most=most)
+        for name, most in {
+            "evaluate_many, 6 rows": 30,
+            "evaluate_many, 1,000 rows": 65,
+            "best_five": 22,
+            "rank_board": 12,
+            "parse_cards": 15,
+            "settle, four pots": 300,
+            "settle_many, one row": 100,
+            "equity_many, one row": 200,
+            "equity, from a view": 1100,
+        }.items()
+    ),
+    *(
+        Target(
+            f"evaluate_many, {10**power:,} rows: time a hand / floor",
+            f"rows_scored[{10**power}]",
+            "floor",
+        )
+        for power in range(7)
+    ),
+    Target("best_five_many: time a hand / evaluate", "best_five_many", "call[evaluate]", most=1),
+    Target("settle_many: time a row / evaluate", "settle_many", "call[evaluate]", most=5),
     Target("numba loop: speed / phevaluator", "numba_phevaluator", "numba", least=3),
     Target("running sum in C: time / floor loop", "running_sum", "floor", most=0.75),
     Target("import: time / numpy", "import[studeval]", "import[numpy]", most=0.5),
@@ -125,7 +147,7 @@ TARGETS = [
         "against_tight[policy]",
         least=30,
     ),
-    Target("numba rollout: time / a fresh hand", "rollouts", "fresh_hands", most=1.3),
+    Target("numba rollout: time / a fresh hand", "rollouts", "hands_numba", most=1.3),
     *(
         Target(
             f"numba equity, {seats} seats: time / equity_many",

@@ -38,12 +38,6 @@ def test_against_tight(measure, agree, form):
     agree("against tight", result.players[0].mean, within=1.5)  # four standard errors of 10,000
 
 
-def test_fresh_hands(measure):
-    table, whole_hands = BettingTable(Rules(), 6), compiled_hands()
-    whole_hands(table, 1)
-    measure(lambda: whole_hands(table, HANDS), HANDS)
-
-
 def test_rollouts(measure):
     """From the first turn, so that each rollout has as much to play as a fresh hand."""
     hand, rollouts = Hand(Rules(), STACKS, seed=1), compiled_rollouts()

@@ -54,8 +54,9 @@ def test_unblocked(measure, matchup, dense):
     assert found == pytest.approx(dense[1], rel=1e-4)
 
 
-def test_dense_product(measure, dense):
-    measure(lambda: dense[0] @ WEIGHTS, HOLDINGS)
+def test_dense_product(measure, matchup, dense):
+    found = measure(lambda: dense[0] @ WEIGHTS, HOLDINGS)
+    assert found == pytest.approx(matchup.shares(0, WEIGHTS), rel=1e-4, abs=1e-4)
 
 
 @pytest.mark.parametrize("kind", RANGES)

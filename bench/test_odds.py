@@ -1,11 +1,14 @@
+from itertools import combinations
+
 import poker_equity
 import pytest
 
-from studeval import Range, equity, equity_many, format_cards
-from workloads import FIFTH, THIRD, random_rows
+from studeval import Range, equity, equity_many, format_cards, parse_cards
+from workloads import FIFTH, THIRD, plain_equity, random_rows
 
 SIXTH = ["As2d3h4d9hQc", "KsKd9c9d2h7s"]
 RANGES = {"(LL)8h": "(LL)8h", "weights": "(JJ)9c@0.5, (45)9c"}
+LOW_CARDS = [*range(28), *range(48, 52)]
 DEALS = 4_000_000
 NOISE = 0.007  # over seven standard errors of the smallest sample
 
@@ -40,7 +43,16 @@ def test_sample_peer(measure, agree, seats):
 
 @pytest.mark.parametrize("name", RANGES)
 def test_sample_range(measure, name):
-    assert sum(measure(sample([THIRD[0], RANGES[name]]), DEALS)) == pytest.approx(1)
+    found = measure(sample([THIRD[0], RANGES[name]]), DEALS)
+    if name == "weights":
+        jacks = [[*hole, 28] for hole in combinations(range(36, 40), 2)]
+        lows = [[four, five, 28] for four in range(8, 12) for five in range(12, 16)]
+        holdings, weights = jacks + lows, [0.5] * len(jacks) + [1] * len(lows)
+    else:
+        holdings, weights = [[*hole, 26] for hole in combinations(LOW_CARDS, 2)], None
+    assert found == pytest.approx(
+        plain_equity([[parse_cards(THIRD[0])], holdings], weights), abs=NOISE
+    )
 
 
 def test_sample_two_threads(measure, agree):
@@ -75,16 +87,21 @@ def test_small_with_a_range(measure):
         len(spots),
         rounds=30,
     )
-    assert results[0] == equity([TEXTS[0][0], str(rival)], samples=1000, seed=1).players[0].equity
+    lows = [
+        cards for cards in combinations(LOW_CARDS, 3) if len({card // 4 for card in cards}) == 3
+    ]
+    expected = [plain_equity([[spot[0]], lows], deals=20_000)[0] for spot in SPOTS[:10]]
+    assert results[:10] == pytest.approx(expected, abs=SMALL_NOISE / 2)
 
 
 @pytest.mark.parametrize("by_holding", [False, True])
 @pytest.mark.parametrize("method", ["sample", "exact"])
-def test_holdings(measure, agree, method, by_holding):
+def test_holdings(measure, method, by_holding):
     hands = ["(xx)7d", "KhKd9c"] if method == "sample" else ["(xx)7d5c4h", "KhKd9c4d5h"]
     result = measure(lambda: equity(hands, method=method, samples=700_000, by_holding=by_holding))
     assert not by_holding or len(result.players[0].by_holding) > 900
-    agree(("holdings", method), ours(result), NOISE)
+    known = [[parse_cards(hand.removeprefix("(xx)"))] for hand in hands]
+    assert ours(result) == pytest.approx(plain_equity(known), abs=NOISE)
 
 
 def test_small_peer(measure, agree):

@@ -173,7 +173,8 @@ def test_raise_war(measure, where, scale):
         return RAISE if view.raise_to else CALL
 
     def in_a_match():
-        return sim.match([maniac] * 2, rules, 4, 1, stack=stack).hands
+        result = sim.match([maniac] * 2, rules, 4, 1, stack=stack)
+        assert result.players[0].mean * 4 % (stack / 2) == 0  # every pot is both whole stacks
 
     def in_the_environment():
         for seed in range(4):

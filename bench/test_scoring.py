@@ -9,7 +9,7 @@ import numpy as np
 import pkrbot
 import pytest
 from llvmlite import binding
-from phevaluator import _pheval
+from phevaluator import _pheval, evaluate_cards
 
 import studeval
 from studeval.numba import evaluate
@@ -103,7 +103,11 @@ def calls(function, hands):
 
 
 def test_evaluate(measure, hands):
-    measure(calls(studeval.evaluate, hands[:1000].tolist()), CALLS, rounds=30)
+    rows = hands[:1000].tolist()
+    measure(calls(studeval.evaluate, rows), CALLS, rounds=30)
+    assert [7463 - studeval.evaluate(row)[0] for row in rows] == [
+        evaluate_cards(*row) for row in rows
+    ]
 
 
 FORMS = {"uint8": np.array, "int64": np.int64, "bytes": bytes, "text": studeval.format_cards}

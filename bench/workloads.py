@@ -3,11 +3,28 @@
 import ctypes
 import subprocess
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from studeval import Action, BettingTable, Rules, get_include
+from studeval import (
+    Action,
+    BettingTable,
+    Hand,
+    Rules,
+    best_five,
+    equity,
+    equity_many,
+    evaluate,
+    evaluate_many,
+    format_cards,
+    get_include,
+    parse_cards,
+    rank_board,
+    settle,
+    settle_many,
+)
 
 FOLD, CALL, RAISE, BRING_IN, _ = Action
 FIRST_ACE = 48
@@ -19,6 +36,49 @@ FIFTH = ["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"]
 def random_rows(count, width=7):
     rng, deck = np.random.default_rng(1), np.tile(np.arange(52, dtype=np.uint8), (count // 20, 1))
     return np.concatenate([rng.permuted(deck, axis=1)[:, :width].copy() for _ in range(20)])
+
+
+def _small_calls():
+    """By name, functions that each make one call, with their arguments already in hand."""
+    hand, six, text = SMALL_ROWS[0].tolist(), SMALL_ROWS[:6].copy(), format_cards(SMALL_ROWS[0])
+    board, hands, live = hand[3:], SMALL_DEAL.tolist(), np.ones((1, 6), bool)
+    put_in, deal, spot = np.array([PUT_IN]), SMALL_DEAL[None], SMALL_DEAL[None, :2, :3].copy()
+    return {
+        "evaluate": lambda: evaluate(hand),
+        "evaluate_many, 6 rows": lambda: evaluate_many(six),
+        "evaluate_many, 1,000 rows": lambda: evaluate_many(SMALL_ROWS),
+        "best_five": lambda: best_five(hand),
+        "rank_board": lambda: rank_board(board),
+        "parse_cards": lambda: parse_cards(text),
+        "settle, four pots": lambda: settle(PUT_IN, hands).payouts,
+        "settle_many, one row": lambda: settle_many(put_in, deal, live),
+        "equity_many, one row": lambda: equity_many(spot, samples=100, seed=1).equity,
+        "equity, from a view": lambda: equity(SMALL_VIEW, samples=1000, seed=1),
+    }
+
+
+SMALL_ROWS = np.vstack([np.uint8(parse_cards("Ac2d3h4s6cKdKh")), random_rows(1000)[1:]])
+SMALL_DEAL = random_rows(20, 42)[0].reshape(6, 7).astype(np.int64)
+SMALL_VIEW = Hand(Rules(), STACKS, seed=1).view(0)
+PUT_IN = [25, 50, 50, 75, 100, 100]
+SMALL_CALLS = _small_calls()
+
+
+def plain_equity(holdings, weights=None, deals=200_000):
+    """Each seat's share by plain shuffling, given the holdings that it may have. It uses none of
+    the equity code. `weights` are those of the last seat's holdings."""
+    rng, seats = np.random.default_rng(1), len(holdings)
+    chances = [None] * (seats - 1) + [weights and np.divide(weights, sum(weights))]
+    held = [rng.choice(each, deals, p=p) for each, p in zip(holdings, chances, strict=True)]
+    known, order = np.hstack(held), rng.random((deals, 52))
+    np.put_along_axis(order, known, 2, axis=1)  # they sort last, so they are never drawn
+    drawn = iter(order.argsort(axis=1).T)
+    hands = [np.column_stack([cards, *islice(drawn, 7 - cards.shape[1])]) for cards in held]
+    high, low = evaluate_many(np.stack(hands, axis=1)[(order == 2).sum(axis=1) == known.shape[1]])
+    halves = [scores == scores.max(axis=1, keepdims=True) for scores in (high, low)]
+    high_share, low_share = (wins / wins.sum(axis=1, keepdims=True) for wins in halves)
+    is_split = low.any(axis=1, keepdims=True)
+    return np.where(is_split, (high_share + low_share) / 2, high_share).mean(axis=0).tolist()
 
 
 def play(hand, roll):

@@ -67,6 +67,8 @@ def _check_unmasked_within(nest: Any, name: str) -> None:
 
 def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
     """Ints are refused: 0 and 1 could be seats."""
+    if type(value) is np.ndarray and value.dtype == bool:
+        return value
     _check_unmasked_within(value, name)
     given = value if hasattr(value, "__array__") else list(in_order(value, name))
     with suppress(ValueError):  # ragged
@@ -77,14 +79,14 @@ def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
 
 def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
     """Contiguous integers of that kind. One that does not fit becomes the greatest that does."""
-    if array.dtype == kind and array.flags.c_contiguous and array.flags.aligned:
-        return array
-    if not np.can_cast(array.dtype, kind) and array.size:
+    surely_fits = kind is np.int64 and array.dtype.kind == "i"  # quicker to see than can_cast
+    if not (surely_fits or np.can_cast(array.dtype, kind)) and array.size:
         limits = np.iinfo(kind)
         if int(array.min()) < limits.min or int(array.max()) > limits.max:
             exact = array.astype(object)
             array = np.where((exact < limits.min) | (exact > limits.max), limits.max, exact)
-    return np.require(array, kind, ["C", "A"])
+    array = np.ascontiguousarray(array, kind)
+    return array if array.flags.aligned else array.copy()
 
 
 def rows_of(array: NDArray[Any], part: slice) -> NDArray[Any]:

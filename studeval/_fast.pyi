@@ -1,14 +1,10 @@
 from collections.abc import Callable
 
-from ._native import Game
-from .cards import CardsLike
+from .cards import CardsLike, Game
 
 def evaluate(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]: ...
+def plain_cards(cards: object, /) -> bytes: ...
+def set_letters(ranks: str, suits: str, /) -> None: ...
 def bind(
-    address: int,
-    general: Callable[..., tuple[int, int]],
-    games: tuple[str, ...],
-    ranks: str,
-    suits: str,
-    /,
+    address: int, general: Callable[..., tuple[int, int]], games: tuple[str, ...], /
 ) -> None: ...

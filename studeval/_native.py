@@ -1,23 +1,17 @@
 """The C core as plain Python functions. No other module touches `ffi` or `lib`."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from .errors import RulesError, StudevalError
-
-try:
-    from ._core import ffi, lib
-except ModuleNotFoundError as error:
-    raise ImportError(
-        f"studeval's C extension is not built or cannot load ({error}). In a checkout, run "
-        "`pip install -e .`, or start Python outside it to use an installed wheel."
-    ) from error
+from ._core import ffi, lib
+from .cards import GAMES, MOST_SEATS, Game, game_code
+from .errors import StudevalError
 
 # Each in the order of its C enum.
-Game: TypeAlias = Literal["stud8", "stud", "razz"]
-GAMES: tuple[Game, ...] = get_args(Game)
 Kernel: TypeAlias = Literal["portable", "neon", "avx2"]
 KERNELS: tuple[Any, ...] = (None, *get_args(Kernel))
+HIGH, LOW = 0, 1  # the halves of a score
 NEXT_CARDS = (None, "drawn", "community")
 
 BAD_COUNT: int = lib.STUDEVAL_BAD_COUNT
@@ -30,7 +24,6 @@ MOST_CHIPS: int = lib.STUDEVAL_MOST_CHIPS  # in a compiled hand
 MOST_SETTLED: int = 1 << lib.STUDEVAL_CHIP_BITS  # chips, in a row of settle_many
 MOVES: int = lib.STUDEVAL_MOVES
 UNLIMITED: int = lib.STUDEVAL_UNLIMITED
-MOST_SEATS: int = lib.STUDEVAL_SEATS
 NO_LOW: int = lib.STUDEVAL_NO_LOW
 WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
 BUNCH: int = lib.STUDEVAL_BUNCH
@@ -39,12 +32,6 @@ SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
 UNIT_BITS: int = lib.STUDEVAL_UNIT_BITS
 MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
 WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
-
-
-def game_code(game: str) -> int:
-    if game not in GAMES:
-        raise RulesError(f"game must be one of {', '.join(GAMES)}, not {game!r}")
-    return GAMES.index(game)
 
 
 def _check(status: int) -> None:
@@ -79,9 +66,13 @@ def struct_layout(name: str) -> Any:
     return described(ffi.typeof(name))
 
 
+# Returns a pointer to a contiguous array's data, which keeps the array alive.
+_data = partial(ffi.from_buffer, ffi.typeof("void *"))
+
+
 def _pointer(array: Any) -> Any:
-    """To a contiguous array's data, or NULL for None. The caller must keep the array alive."""
-    return ffi.NULL if array is None else ffi.cast("void *", ffi.from_buffer(array))
+    """The same, or NULL for None."""
+    return ffi.NULL if array is None else _data(array)
 
 
 def evaluate(cards: Sequence[int], game: str) -> tuple[int, int]:
@@ -90,10 +81,14 @@ def evaluate(cards: Sequence[int], game: str) -> tuple[int, int]:
     return score.high, score.low
 
 
-def best_five(cards: Sequence[int], game: str) -> tuple[tuple[int, tuple[int, ...]], ...]:
-    score, high, low = ffi.new("studeval_score *"), ffi.new("uint8_t[5]"), ffi.new("uint8_t[5]")
-    _check(lib.studeval_best_five(bytes(cards), len(cards), game_code(game), score, high, low))
-    return (score.high, tuple(high)), (score.low, tuple(low))
+def pick_five(cards: bytes, score: int, half: int) -> tuple[int, ...]:
+    """The cards that make that score, which must be the hand's own."""
+    return tuple(lib.studeval_pick_five(cards, len(cards), score, half).to_bytes(5, "little"))
+
+
+def ranks_of(score: int, half: int) -> list[int]:
+    """The five ranks that make a score, the most telling first."""
+    return [lib.studeval_five_ranks(score, half) >> 4 * place & 15 for place in range(5)]
 
 
 def rank_boards(boards: Iterable[Any], game: str) -> list[int]:
@@ -104,9 +99,10 @@ def rank_boards(boards: Iterable[Any], game: str) -> list[int]:
     return ranks
 
 
-def rank_board(cards: Sequence[int], game: str) -> int:
-    packed = int.from_bytes(bytes(cards), "little")
-    return int(lib.studeval_rank_board_packed(packed, len(cards), game_code(game)))
+def rank_board(cards: bytes, game: str) -> int:
+    packed = int.from_bytes(cards, "little")
+    rank: int = lib.studeval_rank_board_packed(packed, len(cards), game_code(game))
+    return rank
 
 
 def category(high: int) -> int:
@@ -118,16 +114,22 @@ def fastest_kernel() -> Kernel:
     return kernel
 
 
-def evaluate_many(cards: Any, game: str, kernel: str | None, high: Any, low: Any) -> int:
+_evaluate_rows = lib.studeval_evaluate_rows  # to look it up takes a twentieth of a small call
+
+
+def evaluate_rows(game: int, kernel: int, cards: Any, high: Any, low: Any) -> int:
     """Scores contiguous rows of uint8 or int64. Returns how many precede a bad one."""
-    arguments = _pointer(cards), *cards.shape, game_code(game), KERNELS.index(kernel)
-    if cards.itemsize > 1:
-        return int(lib.studeval_evaluate_wide(*arguments, _pointer(high), _pointer(low)))
-    scored = ffi.new("size_t *")
-    status = lib.studeval_evaluate_many(*arguments, _pointer(high), _pointer(low), scored)
-    if status not in (BAD_CARD, DUPLICATE_CARD):
-        _check(status)
-    return int(scored[0])
+    done: int = _evaluate_rows(
+        _data(cards),
+        cards.itemsize,
+        high.size,
+        cards.shape[-1],
+        game,
+        kernel,
+        _data(high),
+        _data(low),
+    )
+    return done
 
 
 def best_five_rows(cards: Any, game: str, high: Any, low: Any) -> int:
@@ -142,6 +144,9 @@ def make_table(rules: dict[str, int], seats: int) -> bytes:
     return bytes(ffi.buffer(table))
 
 
+_DEALS = ffi.typeof("studeval_deals *")
+
+
 class DealArrays(NamedTuple):
     """The arrays of `studeval_deals` in arrays.h."""
 
@@ -152,13 +157,14 @@ class DealArrays(NamedTuple):
 
 
 def _c_deals(deals: DealArrays) -> Any:
-    sizes = *deals.cards.shape, deals.dead.shape[1]
-    return ffi.new("studeval_deals *", (*sizes, *map(_pointer, deals)))
+    dead_width = 0 if deals.dead is None else deals.dead.shape[1]
+    return ffi.new(_DEALS, (*deals.cards.shape, dead_width, *map(_pointer, deals)))
 
 
 def settle_rows(deals: DealArrays, table: bytes, put_in: Any, payouts: Any) -> int:
-    house = ffi.addressof(ffi.from_buffer("studeval_table *", table), "house")
-    return int(lib.studeval_settle_rows(_c_deals(deals), house, *map(_pointer, (put_in, payouts))))
+    house = _data(table)  # it is a table's first field
+    done: int = lib.studeval_settle_rows(_c_deals(deals), house, _data(put_in), _data(payouts))
+    return done
 
 
 def sample_rows(

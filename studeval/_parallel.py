@@ -25,8 +25,9 @@ _GLANCE = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no limit
 
 def thread_count(threads: int | None) -> int:
     """None is every core that the process may use. More than that would never help."""
-    if threads is not None and whole_number(threads, "threads", 1) == 1:
+    if type(threads) is int and threads == 1:
         return 1
+    threads = None if threads is None else whole_number(threads, "threads", 1)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, threads or cores or 1)
 

@@ -16,6 +16,8 @@ Seed: TypeAlias = "SupportsIndex | Random | Generator | None"
 
 def seed_key(seed: Seed) -> bytes:
     """The bytes that a seed stands for. A generator moves on."""
+    if type(seed) is int:
+        return b"%x" % seed
     if seed is None:
         return os.urandom(32)
     if isinstance(seed, Random):

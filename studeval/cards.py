@@ -1,11 +1,15 @@
-"""Reads and names cards. A card is `rank * 4 + suit`: 0 is 2c and 51 is As."""
+"""Cards and games: reading and naming cards, and which are dealt down.
+
+A card is `rank * 4 + suit`: 0 is 2c and 51 is As.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
 
 from ._checks import as_int, in_any_order, shortened
-from .errors import CardError
+from ._fast import plain_cards, set_letters
+from .errors import CardError, RulesError
 
 Card: TypeAlias = int
 Cards: TypeAlias = tuple[Card, ...]
@@ -13,6 +17,10 @@ KnownCards: TypeAlias = tuple[Card | None, ...]  # None is a card that is there 
 CardsLike: TypeAlias = str | SupportsIndex | Iterable[str | SupportsIndex]
 KnownCardsLike: TypeAlias = CardsLike | Iterable[str | SupportsIndex | None] | None
 
+Game: TypeAlias = Literal["stud8", "stud", "razz"]  # in the order of C's studeval_game
+
+GAMES: tuple[Game, ...] = get_args(Game)
+MOST_SEATS = 8
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 DECK = 52
@@ -21,11 +29,22 @@ STREETS = range(3, MOST_CARDS + 1)  # each is named for the cards that a seat ha
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
 UP = slice(2, 6)  # of a seat's cards in the order dealt. The two before and the one after are down.
+MOST_UP = UP.stop - UP.start
 SEPARATORS = r"""\s,;|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # less the emoji selectors
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
+
+set_letters(RANKS, SUITS)
+
+
+def game_code(game: str) -> int:
+    """Returns the number that C has for a game, or raises `RulesError`."""
+    try:
+        return GAMES.index(game)
+    except ValueError:
+        raise RulesError(f"game must be one of {', '.join(GAMES)}, not {game!r}") from None
 
 
 def plain_spelling(text: str) -> str:
@@ -82,6 +101,8 @@ def parse_cards(cards: CardsLike) -> Cards:
     >>> parse_cards("As 10h 2c")
     (51, 34, 0)
     """
+    if plain := plain_cards(cards):
+        return tuple(plain)
     parsed: list[Card] = []
     for item in card_items(cards):
         for card in _read_text(item) if isinstance(item, str) else [_read_int(item)]:

@@ -1,22 +1,21 @@
 """Scores one hand, picks the five cards that play, and names them as players do."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from . import _native
 from ._docs import with_field_docs
-from ._fast import bind
-from ._fast import evaluate as evaluate
-from ._native import Game
+from ._fast import bind, evaluate as evaluate, plain_cards
 from .cards import (
+    GAMES,
     MOST_CARDS,
+    MOST_UP,
     RANKS,
-    SUITS,
-    UP,
-    Card,
     Cards,
     CardsLike,
+    Game,
     ace_low,
     format_cards,
     parse_cards,
@@ -65,19 +64,15 @@ class Five(NamedTuple):
     @property
     def category(self) -> int | None:
         """The kind of high, as an index into `CATEGORIES`. None for a low."""
-        return None if self._is_low() else _native.category(self.rank)
-
-    def _is_low(self) -> bool:
-        return self.name[0] in RANKS  # a low is named by its ranks, and a high in words
+        return _native.category(self.rank)
 
     def _lead(self, other: object) -> int:
-        if not isinstance(other, Five) or self._is_low() != other._is_low():
+        if not isinstance(other, Five) or type(other) is not type(self):
             raise TypeError(f"{self.name} can be set only against a Five of the same half")
         return self.rank - other.rank
 
     def __eq__(self, other: object) -> bool:
-        is_rival = isinstance(other, Five) and self._is_low() == other._is_low()
-        return is_rival and self._lead(other) == 0
+        return type(other) is type(self) and self._lead(other) == 0
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -96,6 +91,17 @@ class Five(NamedTuple):
 
     def __hash__(self) -> int:
         return self.rank
+
+
+class LowFive(Five):
+    """A `Five` that plays for low."""
+
+    __slots__ = ()
+
+    @property
+    def category(self) -> None:
+        """A low has no category."""
+        return None
 
 
 @with_field_docs
@@ -126,10 +132,17 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     >>> high.name, low.name, format_cards(low.cards)
     ('pair of kings', '6-4-3-2-A', '6c4s3h2dAc')
     """
-    (high, high_cards), (low, low_cards) = _native.best_five(parse_hand(cards), game)
-    return BestFive(
-        _high(high, high_cards) if high else None, _low(low, low_cards) if low else None
-    )
+    hand = plain_cards(cards) or bytes(parse_hand(cards))
+    high, low = evaluate(hand, game)
+    # A NamedTuple's own constructor would take as long as all the rest.
+    high_five = low_five = None
+    if high:
+        five = _native.pick_five(hand, high, _native.HIGH)
+        high_five = tuple.__new__(Five, (high, five, _name_of_high(high)))
+    if low:
+        five = _native.pick_five(hand, low, _native.LOW)
+        low_five = tuple.__new__(LowFive, (low, five, _name_of_low(low)))
+    return tuple.__new__(BestFive, (high_five, low_five))
 
 
 def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
@@ -141,19 +154,25 @@ def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
     >>> rank_board("9c 9d") > rank_board("As Ks")
     True
     """
-    board = parse_cards(cards)
-    if not 1 <= len(board) <= UP.stop - UP.start:
+    board = plain_cards(cards) or bytes(parse_cards(cards))
+    if not 1 <= len(board) <= MOST_UP:
         raise CardError(f"a board has 1 to 4 cards, not {len(board)}")
     return _native.rank_board(board, game)
 
 
-def _high(rank: int, cards: Cards) -> Five:
-    return Five(rank, cards, _high_name(CATEGORIES[_native.category(rank)], cards))
+@cache
+def _name_of_high(score: int) -> str:
+    return _high_name(CATEGORIES[_native.category(score)], _native.ranks_of(score, _native.HIGH))
 
 
-def _high_name(category: str, cards: Cards) -> str:
-    """The most telling card comes first."""
-    first, third, fourth = (_RANK_WORDS[rank_of(cards[i % len(cards)])] for i in (0, 2, 3))
+@cache
+def _name_of_low(score: int) -> str:
+    return _low_name(_native.ranks_of(score, _native.LOW))
+
+
+def _high_name(category: str, ranks: Sequence[int]) -> str:
+    """The most telling rank comes first."""
+    first, third, fourth = (_RANK_WORDS[ranks[i % len(ranks)]] for i in (0, 2, 3))
     match category:
         case "high card":
             name = f"high card, {first}"
@@ -172,12 +191,8 @@ def _high_name(category: str, cards: Cards) -> str:
     return name
 
 
-def _low(rank: int, cards: Cards) -> Five:
-    return Five(rank, cards, _low_name(cards))
-
-
-def _low_name(cards: Iterable[Card]) -> str:
-    return "-".join(RANKS[rank_of(card)] for card in cards)
+def _low_name(ranks: Iterable[int]) -> str:
+    return "-".join(RANKS[rank] for rank in ranks)
 
 
 def name_so_far(cards: Cards, game: Game) -> str:
@@ -189,7 +204,7 @@ def name_so_far(cards: Cards, game: Game) -> str:
     if low:
         names.append(f"{low.name} low")
     elif game != "stud" and len(lows) + MOST_CARDS - len(cards) >= 5:
-        draw = _low_name(sorted(lows.values(), key=ace_low, reverse=True))
+        draw = _low_name(map(rank_of, sorted(lows.values(), key=ace_low, reverse=True)))
         names.append(f"drawing to a low with {draw}" if len(lows) > 1 else "one low card")
     elif game == "stud8":
         names.append("no low")
@@ -201,7 +216,7 @@ def _short_high_name(cards: Cards) -> str:
     counts = Counter(map(rank_of, cards))
     telling = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
     sets = tuple(count for count in counts.values() if count > 1)
-    return _high_name(_BY_SETS[sets], tuple(telling))
+    return _high_name(_BY_SETS[sets], [*map(rank_of, telling)])
 
 
 def _plural(rank: str) -> str:
@@ -213,4 +228,4 @@ def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int
 
 
 _evaluate_anything.__qualname__ = "evaluate"  # as a TypeError about its arguments should call it
-bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, _native.GAMES, RANKS, SUITS)
+bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, GAMES)

@@ -15,11 +15,11 @@ from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.targetconfig import ConfigStack
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
-from ._native import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD, GAMES, Game, address
-from .batch import category
-from .cards import CardsLike
+from ._native import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD, address
+from .cards import GAMES, CardsLike, Game
 from .errors import CardError, RulesError, StudevalError
 from .evaluator import evaluate, rank_board
+from .scoring import category
 
 __all__ = ["category", "evaluate", "evaluate_or_zero", "rank_board"]
 

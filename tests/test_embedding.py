@@ -124,13 +124,13 @@ def test_the_library_has_one_prefix_no_mutable_state_and_half_a_megabyte_of_tabl
 
 @needs_cc
 @pytest.mark.skipif(sys.platform != "linux", reason="replaces a weak symbol")
-def test_the_vector_kernel_leaves_the_portable_one_only_the_tail(tmp_path):
+def test_the_vector_kernel_leaves_the_portable_one_no_row(tmp_path):
     """Both give the same scores, so a spy takes the portable kernel's place."""
     spy = ROOT / "tests" / "c" / "spy.c"
     (tmp_path / "weak.h").write_text("#pragma weak studeval_batch_portable\n")
     output("cc", "-O1", "-include", "weak.h", "-c", INCLUDE / "studeval.c", cwd=tmp_path)
     output("cc", f"-I{ROOT / 'csrc'}", spy, "studeval.o", "-o", "spy", cwd=tmp_path)
-    done = 0 if kernels() == ("portable",) else 5000 // 512 * 512
+    done = 0 if kernels() == ("portable",) else 5000
     assert output(tmp_path / "spy").split() == [str(done)] * 3
 
 

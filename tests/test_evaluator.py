@@ -146,8 +146,9 @@ def test_fives_compare_by_strength_alone():
 
 
 def test_a_high_is_not_a_low():
-    high = best_five("Ac2d3h4s5c").high
-    low = Five(high.rank, high.cards, "5-4-3-2-A")
+    high, low = best_five("Ac2d3h4s5c")
+    low = low._replace(rank=high.rank)
+    assert isinstance(low, Five)
     assert high != low
     with pytest.raises(TypeError, match="same half"):
         sorted([high, low])

@@ -5,9 +5,14 @@
 
 #include "studeval.h"
 
-/* As studeval_evaluate_many, for NumPy's default integers. */
-size_t studeval_evaluate_wide(const int64_t *cards, size_t rows, size_t count, studeval_game game,
-                              studeval_kernel kernel, uint16_t *high, uint16_t *low);
+/* As studeval_evaluate_many, for cards of one byte or of eight. The other arguments are trusted. */
+size_t studeval_evaluate_rows(const void *cards, size_t card_size, size_t rows, size_t count,
+                              int game, int kernel, uint16_t *high, uint16_t *low);
+
+/* For one half of a hand that has been scored: the ranks that play, in four bits each, and the
+ * cards that play, in a byte each. The most telling is in the lowest bits. */
+uint32_t studeval_five_ranks(size_t score, int is_low);
+uint64_t studeval_pick_five(const uint8_t *cards, size_t count, size_t score, int is_low);
 
 /* Five cards a row for each half, or five of -1 where it scores 0. */
 size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, studeval_game game,
@@ -20,10 +25,10 @@ int32_t studeval_rank_board_packed(uint64_t cards, size_t count, studeval_game g
 /* Rows that are each a table of seats. A card of -1 is none, or one that is not known. */
 typedef struct {
     size_t rows, seats, width, dead_width;
-    const int8_t *cards;     /* `width` for each seat */
-    const uint8_t *live;     /* whether each seat is in the hand */
-    const int8_t *community; /* one for each row */
-    const int8_t *dead;      /* `dead_width` for each row */
+    const int64_t *cards;     /* `width` for each seat */
+    const uint8_t *live;      /* whether each seat is in the hand, or NULL if all are */
+    const int64_t *community; /* one for each row, or NULL */
+    const int64_t *dead;      /* `dead_width` for each row */
 } studeval_deals;
 
 enum { STUDEVAL_CHIP_BITS = 61 }; /* a row's chips may total 2 to this power */

@@ -14,7 +14,7 @@ typedef struct {
 } checked_row;
 
 /* Gives the set of some cards, and counts them. */
-static inline uint64_t take(checked_row *d, const int8_t *cards, size_t width, size_t *count) {
+static inline uint64_t take(checked_row *d, const int64_t *cards, size_t width, size_t *count) {
     uint64_t set = 0, twice = 0;
     size_t taken = 0;
     int is_bad = 0;
@@ -37,10 +37,12 @@ static inline checked_row read_row(const studeval_deals *deals, size_t row) {
     size_t shared;
     for (size_t seat = 0, at = row * deals->seats; seat < deals->seats; seat++, at++) {
         d.cards[seat] = take(&d, deals->cards + at * deals->width, deals->width, &d.known[seat]);
-        d.live |= (unsigned)(deals->live[at] != 0) << seat;
+        d.live |= (unsigned)(!deals->live || deals->live[at]) << seat;
     }
-    d.community = take(&d, deals->community + row, 1, &shared);
-    take(&d, deals->dead + row * deals->dead_width, deals->dead_width, &d.dead);
+    if (deals->community)
+        d.community = take(&d, deals->community + row, 1, &shared);
+    if (deals->dead_width)
+        take(&d, deals->dead + row * deals->dead_width, deals->dead_width, &d.dead);
     return d;
 }
 
@@ -84,12 +86,13 @@ size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *h
 studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
                                 const int8_t *cards, unsigned live, int community,
                                 int64_t *payouts) {
-    const int8_t shared = (int8_t)community;
+    const int64_t shared = community;
+    int64_t wide[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS];
     uint8_t is_live[STUDEVAL_SEATS];
-    const studeval_deals deals = {1,       table->seats, STUDEVAL_MOST_CARDS, 0, cards, is_live,
-                                  &shared, cards};
-    if (shared != community)
-        return STUDEVAL_BAD_CARD;
+    const studeval_deals deals = {1,       table->seats, STUDEVAL_MOST_CARDS, 0, wide, is_live,
+                                  &shared, NULL};
+    for (size_t i = 0; i < (size_t)table->seats * STUDEVAL_MOST_CARDS; i++)
+        wide[i] = cards[i];
     if (live >> table->seats)
         return STUDEVAL_BAD_SEAT;
     for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
@@ -105,7 +108,7 @@ static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d
     size_t gone = d->dead, sevenths = 0;
     spot->deck = STUDEVAL_EVERY_CARD & ~d->seen;
     for (size_t seat = 0; seat < deals->seats; seat++) {
-        const int8_t *cards = deals->cards + (row * deals->seats + seat) * deals->width;
+        const int64_t *cards = deals->cards + (row * deals->seats + seat) * deals->width;
         size_t dealt = deals->width; /* a folded seat had every card up to its last known one */
         while (dealt && cards[dealt - 1] < 0)
             dealt--;

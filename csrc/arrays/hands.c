@@ -6,24 +6,31 @@
 
 /* Narrows without wrapping: what is negative or large becomes 255, which is still no card. */
 static void narrow(const int64_t *restrict wide, size_t count, uint8_t *restrict bytes) {
+    enum { RUN = 32, AHEAD = 4096 }; /* cards at a time; bytes to prefetch by */
     uint64_t seen = 0;
-    for (size_t i = 0; i < count; i++) {
-        bytes[i] = (uint8_t)wide[i];
-        seen |= (uint64_t)wide[i];
+    size_t done = 0;
+    for (; done + RUN <= count; done += RUN) {
+        studeval_prefetch((const void *)((uintptr_t)(wide + done) + AHEAD), RUN * sizeof *wide);
+        for (size_t i = done; i < done + RUN; i++)
+            bytes[i] = (uint8_t)wide[i], seen |= (uint64_t)wide[i];
     }
+    for (size_t i = done; i < count; i++)
+        bytes[i] = (uint8_t)wide[i], seen |= (uint64_t)wide[i];
     for (size_t i = 0; seen > UINT8_MAX && i < count; i++)
         bytes[i] = (uint64_t)wide[i] > UINT8_MAX ? UINT8_MAX : bytes[i];
 }
 
-size_t studeval_evaluate_wide(const int64_t *cards, size_t rows, size_t count, studeval_game game,
-                              studeval_kernel kernel, uint16_t *high, uint16_t *low) {
-    enum { PART = 2 * 512 + 2 }; /* whole blocks for the vector kernel, and its two rows more */
+size_t studeval_evaluate_rows(const void *cards, size_t card_size, size_t rows, size_t count,
+                              int game, int kernel, uint16_t *high, uint16_t *low) {
+    enum { PART = 512 }; /* rows that are narrowed at a time */
     uint8_t bytes[PART * STUDEVAL_MOST_CARDS];
-    for (size_t first = 0; first < rows; first += PART) {
-        size_t part = rows - first < PART ? rows - first : PART, scored;
-        narrow(cards + first * count, part * count, bytes);
-        if (studeval_evaluate_many(bytes, part, count, game, kernel, high + first, low + first,
-                                   &scored))
+    const size_t most = card_size == 1 ? rows : PART;
+    for (size_t first = 0; first < rows; first += most) {
+        size_t part = rows - first < most ? rows - first : most, scored;
+        if (card_size > 1)
+            narrow((const int64_t *)cards + first * count, part * count, bytes);
+        if (studeval_evaluate_many(card_size == 1 ? cards : bytes, part, count, (studeval_game)game,
+                                   (studeval_kernel)kernel, high + first, low + first, &scored))
             return first + scored;
     }
     return rows;

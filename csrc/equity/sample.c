@@ -222,9 +222,17 @@ static void close_gap(uint8_t *restrict later, const uint8_t *restrict taken) {
         later[deal] -= later[deal] > taken[deal];
 }
 
-static void open_gap(uint8_t *restrict later, const uint8_t *restrict taken) {
-    for (size_t deal = 0; deal < BLOCK; deal++)
-        later[deal] += later[deal] >= taken[deal];
+/* Turns a slot's places among the cards left into places in the whole deck. */
+static void open_gaps(slot *slots, size_t later) {
+    enum { AT_ONCE = 128 }; /* deals, which fit in vector registers */
+    for (size_t first = 0; first < BLOCK; first += AT_ONCE) {
+        uint8_t places[AT_ONCE];
+        memcpy(places, slots[later] + first, AT_ONCE);
+        for (size_t taken = later; taken--;)
+            for (size_t deal = 0; deal < AT_ONCE; deal++)
+                places[deal] += places[deal] >= slots[taken][first + deal];
+        memcpy(slots[later] + first, places, AT_ONCE);
+    }
 }
 
 /* Places among the cards left are a Lehmer code. The ranges' cards are put into that code, the
@@ -238,9 +246,8 @@ static void deal_block(sampler *s) {
         for (size_t later = taken + 1; later < s->held; later++)
             close_gap(s->slots[later], s->slots[taken]);
     draw(s);
-    for (size_t taken = s->dealt; taken--;)
-        for (size_t later = taken + 1; later < s->dealt; later++)
-            open_gap(s->slots[later], s->slots[taken]);
+    for (size_t later = s->dealt; later--;)
+        open_gaps(s->slots, later);
 }
 
 STUDEVAL_INLINE void score_slots(const sampler *s, player *p, size_t count) {

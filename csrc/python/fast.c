@@ -1,6 +1,7 @@
-/* studeval.evaluate. A call through cffi takes longer than this whole function, so plain ints, a
- * row of an array and plainly written text are scored here. Anything else, bad input included, goes
- * to the Python function given to bind(), which converts it or says what is wrong. */
+/* Reads the common forms of a few cards: plain ints, a row of an array, and plainly written text.
+ * Anything else, bad input included, is left to Python, which converts it or says what is wrong.
+ *
+ * studeval.evaluate is here too, because a call through cffi takes longer than all of it. */
 #include <Python.h>
 #include <string.h>
 
@@ -137,6 +138,19 @@ static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t co
     return high && low ? PyTuple_Pack(2, high, low) : NULL;
 }
 
+static PyObject *plain_cards(PyObject *module, PyObject *hand) {
+    uint64_t packed = 0, seen = 0;
+    uint8_t cards[STUDEVAL_MOST_CARDS];
+    size_t count = read_cards(PyModule_GetState(module), hand, &packed);
+    for (size_t i = 0; i < count; i++) {
+        cards[i] = (uint8_t)(packed >> 8 * i);
+        if (cards[i] >= STUDEVAL_DECK || seen >> cards[i] & 1)
+            count = 0;
+        seen |= UINT64_C(1) << cards[i] % 64;
+    }
+    return PyBytes_FromStringAndSize((const char *)cards, (Py_ssize_t)count);
+}
+
 static int clear(PyObject *module) {
     state *s = PyModule_GetState(module);
     s->evaluate = NULL;
@@ -156,19 +170,25 @@ static int traverse(PyObject *module, visitproc visit, void *arg) {
     return 0;
 }
 
-static PyObject *bind(PyObject *module, PyObject *args) {
+static PyObject *set_letters(PyObject *module, PyObject *args) {
     state *s = PyModule_GetState(module);
-    unsigned long long address;
-    PyObject *general, *games[GAMES];
     const char *ranks, *suits;
-    if (!PyArg_ParseTuple(args, "KO(UUU)ss", &address, &general, &games[0], &games[1], &games[2],
-                          &ranks, &suits))
+    if (!PyArg_ParseTuple(args, "ss", &ranks, &suits))
         return NULL;
-    clear(module);
     for (uint8_t rank = 0; ranks[rank]; rank++)
         s->ranks[(uint8_t)ranks[rank]] = rank + 1;
     for (uint8_t suit = 0; suits[suit]; suit++)
         s->suits[(uint8_t)suits[suit]] = suit + 1;
+    Py_RETURN_NONE;
+}
+
+static PyObject *bind(PyObject *module, PyObject *args) {
+    state *s = PyModule_GetState(module);
+    unsigned long long address;
+    PyObject *general, *games[GAMES];
+    if (!PyArg_ParseTuple(args, "KO(UUU)", &address, &general, &games[0], &games[1], &games[2]))
+        return NULL;
+    clear(module);
     if (!(s->keyword = PyUnicode_InternFromString("game")))
         return NULL;
     for (int game = 0; game < GAMES; game++)
@@ -186,8 +206,10 @@ static PyMethodDef methods[] = {
      "or better), \"stud\" (high) or \"razz\" (any low). Bad cards raise `CardError`.\n\n"
      ">>> evaluate(\"Ac 2d 3h 4s 6c Kd Kh\")\n"
      "(3871, 6174)\n"},
-    {"bind", bind, METH_VARARGS,
-     "bind(address, general, games, ranks, suits, /)\n--\n\nSet evaluate up."},
+    {"plain_cards", plain_cards, METH_O,
+     "Returns up to seven different cards as bytes, or else b''."},
+    {"set_letters", set_letters, METH_VARARGS, "Takes the letters of the ranks and of the suits."},
+    {"bind", bind, METH_VARARGS, "Gives evaluate its C function, its fallback and the games."},
     {NULL, NULL, 0, NULL},
 };
 

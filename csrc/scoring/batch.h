@@ -15,8 +15,8 @@ typedef struct {
 /* Scores from `*row` to the end, or to a bad row, and leaves `*row` there. */
 studeval_status studeval_batch_portable(studeval_batch batch, size_t *row);
 
-/* A vector kernel scores whole blocks for as long as they are clean, and returns the rows done.
- * The portable kernel finishes: it scores the tail, or finds the bad row and says what is wrong. */
+/* A vector kernel scores blocks of rows until one has a bad card, and returns the rows done. The
+ * portable kernel then finds the bad row. It also scores a batch that cannot fill one vector. */
 size_t studeval_batch_neon(studeval_batch batch);
 size_t studeval_batch_avx2(studeval_batch batch);
 

@@ -12,13 +12,13 @@ typedef __m256i lanes;
 #define v_fill _mm256_set1_epi8
 #define v_lookup _mm256_shuffle_epi8
 #define v_add _mm256_add_epi8
+#define v_add_either(sum, a, b) v_add(sum, v_or(a, b))
 #define v_and _mm256_and_si256
 #define v_or _mm256_or_si256
-#define v_xor _mm256_xor_si256
 #define v_max _mm256_max_epu8
 #define v_equal _mm256_cmpeq_epi8
 #define v_excess _mm256_subs_epu8
-#define v_select(mask, set, clear) v_or(v_and(mask, set), _mm256_andnot_si256(mask, clear))
+#define v_suits(a, b) v_or(v_and(a, v_fill(3)), _mm256_slli_epi16(v_and(b, v_fill(3)), 2))
 #define v_any(bytes) (!_mm256_testz_si256(bytes, bytes))
 #define v_rank(cards) v_and(_mm256_srli_epi16(cards, 2), v_fill(63))
 #define v_half(bytes) _mm_loadu_si128((const __m128i *)(bytes))
@@ -45,14 +45,15 @@ STUDEVAL_VECTOR void v_store_keys(uint32_t *out, lanes keys) {
     _mm_storeu_si128((__m128i *)(out + 16), _mm256_extracti128_si256(keys, 1));
 }
 
-/* A bit for each of 64 bytes. */
-STUDEVAL_VECTOR uint64_t v_nonzero_bits(const uint8_t *bytes) {
-    uint64_t zeros = 0;
+/* A bit for each of 64 bytes, which says whether its bit 3 or 7 is set. */
+STUDEVAL_VECTOR uint64_t v_flush_bits(const uint8_t *bytes) {
+    uint64_t bits = 0;
     for (int i = 0; i < 2; i++) {
-        lanes zero = v_equal(_mm256_loadu_si256((const lanes *)bytes + i), v_fill(0));
-        zeros |= (uint64_t)(uint32_t)_mm256_movemask_epi8(zero) << 32 * i;
+        lanes counts = _mm256_loadu_si256((const lanes *)bytes + i);
+        lanes tops = v_or(counts, _mm256_slli_epi16(counts, 4));
+        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(tops) << 32 * i;
     }
-    return ~zeros;
+    return bits;
 }
 
 #include "scoring/batch_vector.h"

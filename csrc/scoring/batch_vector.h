@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-enum { STUDEVAL_BLOCK = 512 };
+enum { STUDEVAL_BLOCK = 512, STUDEVAL_AHEAD = 96 /* rows to prefetch by */ };
 
 /* Turns rows of cards into a vector of first cards, one of second cards, and so on. */
 STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lanes out[8]) {
@@ -12,8 +12,12 @@ STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lane
     lanes pairs[8], fours[8], eights[8];
     for (size_t i = 0; i < 16; i++)
         interleave[i] = (uint8_t)(i / 2 + i % 2 * count);
-    for (size_t i = 0; i < 8; i++)
+    for (size_t i = 0; i < 7; i++)
         pairs[i] = v_lookup(v_load_rows(cards + 2 * i * count, count), v_table(interleave));
+    /* The last load starts early, so that it ends where the rows do. */
+    const lanes early = v_fill((uint8_t)(16 - 2 * count));
+    pairs[7] =
+        v_lookup(v_load_rows(cards + 16 * count - 16, count), v_add(v_table(interleave), early));
     for (size_t i = 0; i < 4; i++)
         v_zip16(pairs[2 * i], pairs[2 * i + 1], &fours[i], &fours[i + 4]);
     for (size_t i = 0; i < 4; i++)
@@ -22,37 +26,42 @@ STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lane
         v_zip64(eights[2 * i], eights[2 * i + 1], &out[2 * i], &out[2 * i + 1]);
 }
 
-/* Not zero where a card is beyond the deck or equal to another. */
+/* Beyond the deck where a card is, or where two cards are equal. */
 STUDEVAL_VECTOR lanes studeval_faults(const lanes card[8], size_t count) {
-    /* An equal pair compares as 255, so one running maximum catches both faults. */
-    lanes worst = v_fill(0);
-    for (size_t i = 0; i < count; i++) {
-        lanes repeated = card[i];
-        for (size_t earlier = 0; earlier < i; earlier++)
-            repeated = v_or(repeated, v_equal(card[i], card[earlier]));
-        worst = v_max(worst, repeated);
+    /* An equal pair compares as 255, which is -1, so any repeat leaves `repeats` beyond the deck.
+     * Comparisons go in two at a time, by their difference. Two may then cancel, but not for the
+     * second of some equal cards, which equals just one earlier card. */
+    lanes repeats = v_fill(0), worst = card[0];
+    for (size_t i = 1; i < count; i++) {
+        if (i % 2)
+            repeats = v_add(repeats, v_equal(card[i], card[i - 1]));
+        for (size_t earlier = 1; earlier < i; earlier += 2)
+            repeats = v_add_either(repeats, v_equal(card[i], card[earlier - 1]),
+                                   v_equal(card[i], card[earlier]));
+        worst = v_max(worst, card[i]);
     }
-    return v_excess(worst, v_fill(STUDEVAL_DECK - 1));
+    return v_max(worst, repeats);
 }
 
-/* Adds three bits in every position: returns the ones and leaves the twos in `carry`. */
-STUDEVAL_VECTOR lanes studeval_add_bits(lanes a, lanes b, lanes c, lanes *carry) {
-    lanes differ = v_xor(a, b);
-    *carry = v_select(differ, c, a);
-    return v_xor(differ, c);
-}
-
-/* Not zero where five cards share a suit. Each suit is counted in a bit position of its own. */
+/* Has bit 3 or 7 set where five cards share a suit. Each suit is counted in four bits, from three,
+ * and one lookup counts two cards. */
 STUDEVAL_VECTOR lanes studeval_five_suited(const lanes card[8], size_t count) {
-    static const uint8_t suit_bits[16] = {1, 2, 4, 8};
-    lanes suit[7], carry[3], fours;
-    for (size_t i = 0; i < 7; i++)
-        suit[i] = i < count ? v_lookup(v_table(suit_bits), v_and(card[i], v_fill(3))) : v_fill(0);
-    lanes first = studeval_add_bits(suit[0], suit[1], suit[2], &carry[0]);
-    lanes second = studeval_add_bits(suit[3], suit[4], suit[5], &carry[1]);
-    lanes ones = studeval_add_bits(first, second, suit[6], &carry[2]);
-    lanes twos = studeval_add_bits(carry[0], carry[1], carry[2], &fours);
-    return v_and(fours, v_or(twos, ones));
+    lanes five = v_fill(0);
+    for (unsigned first = 0; first < 4; first += 2) { /* a byte has room for two suits */
+        uint8_t one[16], two[16];
+        for (unsigned suit = 0; suit < 16; suit++)
+            one[suit] = (uint8_t)((suit % 4 == first) + 16 * (suit % 4 == first + 1));
+        for (unsigned suits = 0; suits < 16; suits++)
+            two[suits] = (uint8_t)(one[suits % 4] + one[suits / 4]);
+        for (unsigned suit = 0; suit < 16; suit++)
+            one[suit] += 0x33;
+        lanes counts =
+            count % 2 ? v_lookup(v_table(one), v_and(card[count - 1], v_fill(3))) : v_fill(0x33);
+        for (size_t i = 1; i < count; i += 2)
+            counts = v_add(counts, v_lookup(v_table(two), v_suits(card[i - 1], card[i])));
+        five = v_or(five, counts);
+    }
+    return five;
 }
 
 STUDEVAL_VECTOR void studeval_sum_keys(const lanes card[8], size_t count, uint32_t *keys) {
@@ -80,56 +89,93 @@ STUDEVAL_VECTOR void studeval_look_up(const uint32_t *keys, uint32_t *scores, si
  *
  * Lookups run one step behind the keys and are spread between the vector stages, so that the
  * scalar and vector units work side by side. `scores` has room for that first, idle step. */
-STUDEVAL_VECTOR int studeval_score_ranks(const uint8_t *cards, size_t count, uint32_t *scores,
-                                         uint8_t *suited) {
+STUDEVAL_VECTOR int studeval_score_ranks(studeval_batch block, uint32_t *scores, uint8_t *suited) {
+    const size_t count = block.count;
     uint32_t keys[STUDEVAL_LANES + STUDEVAL_BLOCK];
     lanes faults = v_fill(0);
     memset(keys, 0, STUDEVAL_LANES * sizeof *keys);
-    for (size_t at = 0; at < STUDEVAL_BLOCK; at += STUDEVAL_LANES) {
+    for (size_t at = 0; at < block.rows; at += STUDEVAL_LANES) {
         lanes card[8];
-        studeval_transpose(cards + at * count, count, card);
+        studeval_prefetch((const void *)((uintptr_t)block.cards + (at + STUDEVAL_AHEAD) * count),
+                          STUDEVAL_LANES * count);
+        STUDEVAL_PREFETCH(block.high + at);
+        STUDEVAL_PREFETCH(block.low + at);
+        studeval_transpose(block.cards + at * count, count, card);
         studeval_look_up(keys + at, scores + at, 0);
         studeval_sum_keys(card, count, keys + at + STUDEVAL_LANES);
         studeval_look_up(keys + at, scores + at, 1);
-        faults = v_or(faults, studeval_faults(card, count));
+        faults = v_max(faults, studeval_faults(card, count));
         studeval_look_up(keys + at, scores + at, 2);
         v_store(suited + at, studeval_five_suited(card, count));
         studeval_look_up(keys + at, scores + at, 3);
     }
     for (size_t quarter = 0; quarter < 4; quarter++)
-        studeval_look_up(keys + STUDEVAL_BLOCK, scores + STUDEVAL_BLOCK, quarter);
-    return !v_any(faults);
+        studeval_look_up(keys + block.rows, scores + block.rows, quarter);
+    return !v_any(v_excess(faults, v_fill(STUDEVAL_DECK - 1)));
+}
+
+/* As studeval_halves, but all in sixteen bits, so that the compiler does more rows at a time. */
+STUDEVAL_VECTOR void studeval_split(const uint32_t *restrict scores, size_t rows,
+                                    studeval_game game, uint16_t *restrict high,
+                                    uint16_t *restrict low) {
+    const uint16_t highs = game == STUDEVAL_RAZZ ? 0 : UINT16_MAX;
+    const int16_t worst_low = game == STUDEVAL_STUD8  ? STUDEVAL_WORST_EIGHT
+                              : game == STUDEVAL_RAZZ ? 1
+                                                      : INT16_MAX;
+    for (size_t row = 0; row < rows / STUDEVAL_LANES * STUDEVAL_LANES; row++) {
+        int16_t halves[2]; /* both vector targets are little-endian */
+        memcpy(&halves[0], (const char *)scores + 4 * row, 2);
+        memcpy(&halves[1], (const char *)scores + 4 * row + 2, 2);
+        high[row] = (uint16_t)halves[0] & highs;
+        low[row] = halves[1] >= worst_low ? (uint16_t)halves[1] : 0;
+    }
 }
 
 /* Three hands in a hundred are flushes: too many to mispredict, too few to score in lanes. */
-STUDEVAL_VECTOR void studeval_score_flushes(const uint8_t *cards, size_t count,
-                                            const uint8_t *suited, uint16_t *high) {
-    for (size_t at = 0; at < STUDEVAL_BLOCK; at += 64)
-        for (uint64_t rows = v_nonzero_bits(suited + at); rows; rows &= rows - 1) {
-            size_t row = at + studeval_lowest_bit(rows);
-            studeval_hand hand = studeval_empty_hand();
-            for (size_t i = 0; i < count; i++)
-                hand = studeval_add_card(hand, cards[row * count + i]);
-            high[row] = studeval_flush(hand.suits);
-        }
+STUDEVAL_VECTOR void studeval_score_flushes(studeval_batch block, uint8_t *suited) {
+    enum { USUAL = 4 }; /* few runs of 64 hands have more flushes */
+    uint16_t rows[STUDEVAL_BLOCK + USUAL];
+    size_t found = 0;
+    memset(suited + block.rows, 0, 64);
+    for (size_t at = 0; at < block.rows; at += 64) {
+        /* A fixed number of turns, some of them idle, costs less than a mispredicted branch. */
+        uint64_t bits = v_flush_bits(suited + at);
+        do
+            for (size_t i = 0; i < USUAL; i++, bits &= bits - 1) {
+                rows[found] = (uint16_t)(at + studeval_lowest_bit(bits | UINT64_C(1) << 63));
+                found += bits != 0;
+            }
+        while (bits);
+    }
+    for (size_t i = 0; i < found; i++) {
+        studeval_hand hand = studeval_empty_hand();
+        for (size_t card = 0; card < block.count; card++)
+            hand = studeval_add_card(hand, block.cards[rows[i] * block.count + card]);
+        block.high[rows[i]] = studeval_flush(hand.suits);
+    }
 }
 
 STUDEVAL_VECTOR size_t studeval_score_blocks(studeval_batch batch, size_t count) {
     size_t done = 0;
-    /* The last load of a block reaches into the two rows after it. */
-    for (; done + STUDEVAL_BLOCK + 2 <= batch.rows; done += STUDEVAL_BLOCK) {
-        const uint8_t *cards = batch.cards + done * count;
+    while (done < batch.rows && batch.rows >= STUDEVAL_LANES) {
+        /* The last few rows make up a whole vector with some that have been scored already. */
+        const size_t first =
+            done + STUDEVAL_LANES > batch.rows ? batch.rows - STUDEVAL_LANES : done;
+        const size_t whole = (batch.rows - first) / STUDEVAL_LANES * STUDEVAL_LANES;
+        const studeval_batch block = {batch.cards + first * count,
+                                      whole < STUDEVAL_BLOCK ? whole : STUDEVAL_BLOCK,
+                                      count,
+                                      batch.game,
+                                      batch.high + first,
+                                      batch.low + first};
         uint32_t scores[STUDEVAL_LANES + STUDEVAL_BLOCK];
-        uint8_t suited[STUDEVAL_BLOCK];
-        if (!studeval_score_ranks(cards, count, scores, suited))
+        uint8_t suited[STUDEVAL_BLOCK + 64];
+        if (!studeval_score_ranks(block, scores, suited))
             break;
-        for (size_t row = 0; row < STUDEVAL_BLOCK; row++) {
-            studeval_score score = studeval_halves(scores[STUDEVAL_LANES + row], batch.game);
-            batch.high[done + row] = score.high;
-            batch.low[done + row] = score.low;
-        }
+        studeval_split(scores + STUDEVAL_LANES, block.rows, batch.game, block.high, block.low);
         if (batch.game != STUDEVAL_RAZZ)
-            studeval_score_flushes(cards, count, suited, batch.high + done);
+            studeval_score_flushes(block, suited);
+        done = first + block.rows;
     }
     return done;
 }

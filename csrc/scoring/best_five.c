@@ -1,4 +1,5 @@
 /* The five cards that play. A score gives their ranks, so it only remains to find them. */
+#include "arrays/arrays.h"
 #include "cards.h"
 #include "scoring/checked.h"
 #include "scoring/tables.h"
@@ -50,6 +51,20 @@ STUDEVAL_INLINE studeval_status studeval_pick_both(const uint8_t *cards, size_t 
     if (both.low)
         studeval_pick(cards, count, studeval_low_ranks[both.low], STUDEVAL_ANY_SUIT, low);
     return STUDEVAL_OK;
+}
+
+uint32_t studeval_five_ranks(size_t score, int is_low) {
+    return (is_low ? studeval_low_ranks : studeval_high_ranks)[score];
+}
+
+uint64_t studeval_pick_five(const uint8_t *cards, size_t count, size_t score, int is_low) {
+    uint8_t five[5];
+    uint64_t packed = 0;
+    studeval_pick(cards, count, studeval_five_ranks(score, is_low),
+                  is_low ? STUDEVAL_ANY_SUIT : studeval_flush_suits(cards, count), five);
+    for (size_t i = 0; i < 5; i++)
+        packed |= (uint64_t)five[i] << 8 * i;
+    return packed;
 }
 
 studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,

@@ -19,7 +19,7 @@ from .grouping import LikeHoldings, like_holdings
 from .output import counted, error_note, printable
 
 if TYPE_CHECKING:
-    from .._native import Game
+    from ..cards import Game
     from ..odds import Equity, SeatEquity
     from ..sim import MatchResult
 

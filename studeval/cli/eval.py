@@ -11,8 +11,8 @@ from typing import Any
 
 from rich.text import Text
 
-from .._native import MOST_SEATS, WHOLE_POT, Game
-from ..cards import Cards, format_cards, parse_card, parse_cards
+from .._native import WHOLE_POT
+from ..cards import MOST_SEATS, Cards, Game, format_cards, parse_card, parse_cards
 from ..errors import CardError
 from ..evaluator import best_five, parse_hand
 from ..table import Rules, settle

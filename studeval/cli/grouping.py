@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from math import hypot
 from typing import NamedTuple
 
-from .._native import Game
-from ..cards import MOST_CARDS, RANKS, UP, Card, known, rank_of, suit_of
+from ..cards import MOST_CARDS, RANKS, UP, Card, Game, known, rank_of, suit_of
 from ..odds import SeatEquity
 
 

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from .._native import GAMES
+from ..cards import GAMES
 from ..errors import HistoryError, RulesError
 from ..table import Rules
 from ..table.rules import PRESETS

@@ -13,8 +13,7 @@ from rich.text import Text
 
 from .._checks import whole_number
 from .._files import check_writable
-from .._native import MOST_SEATS
-from ..cards import format_cards, known
+from ..cards import MOST_SEATS, format_cards, known
 from ..errors import HistoryError, TableError
 from ..evaluator import name_so_far
 from ..history.formats.phh.fields import SUFFIXES

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .._docs import with_field_docs
 from .._frozen import FrozenDict
-from .._native import Game
-from ..cards import Card, KnownCards, check_distinct
+from ..cards import Card, Game, KnownCards, check_distinct
 from ..errors import HistoryError
 from ..table import Action, Rules
 from ..table.pots import called_chips

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from .. import _parallel
 from .._checks import in_order, whole_number
-from .._native import Game
 from .._seeds import Seed, seed_key
-from ..cards import CardsLike, KnownCardsLike
+from ..cards import CardsLike, Game, KnownCardsLike
 from ..errors import EquityError, TableError
 from ..ranges.reading import RangeLike
 from ..table import View

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NoReturn
+from functools import cached_property
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _native, _parallel
 from .._checks import whole_number
-from .._native import SAMPLE_BLOCK, WHOLE_POT, Game
+from .._native import SAMPLE_BLOCK, WHOLE_POT
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import DECK, MOST_CARDS
+from ..cards import DECK, MOST_CARDS, Game
 from ..errors import EquityError
 from ..table.rules import Rules, game_rules
 from ..vector.deals import Deals
@@ -19,21 +20,47 @@ from .results import mean_error
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
 _CHECKED_ROWS = 1 << 12  # at a time
-_SUMS = np.dtype(_native.struct_layout("studeval_sums"))
+_SHARES, _SQUARES, _SCOOPS, _IS_CHANCE = _SUMS = range(4)  # the doubles of studeval_sums
+
+_Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Equities:
-    """What `equity_many` gives: read-only (N, seats) arrays, 0 for a seat that is not live.
+    """What `equity_many` returns: read-only (N, seats) arrays, with 0 for a seat that is not live."""
 
-    - `equity`: the mean share of the pot.
-    - `scoop`: how often the seat takes the whole pot alone.
-    - `std_error`: of `equity`, and 0 where no card is left to chance.
-    """
+    _sums: NDArray[np.float64]
+    _samples: int
 
-    equity: NDArray[np.float64]
-    scoop: NDArray[np.float64]
-    std_error: NDArray[np.float64]
+    @cached_property
+    def equity(self) -> NDArray[np.float64]:
+        """The mean share of the pot."""
+        return _read_only(self._sums[..., _SHARES] / float(WHOLE_POT * self._samples))
+
+    @cached_property
+    def scoop(self) -> NDArray[np.float64]:
+        """How often the seat takes the whole pot alone."""
+        return _read_only(self._sums[..., _SCOOPS] / self._samples)
+
+    @cached_property
+    def std_error(self) -> NDArray[np.float64]:
+        """One standard error of `equity`, or 0 where no card is left to chance."""
+        spread = self._sums[..., _SQUARES] / WHOLE_POT**2 - self._samples * self.equity**2
+        errors = mean_error(np.maximum(spread, 0), self._samples)
+        return _read_only(errors * (self._sums[..., _IS_CHANCE] > 0))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Equities, (self._sums, self._samples)
+
+    def __repr__(self) -> str:
+        return (
+            f"Equities(equity={self.equity!r}, scoop={self.scoop!r}, std_error={self.std_error!r})"
+        )
+
+
+def _read_only(array: NDArray[np.float64]) -> NDArray[np.float64]:
+    array.setflags(write=False)
+    return array
 
 
 def equity_many(
@@ -63,36 +90,30 @@ def equity_many(
     workers, number = _parallel.thread_count(threads), seed_number(seed_key(seed))
     deals = Deals(cards, live, community, dead)
 
-    def sample(task: tuple[slice, int, int]) -> tuple[slice, int, NDArray[np.void]]:
+    def sample(task: _Task) -> "tuple[_Task, NDArray[np.float64]]":
         rows, piece, count = task
         part = deals.part(rows)
-        sums = np.empty(part.live.shape if count else 0, _SUMS)
+        sums = np.empty((len(part.cards), deals.seats, len(_SUMS)) if count else 0)
         done = _native.sample_rows(
             part, rules.game, rules.burn_cards, number, rows.start, piece, count, sums
         )
-        if done < len(part.live):
+        if done < len(part.cards):
             _refuse(deals, rows.start + done)
-        return rows, count, sums
+        return task, sums
 
+    if deals.rows * deals.seats * (samples + SAMPLE_BLOCK) <= STREAM_SEATS:  # it is all one task
+        return Equities(sample((slice(0, None), 0, samples))[1], samples)
     for first in range(0, deals.rows, _CHECKED_ROWS):  # so that a bad row costs no long run
         sample((slice(first, first + _CHECKED_ROWS), 0, 0))
-    equity, scoop, error = np.zeros((3, *deals.shape))
-    sampled = 0  # of the rows in hand
+    totals = np.zeros((*deals.shape, len(_SUMS)))
     with _parallel.run(sample, _tasks(deals, samples), workers) as results:
-        for rows, count, sums in results:
-            equity[rows] += sums["shares"] / (WHOLE_POT * samples)
-            scoop[rows] += sums["scoops"] / samples
-            error[rows] += sums["squares"] / WHOLE_POT**2
-            if not (sampled := (sampled + count) % samples):
-                spread = np.maximum(error[rows] - samples * equity[rows] ** 2, 0)
-                error[rows] = mean_error(spread, samples) * sums["is_chance"]
-    for array in (equity, scoop, error):
-        array.flags.writeable = False
-    return Equities(equity, scoop, error)
+        for (rows, _, _), sums in results:
+            totals[rows] += sums
+    return Equities(totals, samples)
 
 
-def _tasks(deals: Deals, samples: int) -> Iterator[tuple[slice, int, int]]:
-    """(rows, piece, samples), each a few milliseconds: many short rows, or part of a long one."""
+def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
+    """Each takes a few milliseconds: many short rows, or one piece of a long row."""
     most = STREAM_SEATS // deals.seats
     step = max(most // max(samples, SAMPLE_BLOCK), 1)
     for first in range(0, deals.rows, step):

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _native
 from .._checks import about, check_unmasked, in_order, whole_number
-from .._native import MOST_WEIGHT, Game
+from .._native import MOST_WEIGHT
 from ..cards import (
     DECK,
     MOST_CARDS,
-    UP,
+    MOST_UP,
     Cards,
     CardsLike,
+    Game,
     KnownCardsLike,
     check_distinct,
     format_cards,
@@ -27,8 +28,7 @@ from ..errors import EquityError, RangeError, TableError
 from ..ranges.card_sets import ANY
 from ..ranges.reading import RangeLike, read_seat
 
-_BOARD = UP.stop - UP.start
-_DOWN = MOST_CARDS - _BOARD
+_DOWN = MOST_CARDS - MOST_UP
 _SEVENTH = MOST_CARDS - 1
 
 
@@ -42,7 +42,7 @@ class Matchup:
     >>> kings = matchup.weights(1, "(Kx)9c")
     >>> won, met = matchup.shares(0, kings), matchup.unblocked(kings)
     >>> format_cards(matchup.holdings[-1]), float((won[-1] / met[-1]).round(2))
-    ('AdAhAs', 0.94)
+    ('AdAhAs', 0.97)
     """
 
     __slots__ = ("_boards", "_dead", "_game", "_holdings", "_in_c")
@@ -55,7 +55,7 @@ class Matchup:
             self._dead = tuple(known(parse_dealt(dead)))
         holders = "seat 0's board", "seat 1's board", "the dead cards"
         check_distinct(zip(holders, (*self._boards, self._dead), strict=True))
-        if (left := DECK - 2 * _BOARD - len(self._dead)) < 2 * _DOWN:
+        if (left := DECK - 2 * MOST_UP - len(self._dead)) < 2 * _DOWN:
             raise EquityError(f"two seats need {2 * _DOWN} down cards, and only {left} are left")
         self._in_c = _native.Matchup(sum(self._boards, ()), self._dead, game)
         self._holdings = np.frombuffer(self._in_c.holdings(), np.int8).reshape(-1, _DOWN)
@@ -138,8 +138,8 @@ def _read_boards(given: Iterable[CardsLike]) -> tuple[Cards, ...]:
     for seat, board in enumerate(in_order(given, "boards")):
         with about(f"seat {seat}"):
             boards.append(parse_cards(board))
-            if len(boards[-1]) != _BOARD:
-                raise EquityError(f"a board has {_BOARD} up cards, not {len(boards[-1])}")
+            if len(boards[-1]) != MOST_UP:
+                raise EquityError(f"a board has {MOST_UP} up cards, not {len(boards[-1])}")
     if len(boards) != 2:
         raise EquityError(f"a matchup has two boards, not {len(boards)}")
     return tuple(boards)

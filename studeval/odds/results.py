@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from .. import _native
 from .._frozen import FrozenDict
-from .._native import NO_LOW, WHOLE_POT, Game, Tally
-from ..cards import Card, KnownCards
+from .._native import NO_LOW, WHOLE_POT, Tally
+from ..cards import Card, Game, KnownCards
 from ..evaluator import CATEGORIES
 
 _LOW_TOPS = "56789TJQK"

@@ -22,7 +22,7 @@ from ..cards import (
 from ..errors import EquityError, RangeError
 from ..ranges.card_sets import ANY, cards_in, is_named, set_of
 from ..ranges.patterns import Pattern, parse_dead, spell_card
-from ..ranges.reading import RangeLike, Seat, read_ranges, read_seat
+from ..ranges.reading import RangeLike, Seat, dealt_to, read_ranges, read_seat
 from ..table import Action, View
 from ..table.machine import BaseHand
 from ..table.pots import called_chips
@@ -92,7 +92,7 @@ def _question(
     thought: Mapping[int, Seat],
 ) -> Question:
     """Dead cards that are not known tell nothing, but they do shorten the deck."""
-    hands = [thought.get(seat) or read_seat(seat, cards[seat], rules.game) for seat in contenders]
+    hands = [thought.get(seat) or dealt_to(seat, cards[seat], rules.game) for seat in contenders]
     out = [seat for seat in range(len(cards)) if seat not in contenders]
     dead = tuple(set_of(card) for seat in out if seat not in thought for card in cards[seat])
     return Question(rules, hands, dead, community, [thought[s] for s in out if s in thought])

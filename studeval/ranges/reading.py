@@ -178,6 +178,12 @@ def read_seat(seat: int, given: RangeLike, game: str, seen: Sequence[int | None]
         return Seat(seat, given, read(given, game, tuple(seen)))
 
 
+def dealt_to(seat: int, cards: KnownCards, game: str) -> Seat:
+    """The same for cards that come from a hand, and so need no checking."""
+    is_plain = len(cards) > UP.start and (cards[0] is None) == (cards[1] is None)
+    return Seat(seat, cards, Reading(cards)) if is_plain else read_seat(seat, cards, game)
+
+
 def read_ranges(
     ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], game: str
 ) -> dict[int, Seat]:

@@ -11,9 +11,8 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper as OrderEnforcingWrapper
 
 from .._checks import whole_number
-from .._native import MOST_SEATS
 from .._seeds import seed_key
-from ..cards import format_cards
+from ..cards import MOST_SEATS, format_cards
 from ..errors import StudevalError, TableError
 from ..table import Action, Hand, Rules
 from ..table.rules import rules_or_default

@@ -11,8 +11,7 @@ except ModuleNotFoundError as error:
     raise ImportError(f"this needs studeval's `openspiel` extra: {error}") from error
 
 from .._checks import whole_number
-from .._native import MOST_SEATS
-from ..cards import DECK, NAMES, STREETS, UP, Card, format_cards, known
+from ..cards import DECK, MOST_SEATS, NAMES, STREETS, UP, Card, format_cards, known
 from ..errors import IllegalActionError, StudevalError, TableError
 from ..table import Action, LiveHand, Rules
 from ..vector.observation import layout, observe

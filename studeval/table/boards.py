@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from .._native import Game, rank_boards
-from ..cards import DECK, KnownCards, ace_low, rank_of, suit_of
+from .._native import rank_boards
+from ..cards import DECK, Game, KnownCards, ace_low, rank_of, suit_of
 from .rules import Rules
 
 

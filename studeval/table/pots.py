@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .._checks import about
 from .._docs import with_field_docs
-from .._native import Game
-from ..cards import Card, CardsLike, KnownCards, ace_low, known, rank_of
+from ..cards import MOST_CARDS, Card, CardsLike, Game, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
 from ..evaluator import Five, best_five, evaluate, parse_hand
 from .rules import Rules, rules_or_default
@@ -107,8 +106,9 @@ def settle(
     cards, shared = parse_deal(hands, community)
     is_contested = len(live) > 1
     for seat in live if is_contested else ():
-        with about(f"seat {seat}"):
-            parse_hand(known([*cards[seat], shared]))
+        if not 5 <= len(cards[seat]) + (shared is not None) <= MOST_CARDS:
+            with about(f"seat {seat}"):
+                parse_hand(known([*cards[seat], shared]))
     turns = [(seat, cards[seat] if is_contested else None) for seat in live]
     return pay(rules, totals, Showdown(turns, shared, rules.game), partial(house_rake, rules))
 
@@ -142,13 +142,14 @@ def called_chips(put_in: Sequence[int]) -> list[int]:
 
 def cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
     """The main pot and side pots: one for each distinct total of the players still in."""
+    amounts, players, so_far = [], [], 0
     *side_levels, top = sorted({called[seat] for seat in live})
-    amounts: list[int] = []
-    players = []
     for level in filter(None, side_levels):
-        amounts.append(sum([min(total, level) for total in called]) - sum(amounts))
+        up_to_level = sum([total if total < level else level for total in called])
+        amounts.append(up_to_level - so_far)
         players.append(tuple([seat for seat in live if called[seat] >= level]))
-    amounts.append(sum(called) - sum(amounts))  # with any folded chips above the top level
+        so_far = up_to_level
+    amounts.append(sum(called) - so_far)  # with any folded chips above the top level
     players.append(tuple([seat for seat in live if called[seat] == top]))
     return amounts, players
 
@@ -204,11 +205,15 @@ def _decide(
 
 
 def _best(seats: list[int], showdown: Showdown, half: int) -> tuple[int, ...]:
-    if len(seats) == 1:
-        return (seats[0],)
-    scores = showdown.scores
-    best = max([scores[seat][half] for seat in seats])
-    return tuple([seat for seat in seats if scores[seat][half] == best])
+    winners: tuple[int, ...] = ()
+    best, scores = -1, showdown.scores
+    for seat in seats:
+        score = scores[seat][half]
+        if score > best:
+            best, winners = score, (seat,)
+        elif score == best:
+            winners += (seat,)
+    return winners
 
 
 def _share(
@@ -217,16 +222,11 @@ def _share(
     each, odd_chips = divmod(chips, len(winners))
     favoured = _odd_chip_order(rules, half, winners, showdown)[:odd_chips] if odd_chips else ()
     shared = () if showdown.community is None else (showdown.community,)
-    return [
-        Award(
-            seat,
-            each + (seat in favoured),
-            half,
-            (*(showdown.cards[seat] or ()), *shared),
-            rules.game,
-        )
-        for seat in winners
-    ]
+    awards = []
+    for seat in winners:
+        cards = (showdown.cards[seat] or ()) + shared
+        awards.append(Award(seat, each + (seat in favoured), half, cards, rules.game))
+    return awards
 
 
 def _odd_chip_order(

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias, get_args
 
 from .._checks import whole_number
-from .._native import GAMES, Game, game_code
+from ..cards import GAMES, Game, game_code
 from ..errors import RulesError
 
 Tie: TypeAlias = Literal["suit", "position"]
@@ -151,7 +151,7 @@ _STANDARD = tuple(Rules(game=game) for game in GAMES)
 def rules_or_default(rules: Rules | None) -> Rules:
     if rules is not None and not isinstance(rules, Rules):
         raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
-    return rules or Rules()
+    return rules or _STANDARD[0]
 
 
 def game_rules(game: Game | None, rules: Rules | None) -> Rules:

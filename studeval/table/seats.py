@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
 from .._checks import about, in_order, whole_number
-from .._native import MOST_SEATS
 from ..cards import (
     MOST_CARDS,
+    MOST_SEATS,
     Card,
     CardsLike,
     KnownCards,
@@ -81,11 +81,15 @@ def parse_deal(
     parse: Callable[[Any], KnownCards] = parse_cards,
 ) -> tuple[list[KnownCards], Card | None]:
     """Reads each seat's cards and the community card, none of them twice."""
-    cards = []
-    for seat, hand in enumerate(hands):
-        with about(f"seat {seat}"):
+    cards: list[KnownCards] = []
+    try:
+        for hand in hands:
             cards.append(() if hand is None else parse(hand))
+    except (CardError, TypeError):
+        with about(f"seat {len(cards)}"):
+            raise
     shared = None if community is None else parse_card(community, "community")
-    seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
-    check_distinct([*seats, ("the community card", [shared])])
+    if len({shared}.union(*cards)) <= sum(map(len, cards)):  # a card, or else None, is repeated
+        seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
+        check_distinct([*seats, ("the community card", [shared])])
     return cards, shared

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from .._native import Game
-from ..cards import Card, KnownCards, known
+from ..cards import Card, Game, KnownCards, known
 from ..evaluator import evaluate
 
 Score: TypeAlias = tuple[int, int]  # high, low

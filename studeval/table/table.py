@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from .._checks import whole_number
 from .._docs import with_field_docs
-from .._native import MOST_SEATS
 from .._seeds import Seed, seed_key
-from ..cards import CardsLike
+from ..cards import MOST_SEATS, CardsLike
 from ..errors import TableError
 from .hand import Hand
 from .rules import Rules, rules_or_default

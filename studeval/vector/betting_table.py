@@ -2,14 +2,15 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from .. import _native
 from .._checks import shortened, whole_number
-from .._native import MOST_SEATS, MOST_SETTLED, UNLIMITED
-from ..cards import STREETS
+from .._native import MOST_SETTLED, UNLIMITED
+from ..cards import MOST_SEATS, STREETS
 from ..errors import StudevalError, TableError
 from ..table import Rules
 from ..table.pots import rake_rate
@@ -35,7 +36,7 @@ class BettingTable:
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules = rules = rules_or_default(rules)
         self._seats = whole_number(seats, "seats", 2, MOST_SEATS, TableError)
-        self._packed = _native.make_table(_c_rules(rules), self._seats)
+        self._packed = packed_table(rules, self._seats)
 
     @property
     def rules(self) -> Rules:
@@ -90,6 +91,17 @@ def betting_key(hand: PublicState) -> int:
     for _, seat, action, _ in hand.moves:
         key = _native.key_after(key, seat, action)
     return key
+
+
+def packed_table(rules: Rules, seats: int) -> bytes:
+    """The bytes of a `studeval_table`."""
+    # A float rake equals the Fraction of its binary value, but stands for the decimal it prints as.
+    return _packed_table(rules, seats, isinstance(rules.rake_percent, float))
+
+
+@lru_cache
+def _packed_table(rules: Rules, seats: int, is_float_rake: bool) -> bytes:
+    return _native.make_table(_c_rules(rules), seats)
 
 
 def _c_rules(rules: Rules) -> dict[str, int]:

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _native
 from .._arrays import bool_array, int_array, narrowed
 from .._checks import about
-from .._native import MOST_SEATS
-from ..cards import MOST_CARDS, Card, KnownCards, check_distinct, known, parse_cards
+from ..cards import MOST_CARDS, MOST_SEATS, Card, KnownCards, check_distinct, known, parse_cards
 from ..errors import CardError, TableError
 
 
@@ -29,17 +28,18 @@ class Deals:
         self.rows, self.seats = self.shape = cards.shape[:2]
         if not 2 <= self.seats <= MOST_SEATS:
             raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {self.seats}")
-        self._live = np.broadcast_to(True, self.shape) if live is None else bool_array(live, "live")
-        self.check_shape(self._live, "live")
-        none = np.broadcast_to(np.int8(-1), (self.rows, 1))
-        self._community = none[:, 0] if community is None else int_array(community, "community")
-        if self._community.shape != (self.rows,):
-            raise CardError(
-                f"community must have shape ({self.rows},), not {self._community.shape}"
-            )
-        self._dead = none if dead is None else int_array(dead, "dead")
-        if self._dead.ndim != 2 or len(self._dead) != self.rows:
-            raise CardError(f"dead must have shape ({self.rows}, any), not {self._dead.shape}")
+        self._live = self._community = self._dead = None
+        if live is not None:
+            self._live = bool_array(live, "live")
+            self.check_shape(self._live, "live")
+        if community is not None:
+            self._community = shared = int_array(community, "community")
+            if shared.shape != (self.rows,):
+                raise CardError(f"community must have shape ({self.rows},), not {shared.shape}")
+        if dead is not None:
+            self._dead = gone = int_array(dead, "dead")
+            if gone.ndim != 2 or len(gone) != self.rows:
+                raise CardError(f"dead must have shape ({self.rows}, any), not {gone.shape}")
 
     def check_shape(self, by_seat: NDArray[Any], name: str) -> None:
         if by_seat.shape != self.shape:
@@ -48,15 +48,21 @@ class Deals:
             )
 
     def part(self, rows: slice) -> _native.DealArrays:
-        cards, community, dead = (
-            narrowed(array[rows], np.int8) for array in (self._cards, self._community, self._dead)
+        """Some rows, as the arrays that C reads."""
+        live, community, dead = self._live, self._community, self._dead
+        return _native.DealArrays(
+            narrowed(self._cards[rows], np.int64),
+            None if live is None else np.ascontiguousarray(live[rows]),
+            None if community is None else narrowed(community[rows], np.int64),
+            None if dead is None else narrowed(dead[rows], np.int64),
         )
-        return _native.DealArrays(cards, np.ascontiguousarray(self._live[rows]), community, dead)
 
     def row(self, row: int) -> tuple[list[KnownCards], list[int], Card | None]:
         """Each seat's cards, the live seats and the community card. Raises for a bad card."""
         holders = {f"seat {seat}": cards for seat, cards in enumerate(self._cards[row])}
-        holders |= {"the dead cards": self._dead[row], "the community card": [self._community[row]]}
+        holders["the dead cards"] = [] if self._dead is None else self._dead[row]
+        holders["the community card"] = [-1 if self._community is None else self._community[row]]
+        live = np.ones(self.seats, bool) if self._live is None else self._live[row]
         read: dict[str, KnownCards] = {}
         for holder, cards in holders.items():
             read[holder] = tuple(None if card == -1 else int(card) for card in cards)
@@ -64,7 +70,7 @@ class Deals:
                 parse_cards(known(read[holder]))
         with about(f"row {row}"):
             check_distinct(read.items())
-        if not self._live[row].any():
+        if not live.any():
             raise TableError(f"row {row}: every seat has folded, and somebody must take the pot")
         *held, _, (community,) = read.values()
-        return held, np.flatnonzero(self._live[row]).tolist(), community
+        return held, np.flatnonzero(live).tolist(), community

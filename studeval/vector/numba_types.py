@@ -27,7 +27,8 @@ from numba.extending import (
 )
 
 from .. import _native
-from .._native import MOST_CHIPS, MOST_SEATS
+from .._native import MOST_CHIPS
+from ..cards import MOST_SEATS
 from ..errors import TableError
 from ..table import Hand
 from ..table.hand import deck_order

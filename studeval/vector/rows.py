@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
-from .._native import MOST_SEATS, MOVES
-from ..cards import DECK, STREETS
+from .._native import MOVES
+from ..cards import DECK, MOST_SEATS, STREETS
 from ..table import Hand
 from ..table.deck import Deck
 from .betting_table import BettingTable

@@ -13,7 +13,7 @@ from ..cards import known
 from ..errors import TableError
 from ..evaluator import parse_hand
 from ..table.rules import Rules, rules_or_default
-from .betting_table import BettingTable
+from .betting_table import packed_table
 from .deals import Deals
 
 _PART_ROWS = 1 << 11  # converted at a time, and still in cache when paid
@@ -37,7 +37,7 @@ def settle_many(
     """
     deals, chips = Deals(cards, live, community), int_array(put_in, "put_in")
     deals.check_shape(chips, "put_in")
-    table = BettingTable(rules_or_default(rules), deals.seats).packed
+    table = packed_table(rules_or_default(rules), deals.seats)
     payouts = np.empty(deals.shape, np.int64)
     for first in range(0, deals.rows, _PART_ROWS):
         rows = slice(first, first + _PART_ROWS)

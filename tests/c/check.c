@@ -157,7 +157,7 @@ static void check_matchup(run *r, size_t dead_count, studeval_game game) {
 /* Rows of seats with any cards missing, and in the end one row that is anything at all. */
 static void check_arrays(run *r, size_t seats, const studeval_house *house) {
     enum { ROWS = 200, WIDTH = 6 };
-    int8_t *cards = malloc(ROWS * seats * WIDTH), community[ROWS], dead[ROWS];
+    int64_t *cards = malloc(ROWS * seats * WIDTH * 8), community[ROWS], dead[ROWS];
     int64_t *put_in = malloc(ROWS * seats * 8), *payouts = malloc(ROWS * seats * 8);
     uint8_t *live = malloc(ROWS * seats);
     studeval_sums *sums = malloc(ROWS * seats * sizeof *sums);
@@ -193,17 +193,17 @@ static void check_wide(run *r, size_t rows, size_t count) {
     for (size_t i = 0; i < rows * count; i++)
         cards[i] = (int64_t)(i * 11 % STUDEVAL_DECK);
     size_t bad = below(r, (uint32_t)rows);
-    REQUIRE(studeval_evaluate_wide(cards, rows, count, 0, 0, high, low) == rows);
+    REQUIRE(studeval_evaluate_rows(cards, 8, rows, count, 0, 0, high, low) == rows);
     sign(r, high[bad]);
     cards[bad * count] += 256;
-    REQUIRE(studeval_evaluate_wide(cards, rows, count, 0, 0, high, low) == bad);
+    REQUIRE(studeval_evaluate_rows(cards, 8, rows, count, 0, 0, high, low) == bad);
     free(cards);
     free(high);
     free(low);
 }
 
 static void *check_all(void *argument) {
-    static const size_t row_counts[] = {1, 513, 514, 515, 5000};
+    static const size_t row_counts[] = {1, 15, 16, 17, 31, 32, 33, 512, 513, 545, 5000};
     static const size_t spots[][2] = {{2, 3}, {2, 5}, {4, 6}, {7, 3}, {8, 4}, {8, 6}};
     for (studeval_game game = STUDEVAL_STUD8; game <= STUDEVAL_RAZZ; game++) {
         for (size_t count = 5; count <= 7; count++)

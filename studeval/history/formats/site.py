@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from ..._native import Game
+from ...cards import Game
 from ...errors import HistoryError
 from ..record import Record
 from .site_hand import MONEY, SYMBOL, Grammar, SiteHand

@@ -11,8 +11,7 @@ from functools import partial
 from typing import Any
 
 from ..._checks import shortened
-from ..._native import Game
-from ...cards import UNKNOWN, UP, Card, KnownCards, face_down, parse_card
+from ...cards import UNKNOWN, UP, Card, Game, KnownCards, face_down, parse_card
 from ...errors import HistoryError
 from ...table import Action, Rules
 from ...table.pots import called_chips

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from ...._native import Game
+from ....cards import Game
 from ....table import Rules
 
 SUFFIXES = (".phh", ".phhs")

@@ -206,3 +206,28 @@ def test_real_showdowns_on_the_tuned_kernel(game):
     scores = evaluate_many(np.uint8([parse_cards(hand["cards"]) for hand in shown]), game)
     assert len(shown) > 514
     assert np.transpose(scores).tolist() == [[hand["high"], hand["low"]] for hand in shown]
+
+
+@pytest.mark.parametrize("width", [5, 6, 7])
+def test_every_short_length_is_scored_and_checked_to_its_last_row(width):
+    rows = random_rows(600, width).astype(np.uint8)
+    expected = np.transpose([evaluate(row) for row in rows.tolist()])
+    for count in [*range(1, 100), *range(500, 560)]:
+        hands = rows[:count].copy()
+        assert np.array_equal(evaluate_many(hands), expected[:, :count])
+        hands[-1, -1] = hands[-1, 0]
+        with pytest.raises(CardError, match=f"row {count - 1}: duplicate"):
+            evaluate_many(hands)
+
+
+def test_every_pattern_of_repeated_cards_is_refused():
+    """The vector kernel adds its comparisons up, and no two of them may cancel out."""
+    patterns = [[0]]
+    for _ in range(6):
+        patterns = [[*each, card] for each in patterns for card in range(max(each) + 2)]
+    hands = random_rows(64).astype(np.uint8)
+    assert len(patterns) == 877  # the ways to partition seven cards
+    for pattern in patterns[:-1]:
+        hands[37] = pattern
+        with pytest.raises(CardError, match="row 37: duplicate"):
+            evaluate_many(hands)

@@ -1,9 +1,9 @@
 """Scores arrays of hands, and picks their best fives."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
-from math import ceil, prod
-from typing import Any, SupportsIndex, TypeAlias, overload
+from functools import cache, partial
+from math import ceil
+from typing import Any, NoReturn, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _parallel
 from ._arrays import as_array, check_out, int_array, narrowed, place, rows_of
 from ._checks import about, as_int, whole_number
-from ._native import BEST_HIGH, Game, Kernel
-from .cards import MOST_CARDS, CardsLike
+from ._native import BEST_HIGH, Kernel
+from .cards import MOST_CARDS, CardsLike, Game, game_code
 from .errors import CardError, StudevalError
 from .evaluator import parse_hand
 
@@ -20,6 +20,8 @@ Hands: TypeAlias = ArrayLike | Iterable[CardsLike]
 Scores: TypeAlias = NDArray[np.uint16]
 Fives: TypeAlias = NDArray[np.int8]
 
+_SCORE = np.dtype(np.uint16)
+_READ_BY_C = (np.dtype(np.uint8), np.dtype(np.int64), np.dtype(np.int8))  # -1 reads as 255
 _TASK_ROWS = 1 << 20  # a few milliseconds
 _BUFFER_ROWS = 1 << 13  # converted at a time, and still in cache when scored
 _ROWS_WORTH_A_THREAD = 1 << 16
@@ -50,36 +52,59 @@ def evaluate_many(
     >>> high.tolist(), low.tolist()
     ([3871, 7462], [6174, 0])
     """
-    _native.game_code(game)
-    if kernel is not None and kernel not in kernels():
-        raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
+    game_number, kernel_number = (
+        game_code(game),
+        0 if kernel is None else _number_of(kernel),
+    )
     hands = _as_hands(array)
-    shape = hands.shape[:-1]
-    rows = prod(shape)
-    workers = min(_parallel.thread_count(threads), rows // _ROWS_WORTH_A_THREAD or 1)
     if out is None:
-        out = np.empty(shape, np.uint16), np.empty(shape, np.uint16)
+        shape = hands.shape[:-1]
+        high, low = np.empty(shape, _SCORE), np.empty(shape, _SCORE)
     else:
-        _check_out(out, hands)
-    high, low = (np.asarray(scores).reshape(-1) for scores in out)
+        high, low = _checked_out(out, hands)
+    rows = high.size
+    flags = hands.flags
+    is_ready = flags.c_contiguous and flags.aligned and hands.dtype in _READ_BY_C
+    workers = _parallel.thread_count(threads)
+    if is_ready and rows <= _ROWS_WORTH_A_THREAD:
+        done = _native.evaluate_rows(game_number, kernel_number, hands, high, low)
+        if done < rows:
+            _refuse(hands, done)
+    else:
+        score = partial(_native.evaluate_rows, game_number, kernel_number)
+        _in_tasks(score, hands, high, low, is_ready, workers)
+    return high, low
 
-    kind = np.int64 if hands.dtype == np.int64 else np.uint8  # the C reads these as they are
+
+def _number_of(kernel: Kernel) -> int:
+    if kernel not in kernels():
+        raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
+    return _native.KERNELS.index(kernel)
+
+
+def _in_tasks(
+    score: Callable[..., int],
+    hands: NDArray[Any],
+    high: Scores,
+    low: Scores,
+    is_ready: bool,
+    workers: int,
+) -> None:
+    """Cuts the work into tasks that are short enough for Ctrl-C, and shares them among threads."""
+    rows, high, low = high.size, np.asarray(high).reshape(-1), np.asarray(low).reshape(-1)
+    workers = min(workers, rows // _ROWS_WORTH_A_THREAD or 1)
     tasks = workers * ceil(rows / (workers * _TASK_ROWS))  # as many for each worker
     task_rows = ceil(rows / tasks) if rows else 1
-    step = task_rows if hands.dtype == kind and hands.flags.c_contiguous else _BUFFER_ROWS
+    kind = hands.dtype.type if hands.dtype in _READ_BY_C else np.uint8
 
-    def score(first: int) -> None:
+    def task(first: int) -> None:
+        starts = range(first, min(first + task_rows, rows), task_rows if is_ready else _BUFFER_ROWS)
         _in_parts(
-            hands,
-            range(first, min(first + task_rows, rows), step),
-            lambda cards, part: _native.evaluate_many(
-                narrowed(cards, kind), game, kernel, high[part], low[part]
-            ),
+            hands, starts, lambda cards, part: score(narrowed(cards, kind), high[part], low[part])
         )
 
-    with _parallel.run(score, range(0, rows, task_rows), workers) as done:
+    with _parallel.run(task, range(0, rows, task_rows), workers) as done:
         list(done)
-    return out[0], out[1]
 
 
 def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
@@ -91,7 +116,7 @@ def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
     >>> format_cards(high[0]), format_cards(low[0])
     ('KhKdAc6c4s', '6c4s3h2dAc')
     """
-    _native.game_code(game)
+    game_code(game)
     hands = _as_hands(array)
     fives = np.empty((2, *hands.shape[:-1], 5), np.int8)
     high, low = fives.reshape(2, -1, 5)
@@ -143,26 +168,32 @@ def _in_parts(
         part = slice(start, min(start + starts.step, starts.stop))
         done = start + work(rows_of(hands, part), part)
         if done < part.stop:
-            index = np.unravel_index(done, hands.shape[:-1])
-            _parse_row(index, hands[index])
-            raise CardError(f"{place(index)} changed while it was being read")
+            _refuse(hands, done)
+
+
+def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
+    """Says what is wrong with a row that C would not score."""
+    index = np.unravel_index(row, hands.shape[:-1])
+    _parse_row(index, hands[index])
+    raise CardError(f"{place(index)} changed while it was being read")
 
 
 def _as_hands(array: Any) -> NDArray[np.integer[Any]]:
-    hands = as_array(array, "hands")
+    hands = array if type(array) is np.ndarray else as_array(array, "hands")
     if hands is None:
         return _parse_rows(((row,), cards) for row, cards in enumerate(array))
+    is_ints = hands.dtype.kind in "iu"
+    if is_ints and hands.ndim > 1 and 5 <= hands.shape[-1] <= MOST_CARDS:
+        return hands
     if hands.shape == (0,):
         return np.empty((0, MOST_CARDS), np.uint8)
     if hands.dtype.kind in "UOT" and hands.ndim:  # text, or anything
         shape = hands.shape[:-1] or hands.shape
         parsed = _parse_rows((index, hands[index]) for index in np.ndindex(shape))
         return parsed.reshape(*shape, parsed.shape[1])
-    if hands.dtype.kind not in "iu":
+    if not is_ints:
         raise TypeError(f"hands must be rows of ints or card names, not {hands.dtype}")
-    if hands.ndim < 2 or not 5 <= hands.shape[-1] <= MOST_CARDS:
-        raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
-    return hands
+    raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
 
 
 def _parse_rows(rows: Iterable[tuple[tuple[SupportsIndex, ...], CardsLike]]) -> NDArray[np.uint8]:
@@ -181,10 +212,11 @@ def _parse_row(index: tuple[SupportsIndex, ...], row: CardsLike) -> tuple[int, .
         return parse_hand(row)
 
 
-def _check_out(out: Any, hands: NDArray[np.integer[Any]]) -> None:
+def _checked_out(out: Any, hands: NDArray[np.integer[Any]]) -> tuple[Scores, Scores]:
     if len(out) != 2:
         raise TypeError("out must be a pair of uint16 arrays")
     for scores in out:
         check_out(scores, np.uint16, hands.shape[:-1])
     if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
         raise StudevalError("the out arrays must overlap neither each other nor the hands")
+    return out[0], out[1]
