@@ -8,7 +8,7 @@ C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.[ch] bench/*.c examples/*
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60
 
-.PHONY: demo test lint docs bench bench-compare check-work check-c check-dist check-other-cpu stress fuzz clean
+.PHONY: demo test lint docs bench bench-compare check-work check-c check-dist check-other-cpu check-windows check-free-threaded c-archive stress fuzz clean
 
 demo: .venv/built
 	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
@@ -48,6 +48,18 @@ check-dist: .venv/group-dist
 
 check-other-cpu: .venv/group-dist
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_other_cpu.sh
+
+check-windows: .venv/group-dist .venv/built
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_windows.sh $(ARGS)
+
+check-free-threaded: .venv/group-dist
+	PATH="$(CURDIR)/$(BIN):$$PATH" bash tests/check_free_threaded.sh
+
+# The C library, for people who have no Python. It holds the same files as get_include().
+C_ARCHIVE := studeval-c-$(shell sed -n 's/^.define STUDEVAL_VERSION "\(.*\)"/\1/p' csrc/studeval.h)
+c-archive:
+	$(PYTHON) -m csrc.generate.library build/$(C_ARCHIVE)
+	tar -czf build/$(C_ARCHIVE).tar.gz -C build $(C_ARCHIVE)
 
 stress: .venv/built .venv/group-test
 	$(BIN)/pytest -q tests/stress.py

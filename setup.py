@@ -7,13 +7,13 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-if sysconfig.get_config_var("Py_GIL_DISABLED"):
-    sys.exit("studeval does not run on free-threaded Python: install it on the standard build")
-
 sys.path.insert(0, str(Path(__file__).parent))  # a build front end leaves it off the path
 
 from csrc.generate import library
 from csrc.python import binding
+
+# One wheel serves every CPython from 3.11, except the free-threaded ones, which have no stable ABI.
+IS_ABI3 = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 
 class BuildExt(build_ext):
@@ -27,7 +27,7 @@ class BuildExt(build_ext):
         generated = Path(self.build_temp, "generated")
         library.write(self.library, generated)
         binding.write(generated / "core.c")
-        core.sources = [*PRIVATE, str(generated / "studeval.c"), str(generated / "core.c")]
+        core.sources = [*library.PRIVATE, str(generated / "studeval.c"), str(generated / "core.c")]
         # -O3 is named because CFLAGS in the environment would drop Python's own.
         gnu = ["-std=c11", "-O3", "-g0", "-fvisibility=hidden"]
         for extension in self.extensions:
@@ -36,28 +36,22 @@ class BuildExt(build_ext):
         super().build_extensions()
 
 
-def abi3_extension(name: str, sources: list[str]) -> Extension:
+def extension_of(name: str, sources: list[str]) -> Extension:
     return Extension(
         name,
         sources,
         include_dirs=["csrc"],
         depends=sorted(path.as_posix() for path in Path("csrc").rglob("*.h")),
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if IS_ABI3 else [("Py_GIL_DISABLED", "1")],
+        py_limited_api=IS_ABI3,
     )
 
 
-# The C that is of use only from Python, and so is not in the one-file library.
-PRIVATE = [
-    path.as_posix()
-    for path in sorted(Path("csrc").glob("*/*.c"))
-    if path.parent.name != "python" and path.resolve() not in library.SOURCES
-]
-core = abi3_extension("studeval._core", PRIVATE)
-fast = abi3_extension("studeval._fast", ["csrc/python/fast.c"])
+core = extension_of("studeval._core", library.PRIVATE)
+fast = extension_of("studeval._fast", ["csrc/python/fast.c"])
 
 setup(
     ext_modules=[core, fast],
     cmdclass={"build_ext": BuildExt},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if IS_ABI3 else {},
 )

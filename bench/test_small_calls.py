@@ -43,7 +43,7 @@ def is_right(name, answer):
         case "parse_cards":
             return answer == tuple(hand)
         case "settle" | "settle_many":
-            return np.ravel(answer).tolist() == list(paid)
+            return np.ravel(answer).tolist() == paid[0]
         case "equity_many":
             return answer[0] == pytest.approx(
                 plain_equity([[cards] for cards in SMALL_DEAL[:2, :3]]), abs=0.2

@@ -37,6 +37,8 @@ STUDEVAL_INLINE void studeval_prefetch(const void *start, size_t size) {
 
 #if defined(__AARCH64EL__) || defined(_M_ARM64)
 #define STUDEVAL_HAS_NEON
+#elif defined(__clang__) && defined(_MSC_VER) && __clang_major__ < 19 && !defined(__AVX2__)
+/* This clang declares no AVX2 types unless AVX2 is on for the whole file. */
 #elif defined(__x86_64__) || defined(_M_X64)
 #define STUDEVAL_HAS_AVX2
 #endif

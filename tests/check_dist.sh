@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the wheel from the sdist, audits it, and tries it and a git install outside the checkout.
-# The wheel is tried on the newest CPython too.
+# The wheel is tried on the newest CPython too, and the C archive with CMake.
 set -euo pipefail
 root=$PWD
 scratch=$(mktemp -d)
@@ -14,6 +14,7 @@ for platform in linux macos windows; do
     cibuildwheel --platform "$platform" --archs all --print-build-identifiers | xargs
 done
 
+make c-archive
 cd "$scratch"
 try() {
     "$1" -m venv --clear env
@@ -22,6 +23,21 @@ try() {
     env/bin/studeval --version
 }
 try python "$root"/dist/*.whl
+
+# The C archive is the wheel's folder, and CMake builds the examples from it.
+tar xf "$root"/build/studeval-c-*.tar.gz
+diff -r studeval-c-* "$(env/bin/python -c 'import studeval; print(studeval.get_include())')"
+cmake -S "$root/examples" -B examples -DCMAKE_PREFIX_PATH="$(echo "$scratch"/studeval-c-*)"
+cmake --build examples
+examples/rollouts
+
+# The smoke test must notice a vector kernel whose lanes are reversed.
+tar xf "$root"/dist/*.tar.gz --one-top-level=broken --strip-components=1
+sed -i 's/v_store_keys(keys + 4 \* i, key\[i\])/v_store_keys(keys + 4 * i, key[3 - i])/' \
+    broken/csrc/scoring/batch_vector.h
+env/bin/python -m pip install --quiet --force-reinstall --no-deps ./broken
+{ ! env/bin/python -I "$root/tests/smoke.py"; } 2>&1 | grep "kernel on 7 cards gave"
+
 try python "git+file://$root"
 
 micromamba create --quiet --yes --prefix ./newest -c conda-forge python-gil

@@ -7,10 +7,8 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from types import SimpleNamespace
 
-import numba
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 
 from studeval import BotError, equity, evaluate, evaluate_many
 from studeval.sim import match
@@ -71,8 +69,9 @@ def executor(request):
         with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
             yield pool
     else:
+        dask = pytest.importorskip("distributed")
         options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-        with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        with dask.LocalCluster(n_workers=2, **options) as cluster, dask.Client(cluster) as client:
             yield client.get_executor()
 
 
@@ -139,6 +138,7 @@ def test_no_wait_on_a_result_is_without_a_limit():
 
 
 def test_compiled_code_runs_on_a_worker_that_was_started_by_itself(tmp_path):
+    numba, dask = pytest.importorskip("numba"), pytest.importorskip("distributed")
     from studeval.numba import evaluate as scores
 
     @numba.njit
@@ -146,7 +146,7 @@ def test_compiled_code_runs_on_a_worker_that_was_started_by_itself(tmp_path):
         return scores(row)[0]
 
     options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
-    with LocalCluster(n_workers=0, **options) as cluster, Client(cluster) as client:
+    with dask.LocalCluster(n_workers=0, **options) as cluster, dask.Client(cluster) as client:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
         command += ["--host", "127.0.0.1", "--no-nanny", "--no-dashboard"]
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as worker:

@@ -14,7 +14,10 @@ from support import ROOT
 
 EXAMPLES = ROOT / "examples"
 INCLUDE = Path(get_include())
-needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="no cc")
+NEEDS = {"numba_loop": "numba", "pettingzoo_episode": "pettingzoo", "dask_cluster": "distributed"}
+needs_cc = pytest.mark.skipif(
+    sys.platform == "win32" or not shutil.which("cc"), reason="needs a POSIX cc"
+)
 
 
 def output(*command, **options):
@@ -33,6 +36,7 @@ def output(*command, **options):
     ],
 )
 def test_python_examples(example, pattern):
+    pytest.importorskip(NEEDS.get(example, "studeval"))
     assert re.match(pattern, output(sys.executable, "-I", EXAMPLES / f"{example}.py"))
 
 
@@ -44,6 +48,7 @@ def winnings(example, *arguments):
 
 
 def test_a_moment_of_cfr_already_does_better_than_calling():
+    pytest.importorskip("numba")
     (trained,) = winnings("train_cfr.py", "50000", "30000")
     assert trained > sim.match(["call", "tight"], hands=30_000, seed=1).players[0].mean + 1
 
@@ -57,6 +62,7 @@ def test_the_tournament_example_finds_the_better_policy():
 
 
 def test_openspiel_s_search_beats_random():
+    pytest.importorskip("pyspiel")
     (won,) = winnings("openspiel_ismcts.py", "30")
     assert won > 0
 
@@ -153,7 +159,7 @@ def test_importing_loads_nothing_heavy():
 
 def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd", "include")
-    shutil.copytree(ROOT / "studeval", tmp_path / "studeval", ignore=unbuilt)
+    shutil.copytree(INCLUDE.parent, tmp_path / "studeval", ignore=unbuilt)
     command = [sys.executable, "-S", "-c", "import studeval"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "pip install -e ." in result.stderr

@@ -1,5 +1,6 @@
 name: wheels
 
+# A tag such as v0.3.0 also makes a release.
 on:
   push:
     tags: ["v*"]
@@ -11,19 +12,31 @@ permissions:
   contents: read
 
 jobs:
-  sdist:
+  sources:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
       - run: pipx run build --sdist
+      - run: make c-archive
+      - name: The tag must be the version
+        if: github.ref_type == 'tag'
+        run: ls "dist/studeval-${GITHUB_REF_NAME#v}.tar.gz" "build/studeval-c-${GITHUB_REF_NAME#v}.tar.gz"
       - uses: actions/upload-artifact@v7
         with:
-          name: sdist
+          name: python-sdist
           path: dist/*.tar.gz
+      - uses: actions/upload-artifact@v7
+        with:
+          name: c-archive
+          path: build/studeval-c-*.tar.gz
 
-  # Built from the sdist, so that a file missing from it is noticed. Linux makes glibc and musl.
+  # Built from the sdist, so that a file missing from it is noticed. pyproject.toml says which
+  # wheels are built, and how each is tested.
   wheels:
-    needs: sdist
+    needs: sources
     strategy:
       fail-fast: false
       matrix:
@@ -32,13 +45,43 @@ jobs:
     steps:
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.13"
       - uses: actions/download-artifact@v8
         with:
-          name: sdist
-      - run: pipx run --spec "cibuildwheel~=3.2" cibuildwheel studeval-*.tar.gz
+          name: python-sdist
+      - run: pipx run --spec "cibuildwheel~=4.4" cibuildwheel studeval-*.tar.gz
         shell: bash
       - uses: actions/upload-artifact@v7
         with:
-          name: wheels-${{ matrix.os }}
+          name: python-wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
+
+  publish:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: wheels
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write # for trusted publishing
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: python-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
+  release:
+    needs: publish
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+          path: files
+      - run: gh release create "$GITHUB_REF_NAME" files/* --verify-tag --notes "See CHANGELOG.md."
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

@@ -1,4 +1,4 @@
-"""Joins all that studeval.h declares into studeval.c, beside studeval.h."""
+"""Writes the C library's folder: studeval.h, all that it declares as studeval.c, and a CMake package."""
 
 import re
 import sys
@@ -10,6 +10,13 @@ CSRC = Path(__file__).resolve().parent.parent
 _PLAYING = ("table/rules.c", "table/pay.c", "table/play.c", "table/search.c", "arrays/deals.c")
 _EQUITY = ("equity/sample.c", "equity/shares.c", "equity/matchup.c")
 SOURCES = [*sorted(CSRC.glob("scoring/*.c")), *(CSRC / name for name in (*_PLAYING, *_EQUITY))]
+# The C that is of use only from Python, and so is not in the one-file library.
+PRIVATE = [
+    path.relative_to(CSRC.parent).as_posix()
+    for path in sorted(CSRC.glob("*/*.c"))
+    if path.parent.name != "python" and path not in SOURCES
+]
+_AS_THEY_ARE = [*sorted(CSRC.glob("*.cmake")), CSRC.parent / "LICENSE"]
 PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
 
 
@@ -24,6 +31,7 @@ def files() -> dict[str, str]:
     return {
         "studeval.h": inlined("studeval.h"),
         "studeval.c": "\n".join([banner, *map(inlined, SOURCES), tables.source()]),
+        **{path.name: path.read_text(encoding="utf-8") for path in _AS_THEY_ARE},
     }
 
 

@@ -1,6 +1,7 @@
 """Writes the C of the cffi module. Its declarations are read from the headers, not kept apart."""
 
 import re
+import sys
 from pathlib import Path
 
 import cffi
@@ -30,3 +31,7 @@ def write(path: Path) -> None:
     ffi.cdef("static const double STUDEVAL_MOST_WEIGHT;")
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))
     ffi.emit_c_code(str(path))
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]))

@@ -7,6 +7,13 @@
 
 #include "studeval.h"
 
+#ifndef Py_GIL_DISABLED /* the GIL is then the lock */
+#undef Py_BEGIN_CRITICAL_SECTION
+#undef Py_END_CRITICAL_SECTION
+#define Py_BEGIN_CRITICAL_SECTION(object) {
+#define Py_END_CRITICAL_SECTION() }
+#endif
+
 enum { GAMES = 3, SCORES = STUDEVAL_BEST_HIGH + 1 };
 
 typedef int32_t evaluator(uint64_t, size_t, studeval_game); /* studeval_evaluate_packed */
@@ -96,10 +103,16 @@ static size_t read_buffer(PyObject *hand, uint64_t *cards) {
 }
 
 static size_t read_cards(const state *s, PyObject *hand, uint64_t *cards) {
-    if (PyList_CheckExact(hand) || PyTuple_CheckExact(hand))
-        return read_ints(hand, PyList_CheckExact(hand), cards);
-    size_t count =
-        PyUnicode_CheckExact(hand) ? read_text(s, hand, cards) : read_buffer(hand, cards);
+    size_t count;
+    if (PyList_CheckExact(hand)) {
+        Py_BEGIN_CRITICAL_SECTION(hand); /* its items are only borrowed */
+        count = read_ints(hand, 1, cards);
+        Py_END_CRITICAL_SECTION();
+        return count;
+    }
+    if (PyTuple_CheckExact(hand))
+        return read_ints(hand, 0, cards);
+    count = PyUnicode_CheckExact(hand) ? read_text(s, hand, cards) : read_buffer(hand, cards);
     if (!count)
         PyErr_Clear();
     return count;
@@ -119,9 +132,21 @@ static PyObject *call_general(const state *s, PyObject *const *args, Py_ssize_t 
     return result;
 }
 
-static PyObject *borrow_int(state *s, int32_t value) {
+#ifdef Py_GIL_DISABLED /* threads would race to fill shared ints, and contend for their counts */
+static PyObject *pair_of(state *s, int high, int low) {
+    (void)s;
+    return Py_BuildValue("ii", high, low);
+}
+#else
+static PyObject *borrow_int(state *s, int value) {
     return s->ints[value] ? s->ints[value] : (s->ints[value] = PyLong_FromLong(value));
 }
+
+static PyObject *pair_of(state *s, int high, int low) {
+    PyObject *first = borrow_int(s, high), *second = borrow_int(s, low);
+    return first && second ? PyTuple_Pack(2, first, second) : NULL;
+}
+#endif
 
 static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t count,
                           PyObject *keywords) {
@@ -134,8 +159,7 @@ static PyObject *evaluate(PyObject *module, PyObject *const *args, Py_ssize_t co
     int32_t both = size ? s->evaluate(cards, size, (studeval_game)game) : -1;
     if (both < 0)
         return call_general(s, args, count, keywords);
-    PyObject *high = borrow_int(s, both & 0xFFFF), *low = borrow_int(s, both >> 16);
-    return high && low ? PyTuple_Pack(2, high, low) : NULL;
+    return pair_of(s, both & 0xFFFF, both >> 16);
 }
 
 static PyObject *plain_cards(PyObject *module, PyObject *hand) {
@@ -213,10 +237,17 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL},
+};
+
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, .m_name = "studeval._fast", .m_size = sizeof(state),
     .m_methods = methods,  .m_traverse = traverse,     .m_clear = clear,
-    .m_free = release,
+    .m_free = release,     .m_slots = slots,
 };
 
 PyMODINIT_FUNC PyInit__fast(void) { return PyModuleDef_Init(&definition); }

@@ -20,8 +20,8 @@ endif
 expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATURE)$$'
 
 .DELETE_ON_ERROR:
-.PHONY: all sanitizers threads x86 arm musl cross fuzz
-all: sanitizers threads x86 arm musl cross
+.PHONY: all sanitizers threads x86 arm musl cross msvc fuzz
+all: sanitizers threads x86 arm musl cross msvc
 
 $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
@@ -56,6 +56,13 @@ cross: $(SOURCES)
 		$(PYTHON) -m ziglang cc -target $$target $(STRICT) -O2 $(SOURCES) examples/census.c \
 			-o $(OUT)/census-$$target || exit; \
 	done
+
+# clang 18 as it targets MSVC. mingw's headers stand in for Microsoft's, and need __GNUC__.
+ZIG = $(shell $(PYTHON) -c "import ziglang; print(ziglang.__path__[0])")
+msvc: $(OUT)/studeval.c
+	$(ZIG)/zig clang --target=x86_64-pc-windows-msvc -fgnuc-version=4.2 $(STRICT) -O2 -nostdinc \
+		-isystem $(ZIG)/lib/include -isystem $(ZIG)/lib/libc/include/any-windows-any \
+		-c $< -o $(OUT)/studeval.obj
 
 fuzz: $(SOURCES)
 	for target in fuzz fuzz_table; do \

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -164,7 +165,10 @@ def test_a_folder_s_links_are_followed_or_reported_and_what_is_hidden_is_left(
         inner.mkdir(parents=True)
         (inner / "a.phh").write_text(razz(number), "utf-8")
     for name, target in [("linked", elsewhere), ("loop", folder), ("gone", tmp_path / "gone")]:
-        (folder / name).symlink_to(target)
+        with suppress(OSError):
+            (folder / name).symlink_to(target)
+    if not (folder / "linked").is_symlink():
+        pytest.skip("this user cannot make symbolic links")
 
     def scandir(path, real=os.scandir):  # permissions mean nothing to root
         if Path(path).name == "locked":

@@ -9,7 +9,6 @@ from itertools import combinations, product
 from math import comb, prod
 from statistics import fmean, pstdev
 
-import poker_equity
 import pytest
 
 from studeval import (
@@ -169,6 +168,7 @@ def test_random_spots_against_brute_force(game, seats, written, undealt, with_ra
     ("game", "variant"), [("stud8", "stud_hi_lo"), ("stud", "stud"), ("razz", "razz")]
 )
 def test_named_cards_against_poker_equity(game, variant):
+    poker_equity = pytest.importorskip("poker_equity")
     rng = random.Random(game)
     for seats, written in [(2, 5), (2, 6), (2, 6), (3, 6), (3, 6)]:
         deck = rng.sample(range(52), 52)
@@ -337,6 +337,7 @@ def test_refusals_name_the_cause(hands, options, error, words):
         "['As2s3d4c', 'KhKd9c8c', '5c5d6h7h'], method='exact'",
     ],
 )
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_a_run_that_would_take_minutes(call, threads):
     script = f"""
 import signal, studeval
