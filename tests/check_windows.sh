@@ -66,4 +66,6 @@ ln -sfn "$scratch/work" "$WINEPREFIX/dosdevices/w:"
 cd "$scratch/work/project"
 windows() { WINEPATH='w:\python;w:\python\Library\bin' "$WINELOADER" 'w:\python\python.exe' "$@" </dev/null 2>&1 | cat; }
 windows -I tests/smoke.py
-windows -I -m pytest -q -p no:cacheprovider "${@:-tests/cli}"
+# Wine 8 hangs on any busy process pool, with or without studeval, so that one test is left out.
+[ $# -gt 0 ] || set -- tests/cli tests/history tests/test_threads.py
+windows -I -m pytest -q -p no:cacheprovider -k "not takes_a_bot_from_the_working_folder" "$@"

@@ -30,7 +30,7 @@ def _parser() -> ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Runs a command, and gives its exit status."""
+    """Runs a command, and returns its exit status."""
     try:
         with process.standard_streams(), process.stopping_cleanly():
             args = _parser().parse_args(argv)

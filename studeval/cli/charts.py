@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate
 from math import nan
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 from .._files import replacing
-from ..cards import RANKS, UP, rank_of, suit_of
+from ..cards import RANKS, UP, known, rank_of, suit_of
 from .grouping import LikeHoldings, like_holdings
 from .output import counted, error_note, printable
 
@@ -29,12 +30,12 @@ _MOST_PANELS = 6
 
 def add_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--plot", type=_chart_path, metavar="FILE", help="draw a chart: .png, .svg or .pdf"
+        "--plot", type=_chart_path, metavar="FILE", help="draw a chart to a .png, .svg or .pdf file"
     )
 
 
 def _chart_path(text: str) -> Path:
-    """Checked before the work, so that a long run is not lost."""
+    """Checks the path before the work starts, so that a long run is not wasted."""
     path = Path(text)
     try:
         import matplotlib
@@ -76,7 +77,7 @@ def equity(result: Equity, game: Game, heading: str, path: Path) -> None:
     figure, (bars, *panels) = _figure(fill(heading, 90), heights)
     _shares(bars, labels, result, game)
     for panel, (label, player) in zip(panels, maps, strict=False):
-        _next_cards(panel, label, player)
+        _next_cards(panel, label, player, game)
     for panel, (label, player) in zip(panels[len(maps) :], ranges, strict=True):
         _holdings(panel, label, player, game)
     _save(figure, path)
@@ -96,26 +97,41 @@ def _shares(bars: Any, labels: list[str], result: Equity, game: Game) -> None:
         bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
 
 
+def _rank_order(game: Game) -> list[int]:
+    """The ranks from left to right. Where lows count, the ace goes beside the deuce."""
+    *others, ace = range(len(RANKS))
+    return [*others, ace] if game == "stud" else [ace, *others]
+
+
 def _map(
-    panel: Any, cells: Mapping[tuple[int, int], float], rows: Sequence[str], centre: float
+    panel: Any,
+    cells: Mapping[tuple[int, int], float],
+    rows: Sequence[str],
+    game: Game,
+    centre: float,
 ) -> None:
-    """Equities by (row, column): blue above the seat's equity as it stands, and red below."""
+    """Draws a grid of equities by (row, column), blue above `centre` and red below it."""
     grid = [
-        [cells.get((row, column), nan) for column in range(len(RANKS))] for row in range(len(rows))
+        [100 * cells.get((row, column), nan) for column in range(len(RANKS))]
+        for row in range(len(rows))
     ]
     reach = max(0.01, *(abs(value - centre) for value in cells.values()))
-    panel.imshow(
-        grid, cmap="RdBu", vmin=centre - reach, vmax=centre + reach, aspect="auto", alpha=0.6
+    limits = {"vmin": 100 * (centre - reach), "vmax": 100 * (centre + reach)}
+    image = panel.imshow(grid, cmap="RdBu", aspect="auto", alpha=0.6, **limits)
+    key = panel.figure.colorbar(
+        image, ax=panel, label="equity, %", pad=0.02, fraction=0.04, aspect=2 * len(rows)
     )
+    key.ax.set_ylim(max(limits["vmin"], 0), min(limits["vmax"], 100))
     for (row, column), value in cells.items():
         panel.text(column, row, f"{100 * value:.0f}", ha="center", va="center")
-    panel.set_xticks(range(len(RANKS)), RANKS)
+    panel.set_xticks(range(len(RANKS)), [RANKS[rank] for rank in _rank_order(game)])
     panel.set_yticks(range(len(rows)), rows)
 
 
-def _next_cards(panel: Any, label: str, player: SeatEquity) -> None:
-    cells = {(suit_of(c), rank_of(c)): value for c, value in (player.by_next_card or {}).items()}
-    _map(panel, cells, "♣♦♥♠", player.equity)
+def _next_cards(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
+    column_of, equities = _rank_order(game).index, player.by_next_card or {}
+    cells = {(suit_of(card), column_of(rank_of(card))): value for card, value in equities.items()}
+    _map(panel, cells, "♣♦♥♠", game, player.equity)
     title = f"{label}: equity % by next card, from {player.equity:.0%} now"
     panel.set_title(
         fill(title + error_note((player.next_card_errors or {}).values()), 100), fontsize=10
@@ -123,23 +139,24 @@ def _next_cards(panel: Any, label: str, player: SeatEquity) -> None:
 
 
 def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
-    """A grid of the hole cards if only they differ, and otherwise the best and worst as bars."""
+    """Draws a grid if only the hole cards differ, and otherwise bars for the best and worst."""
     groups = like_holdings(player, game)
     title = f"{label}: equity % by holding, {player.equity:.0%} over all"
     if groups[0].is_in_order:
+        order = _rank_order(game)
         plainest = min(group.flush for group in groups)
         cells: dict[Any, list[LikeHoldings]] = defaultdict(list)
         for group in groups:
-            high, low = group.ranks[: UP.start]
+            low, high = sorted(map(order.index, known(group.ranks[: UP.start])))
             cells[(low, high) if group.flush > plainest else (high, low)].append(group)
         means = {
             at: fmean([g.equity for g in cell], [g.chance for g in cell])
             for at, cell in cells.items()
         }
-        _map(panel, means, RANKS, player.equity)
+        _map(panel, means, [RANKS[rank] for rank in order], game, player.equity)
         has_draws = any(group.flush > plainest for group in groups)
         panel.set_xlabel(
-            "the hole cards" + "; above the diagonal, those that add to a flush" * has_draws
+            "the hole cards" + "; those above the diagonal add to a flush draw" * has_draws
         )
     else:
         if len(groups) > 2 * _AT_EACH_END:
@@ -179,9 +196,7 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
 def results(
     by_unit: Mapping[str, Mapping[str, list[tuple[datetime | None, float]]]], path: Path
 ) -> None:
-    """A panel for each unit. Hands go by the clock if all have a time, and else as read."""
-    from matplotlib.dates import ConciseDateFormatter
-
+    """Draws a panel for each unit, by hand number. Hands are in order of time if all have one."""
     units = sorted(by_unit, key=lambda unit: -sum(map(len, by_unit[unit].values())))
     shown = f", in the {_MOST_PANELS} units most played" if units[_MOST_PANELS:] else ""
     figure, panels = _figure(f"Winnings{shown}", [3.0] * len(units[:_MOST_PANELS]))
@@ -189,16 +204,12 @@ def results(
         is_timed = all(when for hands in by_unit[unit].values() for when, _ in hands)
         lines, names = [], []
         for name, hands in by_unit[unit].items():
-            points: list[Any] = (
-                sorted(hands) if is_timed else [*enumerate((won for _, won in hands), 1)]
-            )
-            when, won = zip(*points, strict=True)
-            lines += panel.step([when[0], *when], [0, *accumulate(won)], where="post")
+            in_order = sorted(hands, key=itemgetter(0)) if is_timed else hands
+            won = [amount for _, amount in in_order]
+            lines += panel.plot([0, *accumulate(won)])
             names.append(f"{printable(name)}: {sum(won):+,.2f} in {counted(len(won), 'hand')}")
-        if is_timed:
-            dates = ConciseDateFormatter(panel.xaxis.get_major_locator())  # type: ignore[no-untyped-call]
-            panel.xaxis.set_major_formatter(dates)
+        panel.locator_params(axis="x", integer=True)
         panel.axhline(0, color="grey", linewidth=0.8)
-        panel.set(xlabel="" if is_timed else "hands", ylabel=fill(printable(unit), 30))
+        panel.set(xlabel="hands played", ylabel=fill(printable(unit), 30))
         panel.legend(lines, names, frameon=False)
     _save(figure, path)

@@ -24,12 +24,13 @@ _FIGURES = (
     *("wins_low", "makes_low", "lows", "categories", "chips", "chips_error"),
 )
 _RAREST_SHOWN = 5e-5  # any rarer would print as 0.00
+_SMALLEST_GAIN = 0.005  # in chips; any less would print as 0.00
 _MOST_GROUPS = 200  # of holdings, in a table
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A call that ends the betting. `pot` is all the other chips that will then be in it."""
+    """A call that ends the betting. `pot` is all the chips in the pot except the call itself."""
 
     pot: int
     chips: int
@@ -49,21 +50,64 @@ class Call:
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("hands", nargs="+", metavar="HAND", help='cards or a range, such as As2s3d or "(LL)8h"')
-    add("--dead", action="append", default=[], metavar="CARDS", help='such as "4c 5d K"')
+    add(
+        "hands",
+        nargs="+",
+        metavar="HAND",
+        help='cards or a range for each seat, such as As2s3d or "(LL)8h:nopair"',
+    )
+    add(
+        "--dead",
+        action="append",
+        default=[],
+        metavar="CARDS",
+        help='cards that are out of play, such as "4c 5d K"',
+    )
     add_game(parser)
     add_preset(parser)
-    add("--community", metavar="CARD", help="a community card already dealt")
-    add("--put-in", type=_chips, nargs="+", metavar="N", help="each seat's chips, for side pots")
-    add("--folded", type=int, nargs="+", metavar="N", help="the same for each seat that folded")
-    add("--dead-chips", type=int, default=0, metavar="N", help="any more in the main pot")
-    add("--pot", type=int, metavar="N", help="with --call: all that is in the pot but that call")
-    add("--call", type=int, metavar="N", help="says what the first hand gains by calling this")
-    add("--by-next-card", action="store_true", help="equity by each next card")
-    add("--by-holding", action="store_true", help="equity by each holding of a range")
-    add("--method", choices=METHODS, default="auto", help="default: auto")
-    add("--samples", type=int, metavar="N", help="deals, if it is sampled")
-    add("--threads", type=int, metavar="N", help="default: all cores")
+    add("--community", metavar="CARD", help="a community card that has already been dealt")
+    add(
+        "--put-in",
+        type=_chips,
+        nargs="+",
+        metavar="N",
+        help="the chips that each seat has put in, to show its mean take from all pots",
+    )
+    add(
+        "--folded",
+        type=int,
+        nargs="+",
+        metavar="N",
+        help="with --put-in, the chips of each seat that folded",
+    )
+    add("--dead-chips", type=int, default=0, metavar="N", help="any other chips in the main pot")
+    add(
+        "--pot",
+        type=int,
+        metavar="N",
+        help="with --call, all the chips in the pot except that call",
+    )
+    add(
+        "--call",
+        type=int,
+        metavar="N",
+        help="say whether the first hand should call this many chips",
+    )
+    add(
+        "--chances",
+        action="store_true",
+        help="show how often each seat wins, and the hands that it makes",
+    )
+    add("--by-next-card", action="store_true", help="show the equity after each possible next card")
+    add("--by-holding", action="store_true", help="show the equity of each holding in a range")
+    add(
+        "--method",
+        choices=METHODS,
+        default="auto",
+        help="count every deal, or sample; auto counts when that is quick",
+    )
+    add("--samples", type=int, metavar="N", help="how many deals to sample")
+    add("--threads", type=int, metavar="N", help="how many threads to use (default: all cores)")
     add_seed(parser)
     charts.add_option(parser)
 
@@ -104,7 +148,9 @@ def run(args: Namespace) -> int:
     if args.json:
         _print_json(result, args, call)
     else:
-        _print(result, args.game, heading, call)
+        if call:
+            say(*_verdict(call, result.players[0]), "")
+        _print(result, args.game, heading, args.chances)
     if args.plot:
         charts.equity(result, args.game, heading, args.plot)
     return 0
@@ -152,13 +198,24 @@ def _percent(share: float | None, places: int = 2) -> str:
     return "" if share is None else f"{100 * share:.{places}f}"
 
 
-def _print(result: Equity, game: Game, heading: str, call: Call | None) -> None:
+def _verdict(call: Call, player: SeatEquity) -> list[str]:
+    gain, error = call.gain(player.equity), (call.pot + call.chips) * player.std_error
+    is_close = abs(gain) <= max(2 * error, _SMALLEST_GAIN)
+    advice = "Too close to say" if is_close else "Call" if gain > 0 else "Fold"
+    return [
+        f"{advice}: paying {call.chips:,} for a pot of {call.pot:,} is worth "
+        f"{gain:+,.2f}{f' ± {error:,.2f}' if error else ''} to seat 0, if no more is bet.",
+        f"Its equity is {player.equity:.2%}, and the call breaks even at {call.break_even:.2%}.",
+    ]
+
+
+def _print(result: Equity, game: Game, heading: str, with_chances: bool) -> None:
     players = result.players
     readings = (p.reading if len(p.reading) < 200 else f"{p.reading[:197]}..." for p in players)
     rows = ([str(s), reading, f"{players[s].holdings:,}"] for s, reading in enumerate(readings))
     say_table(["seat", "read as", "holdings"], rows, left=2)
     say(heading)
-    for title, figures in _tables(result, game):
+    for title, figures in _tables(result, game, with_chances):
         _say_by_seat(title, len(players), figures)
     if players[0].chips is not None:
         errors = [] if result.exact else ["± one standard error"]
@@ -168,21 +225,15 @@ def _print(result: Equity, game: Game, heading: str, call: Call | None) -> None:
         )
         say("")
         say_table(["seat", "mean chips from all its pots", *errors], rows)
-    if call:
-        gain, error = call.gain(players[0].equity), (call.pot + call.chips) * players[0].std_error
-        say(
-            "",
-            f"If no more is bet, calling {call.chips:,} for a pot of {call.pot:,} is worth "
-            f"{gain:+,.2f}{f' ± {error:,.2f}' if error else ''} to seat 0.",
-            f"It breaks even at an equity of {call.break_even:.2%}.",
-        )
     for seat, player in enumerate(players):
         _print_next_cards(seat, player)
         _print_holdings(seat, player, game)
 
 
-def _tables(result: Equity, game: Game) -> Iterable[tuple[str, dict[str, Sequence[str]]]]:
-    """Shares of the pot and frequencies never stand in one table."""
+def _tables(
+    result: Equity, game: Game, with_chances: bool
+) -> Iterable[tuple[str, dict[str, Sequence[str]]]]:
+    """Yields each table's title and rows. Shares and chances are kept apart, to avoid confusion."""
     players = result.players
 
     def named(**labels: str) -> dict[str, Sequence[str]]:
@@ -198,6 +249,8 @@ def _tables(result: Equity, game: Game) -> Iterable[tuple[str, dict[str, Sequenc
     error = {} if result.exact else {"std_error": "± one standard error"}
     halves = {"high": "from the high", "low": "from the low"} if is_split else {}
     yield "share of the pot, %", named(equity="equity", **error, **halves)
+    if not with_chances:
+        return
     wins = {} if game == "razz" else {"wins_high": "wins or ties the high"}
     wins |= {} if game == "stud" else {"wins_low": "wins or ties the low"}
     wins |= {"makes_low": "makes a low"} if is_split else {}
@@ -240,7 +293,7 @@ def _print_holdings(seat: int, player: SeatEquity, game: Game) -> None:
     columns = [f"seat {seat} holding", "holdings", "how often, %", "its equity, %"]
     rows = [[str(g), f"{g.holdings:,}", _percent(g.chance), _percent(g.equity, 1)] for g in groups]
     if player.std_error:
-        columns.append("± one standard error")
+        columns.append("± std. error")
         rows = [[*row, _percent(g.std_error)] for row, g in zip(rows, groups, strict=True)]
     if (more := len(rows) - _MOST_GROUPS) > 0:
         rows[_MOST_GROUPS // 2 : -_MOST_GROUPS // 2] = [[f"{more:,} more: see --json"]]

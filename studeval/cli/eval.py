@@ -1,4 +1,4 @@
-"""Score hands of five to seven cards, and say who takes what if they are one deal."""
+"""Score hands of five to seven cards, and split the pot if they could be one deal."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -27,10 +27,10 @@ def configure(parser: ArgumentParser) -> None:
         "hands",
         nargs="*",
         metavar="HAND",
-        help='cards such as "As 2d 3h 4s 5c", or a file of them; default: standard input',
+        help='cards such as "As 2d 3h 4s 5c", or a file of hands (default: standard input)',
     )
     add_game(parser)
-    parser.add_argument("--community", metavar="CARD", help="a card that every hand plays")
+    parser.add_argument("--community", metavar="CARD", help="a card to add to every hand")
 
 
 def run(args: Namespace) -> int:
@@ -86,7 +86,7 @@ def _lines(path: str) -> Iterator[tuple[str, str]]:
 
 
 def _takings(hands: list[Cards], game: Game, community: str | None) -> list[tuple[Fraction, str]]:
-    """Each hand's share of a pot that has no odd chip, and the halves that it comes from."""
+    """Returns each hand's share of a pot with no odd chip, and the halves that it comes from."""
     pot = settle([WHOLE_POT] * len(hands), hands, Rules(game=game), community).pots[0]
     takings = []
     for seat in range(len(hands)):

@@ -30,13 +30,17 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "bots", nargs="+", metavar="BOT", help=f"{', '.join(BOTS)}, or module:function"
     )
-    parser.add_argument("--hands", type=int, default=10_000, metavar="N", help="default: 10000")
-    parser.add_argument("--processes", type=int, metavar="N", help="default: all cores")
+    parser.add_argument(
+        "--hands", type=int, default=10_000, metavar="N", help="how many hands (default: 10000)"
+    )
+    parser.add_argument(
+        "--processes", type=int, metavar="N", help="how many processes (default: all cores)"
+    )
     parser.add_argument(
         "--duplicate",
         action=BooleanOptionalAction,
         default=False,
-        help="play each deal once from every seat: less luck, but only for bots with no memory",
+        help="repeat each deal with every bot in every seat; only for bots with no memory",
     )
     add_rules(parser)
     add_seed(parser)
@@ -119,7 +123,7 @@ def _start_worker() -> None:
 
 
 def _end_with_parent() -> None:
-    """For a parent that is killed outright, and so cannot stop its workers."""
+    """Ends this worker if its parent is killed, since the parent cannot then stop it."""
     if parent := parent_process():
         parent.join()
         os._exit(1)

@@ -11,26 +11,45 @@ from ..table.rules import PRESETS
 
 
 def add_game(parser: ArgumentParser) -> None:
-    parser.add_argument("--game", choices=GAMES, default="stud8", help="default: stud8")
+    parser.add_argument(
+        "--game",
+        choices=GAMES,
+        default="stud8",
+        help="hi/lo, high only, or low only (default: stud8)",
+    )
 
 
 def add_seed(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, metavar="N", help="makes the run repeatable")
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="a number that makes the run repeatable"
+    )
 
 
 def add_preset(parser: ArgumentParser) -> None:
-    parser.add_argument("--preset", choices=PRESETS, default="standard", help="the house rules")
+    parser.add_argument(
+        "--preset", choices=PRESETS, default="standard", help="the house rules (default: standard)"
+    )
 
 
 def add_rules(parser: ArgumentParser) -> None:
     add_game(parser)
     add_preset(parser)
     parser.add_argument(
-        "--stakes", type=_stakes, default="10/20", metavar="SMALL/BIG", help="default: 10/20"
+        "--stakes",
+        type=_stakes,
+        default="10/20",
+        metavar="SMALL/BIG",
+        help="the two bet sizes (default: 10/20)",
     )
-    parser.add_argument("--ante", type=int, metavar="N", help="default: a tenth of the small bet")
-    parser.add_argument("--bring-in", type=int, metavar="N", help="default: a fifth of it")
-    parser.add_argument("--stack", type=int, metavar="N", help="default: 50 big bets")
+    parser.add_argument(
+        "--ante", type=int, metavar="N", help="the ante (default: a tenth of the small bet)"
+    )
+    parser.add_argument(
+        "--bring-in", type=int, metavar="N", help="the bring-in (default: a fifth of the small bet)"
+    )
+    parser.add_argument(
+        "--stack", type=int, metavar="N", help="each seat's chips (default: 50 big bets)"
+    )
 
 
 def rules_from(args: Namespace) -> Rules:

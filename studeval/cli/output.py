@@ -1,4 +1,4 @@
-"""Everything reaches the terminal through here, and nobody's text acts as markup or control."""
+"""All terminal output. Text from a user or a file is never treated as markup or control codes."""
 
 import json
 import sys
@@ -60,8 +60,13 @@ def say_json(**fields: Any) -> None:
     print(json.dumps(fields))
 
 
-def say_table(columns: Iterable[str], rows: Iterable[Iterable[Text | str]], left: int = 1) -> None:
-    """The first `left` columns are text, and the others figures."""
+def say_table(
+    columns: Iterable[str],
+    rows: Iterable[Iterable[Text | str]],
+    left: int = 1,
+    most_width: int | None = None,
+) -> None:
+    """Prints a table. The first `left` columns are text, and the rest are figures."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, name in enumerate(columns):
         is_text = index < left
@@ -70,7 +75,7 @@ def say_table(columns: Iterable[str], rows: Iterable[Iterable[Text | str]], left
         )
     for row in rows:
         table.add_row(*row)
-    _console(sys.stdout).print(table)
+    _console(sys.stdout).print(table, width=most_width)
 
 
 def complain(message: str) -> None:

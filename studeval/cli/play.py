@@ -49,11 +49,21 @@ _AIMS = {
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--auto", action="store_true", help="bots in every seat, cards face up")
-    parser.add_argument("--players", type=int, default=6, metavar="N", help="2 to 8; default: 6")
-    parser.add_argument("--hands", type=int, metavar="N", help="default: 1 with --auto, else any")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="keep the hands, as .phhs")
-    parser.add_argument("--force", action="store_true", help="let --save replace a file")
+    parser.add_argument(
+        "--auto", action="store_true", help="put a bot in every seat, and show all cards"
+    )
+    parser.add_argument(
+        "--players",
+        type=int,
+        default=6,
+        metavar="N",
+        help="how many seats, from 2 to 8 (default: 6)",
+    )
+    parser.add_argument(
+        "--hands", type=int, metavar="N", help="how many hands (default: no limit; 1 with --auto)"
+    )
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the hands to a .phhs file")
+    parser.add_argument("--force", action="store_true", help="let --save overwrite a file")
     add_rules(parser)
     add_seed(parser)
 
@@ -187,7 +197,7 @@ def _situation(view: View) -> str:
     text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.seat]}."
     if not view.to_call:
         return text
-    # Who calls all-in for less can win only as much from each of the others.
+    # A player who calls all-in for less can win only that much from each opponent.
     pot = sum(min(chips, view.put_in[view.seat] + view.to_call) for chips in view.put_in)
     needed = view.to_call / (pot + view.to_call)
     return f"{text} Pot odds {pot / view.to_call:.1f} to 1: a call needs {needed:.0%} equity."

@@ -1,4 +1,4 @@
-"""How the command meets the system: closed streams, broken pipes and signals."""
+"""Handles closed streams, broken pipes and signals for the command line."""
 
 import errno
 import io
@@ -14,7 +14,7 @@ from ..errors import StudevalError
 
 
 class Stopped(BaseException):
-    """A signal asked us to end. As an exception, it stops workers and removes drafts on its way."""
+    """Raised when a signal asks us to end, so that workers stop and drafts are removed."""
 
     def __init__(self, number: int) -> None:
         self.status = 128 + number
@@ -26,7 +26,7 @@ def stopping_cleanly() -> Iterator[None]:
         raise Stopped(number)
 
     numbers = _signals("SIGTERM", "SIGHUP")
-    numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]  # mind nohup
+    numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]  # for nohup
     for number in numbers:
         signal.signal(number, stop)
     try:
@@ -54,14 +54,14 @@ def signals_held() -> Iterator[None]:
 
 
 def _signals(*names: str) -> list[signal.Signals]:
-    """Those that this system has. Only the main thread may handle any."""
+    """Returns the named signals that this system has, or none outside the main thread."""
     is_main = threading.current_thread() is threading.main_thread()
     return [each for each in signal.Signals if is_main and each.name in names]
 
 
 @contextmanager
 def standard_streams() -> Iterator[None]:
-    """Makes them fit for use, and raises here what would otherwise go wrong at exit."""
+    """Sets up the standard streams, and raises now any error that would otherwise come at exit."""
     sys.stdin = sys.stdin or open(os.devnull)  # noqa: PTH123, SIM115
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
     if not sys.stdout:
@@ -79,7 +79,7 @@ def standard_streams() -> Iterator[None]:
 
 
 def discard(stream: TextIO) -> None:
-    """For one that cannot be written, which Python would flush and fail on again at exit."""
+    """Drops a stream that cannot be written, or Python would fail to flush it again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

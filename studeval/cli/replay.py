@@ -22,15 +22,26 @@ _VERDICTS = {True: _AGREE, False: _DISAGREE, None: _NO_RESULT}
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="FILE|FOLDER")
-    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252; default: utf-8")
-    add("--player", action="append", default=[], metavar="NAME", help="only this player's hands")
-    add("--hand", action="append", default=[], metavar="ID", help="only the hand with this number")
+    add("paths", nargs="+", metavar="FILE|FOLDER", help="hand histories, or folders of them")
+    add(
+        "--encoding",
+        default="utf-8",
+        metavar="NAME",
+        help="the files' encoding, such as cp1252 (default: utf-8)",
+    )
+    add("--player", action="append", default=[], metavar="NAME", help="select this player's hands")
+    add(
+        "--hand", action="append", default=[], metavar="ID", help="select the hand with this number"
+    )
     detail = parser.add_mutually_exclusive_group()
-    detail.add_argument("--equity", action="store_true", help="add each street's equities")
-    detail.add_argument("--summary", action="store_true", help="only each player's results")
-    add("--to-phh", type=Path, metavar="FILE", help="convert to .phh or .phhs")
-    add("--force", action="store_true", help="let --to-phh replace a file")
+    detail.add_argument(
+        "--equity", action="store_true", help="show each seat's equity on each street"
+    )
+    detail.add_argument(
+        "--summary", action="store_true", help="print each player's totals, and not the hands"
+    )
+    add("--to-phh", type=Path, metavar="FILE", help="convert the hands to a .phh or .phhs file")
+    add("--force", action="store_true", help="let --to-phh overwrite a file")
     charts.add_option(parser)
 
 
@@ -56,6 +67,8 @@ def run(args: Namespace) -> int:
 
 
 class _Reading:
+    """One pass over the files, with counts of what became of each hand."""
+
     def __init__(self, args: Namespace) -> None:
         self._args = args
         self._reader = read(args.paths, self._report, args.encoding)
@@ -102,7 +115,7 @@ class _Reading:
             raise StudevalError(f"of {counted(self._passed_over, 'hand')} read, none has {wanted}")
 
     def guarding(self, target: Path, hands: Iterator[Hand]) -> Iterator[Hand]:
-        """The hands, or an error wherever writing them could lose what `target` holds."""
+        """Yields the hands, but raises if writing them could lose what `target` holds."""
         exists = target.exists()
         if exists and any(map(target.samefile, self._reader.files)):
             raise HistoryError("--to-phh would overwrite a file being read", str(target))
@@ -123,7 +136,7 @@ class _Reading:
         }
         counts |= {"damaged": self.damaged, **unseen}
         file = sys.stderr if self._args.json else sys.stdout
-        # JSON says all the rest, hand by hand.
+        # With --json, the other counts can be worked out from the hands' own lines.
         if any(unseen.values()) or (any(counts.values()) and not self._args.json):
             print(f"{counted(sum(counts.values()), 'hand')}: {_listed(counts)}.", file=file)
         if self.totals.left_out:

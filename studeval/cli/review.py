@@ -1,4 +1,4 @@
-"""Tells one replayed hand, in words or in JSON, with its equities if they are asked for."""
+"""Prints one replayed hand, in words or in JSON, with its equities if they are asked for."""
 
 import shlex
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tells a hand from its events."""
+"""Describes a hand in words, from its events."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -40,7 +40,7 @@ def board_text(cards: KnownCards) -> Text:
 
 
 class Narrator:
-    """Remembers how far it has got, so that a hand can be told while it is played."""
+    """Turns events into lines of text. It keeps its place, so it can follow a hand in play."""
 
     def __init__(self, names: Sequence[str], money: Callable[[int], str] = str) -> None:
         self.names = [Text(printable(name), "cyan") for name in names]
@@ -50,7 +50,7 @@ class Narrator:
         self._heading = ""
 
     def fresh(self, hand: Hand | View) -> tuple[events.Event, ...]:
-        """The events that have not been told."""
+        """Returns the events that have not been described yet."""
         fresh = hand.events[self._told :]
         self._told += len(fresh)
         return fresh

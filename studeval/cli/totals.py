@@ -1,4 +1,4 @@
-"""`replay --summary` and `--plot`: players' results, over the hands whose result is certain."""
+"""Totals players' results for `replay --summary` and `--plot`. Only certain results count."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,12 +7,15 @@ from contextlib import suppress
 from datetime import datetime
 from decimal import MAX_PREC, Context, Decimal
 from functools import reduce
+from textwrap import fill
 from typing import NamedTuple
 
 from ..history import Record
 from ..table import Hand
-from .output import printable, say_json, say_table
+from .output import printable, say, say_json, say_table
 
+_WIDTH = 100  # columns
+_FEWEST_FOR_A_RATE = 100  # hands; a rate per 100 from fewer would only magnify luck
 _EXACT = Context(prec=MAX_PREC)
 _DOUBTS = {True: "with rake assumed", False: "that disagree", None: "with no recorded result"}
 
@@ -41,8 +44,10 @@ class _Sum(NamedTuple):
 
 
 class Totals:
+    """Each player's net result, by currency or tournament, and then by game and stakes."""
+
     def __init__(self, players: Collection[str], keeps_each: bool) -> None:
-        """With no `players`, it is for all."""
+        """If `players` is empty, every player is totalled."""
         self._players, self._keeps_each = players, keeps_each
         self._sums: dict[tuple[str, str], dict[_Stakes, _Sum]] = defaultdict(dict)  # player, unit
         self.left_out: Counter[str] = Counter()  # by reason
@@ -66,20 +71,30 @@ class Totals:
                     self.each[unit].setdefault(name, []).append((_when(record), float(net)))
 
     def print(self, as_json: bool) -> None:
+        """Prints a table for each unit, with the biggest winner first."""
         in_all = {key: reduce(_Sum.plus, sums.values()) for key, sums in self._sums.items()}
-        rows = []
+        tables: dict[str, list[list[str]]] = defaultdict(list)
         for name, unit in sorted(in_all, key=lambda key: (key[1], -in_all[key].net, key[0])):
             total, parts = in_all[name, unit], sorted(self._sums[name, unit].items())
             if as_json:
                 by_stakes = [part.as_json() | _rate_json(at, part) for at, part in parts]
                 say_json(player=name, currency=unit, **total.as_json(), by_stakes=by_stakes)
                 continue
-            lines = [(f"{at.game} {at}", part, f"{part.per_100(at):+,.1f}") for at, part in parts]
-            who = printable(name), printable(unit)
+            lines = [(f"{at.game} {at}", part, _rate_text(at, part)) for at, part in parts]
             for what, part, rate in lines if len(lines) == 1 else [*lines, ("all", total, "")]:
-                rows.append([*who, what, f"{part.hands:,}", f"{part.net:+,f}", rate])
-        if not as_json:
-            say_table(["player", "in", "game", "hands", "net", "big bets/100"], rows, left=3)
+                tables[unit].append(
+                    [printable(name), what, f"{part.hands:,}", f"{part.net:+,f}", rate]
+                )
+        for unit, rows in tables.items():
+            has_rates = any(rate for *_, rate in rows)
+            columns = ["player", "game", "hands", "net", *["big bets/100"] * has_rates]
+            say(fill(f"In {printable(unit)}:", _WIDTH))
+            say_table(columns, (row[: len(columns)] for row in rows), left=2, most_width=_WIDTH)
+            say("")
+
+
+def _rate_text(stakes: _Stakes, part: _Sum) -> str:
+    return f"{part.per_100(stakes):+,.1f}" if part.hands >= _FEWEST_FOR_A_RATE else ""
 
 
 def _rate_json(stakes: _Stakes, part: _Sum) -> dict[str, object]:
@@ -87,7 +102,7 @@ def _rate_json(stakes: _Stakes, part: _Sum) -> dict[str, object]:
 
 
 def _unit(record: Record) -> str | None:
-    """What the amounts are in. Each tournament's chips are a unit of their own."""
+    """Names what the amounts are counted in. Each tournament's chips are a unit of their own."""
     details = record.details
     if details.get("_play_money"):
         return "play money"

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from studeval import kernels
+from studeval import equity, kernels
+from studeval.cli import charts
 from support import GAMES, REAL_FOLDERS, REAL_HANDS, json_lines, needs_real_hands, studeval
 from support.histories import CASH, FIXTURES, RAZZ, edited, razz
 
@@ -87,12 +88,16 @@ def test_equity_table_json_and_chart(run, tmp_path):
 
 
 def test_equity_says_what_each_number_is(run):
-    text = run("equity", "As2s3d", "KhKd9c", "--pot", 60, "--call", 20)
+    text = run("equity", "As2s3d", "KhKd9c", "--pot", 60, "--call", 20, "--chances")
     assert re.search(r"share of the pot(.*\n){3}from the high +\S+ +49\.81\n", text)
     assert re.search(r"how often(.*\n){3}wins or ties the high +30\.92 +69\.08\n", text)
-    assert "is worth +20.15 to seat 0.\nIt breaks even at an equity of 25.00%." in text
-    assert " low" not in run("equity", "As2s3d", "KhKd9c", "--game", "stud")
-    assert " high" not in run("equity", "As2s3d", "KhKd9c", "--game", "razz")
+    assert text.startswith("Call: paying 20 for a pot of 60 is worth +20.15 to seat 0")
+    assert "breaks even at 25.00%" in text
+    assert run("equity", "As2s3d", "KhKd9c", "--pot", 10, "--call", 20).startswith("Fold")
+    assert run("equity", "x", "x", "--pot", 20, "--call", 20, "--seed", 1).startswith("Too close")
+    assert "how often" not in run("equity", "As2s3d", "KhKd9c")
+    assert " low" not in run("equity", "As2s3d", "KhKd9c", "--game", "stud", "--chances")
+    assert " high" not in run("equity", "As2s3d", "KhKd9c", "--game", "razz", "--chances")
     assert "read as a spade: for suited, write A23:suited" in run(
         "equity", "A23s", "x", "--samples", 9
     )
@@ -115,8 +120,31 @@ def test_equity_in_chips_and_by_holding(run, tmp_path):
     assert "As2s7d" in json.loads(run("equity", *chart, "--json"))["players"][0]["by_holding"]
 
 
+@pytest.mark.parametrize(("game", "ranks"), [("stud8", "A23456789TJQK"), ("stud", "23456789TJQKA")])
+def test_the_grid_has_a_key_and_puts_the_ace_where_it_plays(
+    run, tmp_path, monkeypatch, game, ranks
+):
+    figures = []
+    monkeypatch.setattr(charts, "_save", lambda figure, path: figures.append(figure))
+    hands = ["(xx)7d5c4h", "KhKd9c4d5h", "--game", game]
+    run("equity", *hands, "--by-holding", "--plot", tmp_path / "a.png")
+    _, grid, key = figures[0].axes
+    assert "".join(label.get_text() for label in grid.get_xticklabels()) == ranks
+    assert key.get_ylabel() == "equity, %"
+    ace, expected = ranks.index("A"), equity(["(AA)7d5c4h", hands[1]], game=game).players[0].equity
+    assert grid.images[0].get_array()[ace, ace] == pytest.approx(100 * expected, abs=1)
+
+
 def test_every_table_of_equity_fits_80_columns(run):
-    options = ["--put-in", *[10**9] * 8, "--by-next-card", "--by-holding", "--samples", 999]
+    options = [
+        "--put-in",
+        *[10**9] * 8,
+        "--by-next-card",
+        "--by-holding",
+        "--chances",
+        "--samples",
+        999,
+    ]
     assert max(map(len, run("equity", *["(LL)L"] * 8, *options).splitlines())) <= 80
 
 

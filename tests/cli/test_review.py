@@ -79,8 +79,19 @@ def test_summary_gives_big_bets_per_100_by_game_and_stakes(run):
     (row,) = json_lines(run("replay", FILE, "--summary", "--json", "--player", "Ann"))
     parts = [[p[key] for key in ("game", "stakes", "big_bets_per_100")] for p in row["by_stakes"]]
     assert parts == [["razz", "0.50/1.00", 30], ["stud8", "0.50/1.00", 185]]
-    text = run("replay", FILE, "--summary")
-    assert ("-255.0" in text, max(map(len, text.splitlines())) <= 80) == (True, True)
+    assert "big bets" not in run("replay", FILE, "--summary")  # there are only a few hands
+
+
+def test_summary_fits_100_columns_and_gives_a_rate_from_100_hands(run, tmp_path):
+    text = (FORMS / "tournament-with-a-currency.phh").read_text("utf-8")
+    text = edited(text, "Autumn Stud Championship", "A very long name " * 9).replace(
+        "Marlo", "M" * 90
+    )
+    for number in range(100):
+        (tmp_path / f"{number}.phh").write_text(f"hand = {number}\n{text}", "utf-8")
+    summary = run("replay", tmp_path, "--summary")
+    assert max(map(len, summary.splitlines())) <= 100
+    assert "big bets/100" in summary
 
 
 def test_plot_draws_a_player_s_winnings_in_order_of_time(run, tmp_path, monkeypatch):
@@ -93,6 +104,7 @@ def test_plot_draws_a_player_s_winnings_in_order_of_time(run, tmp_path, monkeypa
     monkeypatch.setattr(charts, "_save", lambda figure, path: figures.append(figure))
     run("replay", tmp_path, "--plot", tmp_path / "a.png", "--player", "Ann")
     assert figures[0].axes[0].lines[0].get_ydata() == pytest.approx([0, 0.30, 2.15])
+    assert list(figures[0].axes[0].lines[0].get_xdata()) == [0, 1, 2]
 
 
 def test_each_event_is_totalled_apart_from_cash(run, tmp_path):
