@@ -2,7 +2,6 @@
 
 from .formats.phh.writer import write_phh
 from .reader import Reader, read
-from .record import Record
-from .transcript import Entry
+from .record import Entry, Record
 
 __all__ = ["Entry", "Reader", "Record", "read", "write_phh"]

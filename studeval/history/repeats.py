@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ..cards import DECK, UP, down_cards
 from ..errors import HistoryError
 from ..table import Hand
-from .record import Record
-from .transcript import unnamed
+from .record import Record, unnamed
 
 _UNKNOWN = DECK
 _SEPARATOR = b"\xff"  # no card, action or hexadecimal digit is this byte

@@ -1,19 +1,46 @@
 """Plays a record on the real Hand. The engine decides; the record only deals."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ..cards import Card, KnownCards
 from ..table import Action, Hand, Rules, boards
-from ..table.machine import BaseHand
+from ..table.deck import CardSource
 from ..table.pots import rake_in_turn
 from ..table.rules import CHOICES
 from ..table.showdown import Showdown, Turns, score
-from .transcript import Entry, Transcript, could_be_rake
+
+if TYPE_CHECKING:
+    from .record import Entry, Record
 
 # A recorded bet may be a double one, or an all-in for no more than the bring-in.
 _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRING_IN)}
+
+
+def could_be_rake(missing: int, pot: int) -> bool:
+    """Where a record gives no rake, up to a tenth of the pot that nobody won is taken for it."""
+    return 0 <= missing <= -(-pot // 10)
+
+
+class _RecordedCards(CardSource):
+    """Deals the cards that a record gives. A seat gets nothing once its recorded cards run out."""
+
+    __slots__ = ("_record",)
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
+        for seat in live:
+            if len(recorded := self._record.cards[seat]) >= street:
+                cards[seat] = recorded[:street]
+
+    def community(self, cards: Sequence[KnownCards]) -> Card | None:
+        return self._record.community
 
 
 class ReplayedHand(Hand):
@@ -21,14 +48,12 @@ class ReplayedHand(Hand):
 
     __slots__ = ("_follows_opener_tie", "_record")
 
-    def __init__(self, record: Transcript, rules: Rules) -> None:
-        BaseHand.__init__(self, rules, record.stacks, record.players)
+    def __init__(self, record: Record, rules: Rules) -> None:
         self._record, self._follows_opener_tie = record, True
-        self._lay_out(3)
-        self._play_from(3)
+        super().__init__(rules, record.stacks, cards=_RecordedCards(record), players=record.players)
 
     @property
-    def record(self) -> Transcript:
+    def record(self) -> Record:
         """What it was replayed from."""
         return self._record
 
@@ -38,15 +63,13 @@ class ReplayedHand(Hand):
         return self._follows_opener_tie
 
     def _deal(self, street: int) -> bool:
-        record = self._record
         if street == 7 and self._is_deck_short():
-            self._community = record.community
-            dealt = [] if record.community is None else self._live
+            self._community = self._deck.community(self._cards)
+            dealt = [] if self._community is None else self._live
         else:
-            dealt = [seat for seat in self._live if len(record.cards[seat]) >= street]
-            for seat in dealt:
-                self._cards[seat] = record.cards[seat][:street]
-        if dealt:
+            self._deck.deal(self._cards, self._live, street)
+            dealt = [seat for seat in self._live if len(self._cards[seat]) >= street]
+        if dealt or street == 3:  # a hand is on third street even before it has any cards
             self._lay_out(street)
         return dealt == self._live
 
@@ -123,7 +146,7 @@ class ReplayedHand(Hand):
         return "the hand's record ends here" if is_stopped else super()._why_not()
 
 
-def replay(record: Transcript) -> Hand:
+def replay(record: Record) -> Hand:
     """Where the record does not state a rule, the hand gets the one that it was played by."""
     hand = _play(record, record.rules)
     if not hand.follows_opener_tie:
@@ -135,7 +158,7 @@ def replay(record: Transcript) -> Hand:
     return hand
 
 
-def _play(record: Transcript, rules: Rules) -> ReplayedHand:
+def _play(record: Record, rules: Rules) -> ReplayedHand:
     hand = ReplayedHand(record, rules)
     for entry in record.entries:
         if hand.actor == entry.seat or not _is_idle_check(hand, entry):
@@ -158,7 +181,7 @@ def _is_idle_check(hand: Hand, entry: Entry) -> bool:
     return entry.action is Action.CHECK_CALL and not entry.total and with_chips == [entry.seat]
 
 
-def _action(record: Transcript, hand: Hand, entry: Entry) -> Action:
+def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     """The legal action that an entry stands for."""
     name = record.players[entry.seat]
     if (hand.actor, hand.street) != (entry.seat, entry.street):
@@ -187,7 +210,7 @@ def _action(record: Transcript, hand: Hand, entry: Entry) -> Action:
     raise record.error(cause, entry.line)
 
 
-def _what_is_missing(record: Transcript, hand: Hand) -> str:
+def _what_is_missing(record: Record, hand: Hand) -> str:
     if hand.actor is not None:
         return f"it is the turn of {record.players[hand.actor]!r} on street {hand.street}"
     if hand.street == 7:

@@ -16,7 +16,25 @@ def shuffled(key: bytes) -> list[Card]:
     return sorted(range(DECK), key=numbers.__getitem__)
 
 
-class Deck:
+class CardSource:
+    """Where a `Hand` gets its cards: a `Deck`, or the record of a hand that is being replayed.
+
+    A source never changes, so the copies of a hand share one. This is not an ABC, because every
+    new hand calls `isinstance` on it, and that is slower for an ABC.
+    """
+
+    __slots__ = ()
+
+    def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
+        """Adds each live seat's cards for `street` to `cards`, in place."""
+        raise NotImplementedError
+
+    def community(self, cards: Sequence[KnownCards]) -> Card | None:
+        """Returns the community card, given the `cards` dealt so far, or None if it is unknown."""
+        raise NotImplementedError
+
+
+class Deck(CardSource):
     """Sets seven cards aside for each seat, so that a seat's cards do not depend on who folds.
 
     Eight seats, or many fixed cards, leave some seats short. Those take what others did not need.
@@ -50,7 +68,6 @@ class Deck:
         self._whole_streets = places.index(None) // seats if None in places else MOST_CARDS
 
     def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
-        """Brings each live seat's `cards` up to that street."""
         if street <= self._whole_streets:
             for seat in live:
                 cards[seat] = self._set_aside[seat][:street]

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, Self
+from typing import Any
 
+from .._checks import whole_number
 from .._seeds import Seed, seed_key
-from ..cards import DECK, STREETS, Card, CardsLike, KnownCards
+from ..cards import DECK, STREETS, Card, CardsLike, KnownCards, face_down, format_cards
 from ..errors import TableError
-from .deck import Deck, places_dealt, shuffled
+from .betting import Action, Move
+from .deck import CardSource, Deck, places_dealt, shuffled
+from .events import Event, retell
 from .machine import BaseHand
 from .pots import called_chips
 from .rules import Rules
 from .seats import FixedCards, parse_fixed
 from .showdown import Showdown
-from .view import BaseView
+from .state import PublicState
 
 _MOST_SHUFFLES = 20_000
 
@@ -44,24 +47,19 @@ class Hand(BaseHand):
         rules: Rules,
         stacks: Iterable[int],
         seed: Seed = None,
-        cards: FixedCards | None = None,
+        cards: FixedCards | CardSource | None = None,
         community: CardsLike | None = None,
         *,
         players: Iterable[str] | None = None,
     ) -> None:
         super().__init__(rules, stacks, players)
-        seats = len(self._stacks)
-        fixed, shared = parse_fixed(cards, community, seats)
-        self._deck = Deck(shuffled(seed_key(seed)), seats, fixed, shared)
+        if isinstance(cards, CardSource):  # a resampled or replayed hand brings its own deck
+            self._deck = cards
+        else:
+            seats = len(self._stacks)
+            fixed, shared = parse_fixed(cards, community, seats)
+            self._deck = Deck(shuffled(seed_key(seed)), seats, fixed, shared)
         self._play_from(3)
-
-    @classmethod
-    def _from_deck(cls, rules: Rules, stacks: Iterable[int], deck: Deck) -> Self:
-        hand = cls.__new__(cls)
-        BaseHand.__init__(hand, rules, stacks, None)
-        hand._deck = deck
-        hand._play_from(3)
-        return hand
 
     def view(self, seat: int) -> "View":
         """All that a seat may know now, and nothing else."""
@@ -87,8 +85,8 @@ class Hand(BaseHand):
 
 def deck_order(hand: Hand) -> list[Card]:
     """A deck that deals the hand's cards so far, and the same cards to come, with none fixed."""
-    deck = getattr(hand, "_deck", None)
-    if deck is None:
+    deck = hand._deck
+    if not isinstance(deck, Deck):
         raise TableError("a replayed hand has no deck: use hand.view(seat).resample()")
     if hand.street < STREETS[-1] and not hand.is_over:
         order: list[Card | None] = deck.set_aside_order()
@@ -103,7 +101,7 @@ def deck_order(hand: Hand) -> list[Card]:
     return [next(rest) if card is None else card for card in order]
 
 
-class View(BaseView):
+class View(PublicState):
     """What one seat may know of a hand at one moment: an immutable value that compares and hashes.
 
     It comes from `hand.view(seat)`, and its names mean what they do on the hand.
@@ -115,7 +113,72 @@ class View(BaseView):
     True
     """
 
-    __slots__ = ()
+    __slots__ = ("_cards", "_move_count", "_raise_to", "_seat", "_to_call")
+
+    def __init__(self, hand: BaseHand, seat: int) -> None:
+        if type(seat) is not int or not 0 <= seat < len(hand._cards):
+            seat = whole_number(seat, "seat", 0, len(hand._cards) - 1, TableError)
+        self._seat = seat
+        self._cards = hand._cards[seat]
+        self._to_call = hand.to_call
+        self._raise_to = hand.raise_to
+        self._actor = hand._actor
+        self._bets = tuple(hand._bets)
+        self._card_counts = hand._card_counts
+        self._community = hand._community
+        self._legal = hand._legal
+        self._live = tuple(hand._live)
+        self._players = hand._players
+        self._rules = hand._rules
+        self._settlement = hand._settlement
+        self._showdown = hand._showdown
+        self._stacks = tuple(hand._stacks)
+        self._starting_stacks = hand._starting_stacks
+        self._street = hand._street
+        self._up_cards = hand._up_cards
+        # To copy the moves for every view would make a long raise war quadratic.
+        self._moves = hand._moves
+        self._move_count = len(hand._moves)
+
+    @property
+    def seat(self) -> int:
+        """Whose view it is."""
+        return self._seat
+
+    @property
+    def cards(self) -> KnownCards:
+        """This seat's own cards, in the order dealt."""
+        return self._cards
+
+    @property
+    def legal(self) -> tuple[Action, ...]:
+        """The same as `legal_actions()`."""
+        return self._legal
+
+    @property
+    def to_call(self) -> int:
+        """The chips that the actor's CHECK_CALL adds."""
+        return self._to_call
+
+    @property
+    def raise_to(self) -> int | None:
+        """The actor's street total after BET_RAISE. None if that is illegal."""
+        return self._raise_to
+
+    @property
+    def known_cards(self) -> tuple[KnownCards, ...]:
+        """Every seat's cards in the order dealt, with None for each that this seat has not seen."""
+        shown = dict(self._showdown)
+        return tuple(shown.get(seat) or held for seat, held in enumerate(self._as_dealt()))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """All that has happened, with None for the other seats' down cards."""
+        return tuple(retell(self, self._as_dealt()))
+
+    def moves_since(self, count: int) -> tuple[Move, ...]:
+        """`moves[count:]`, in a time that does not grow with the moves before them."""
+        return tuple(self._moves[slice(*slice(count, None).indices(self._move_count))])
 
     def resample(self, seed: Seed = None, ranges: Mapping[int, Any] | None = None) -> Hand:
         """A whole hand that fits this view, with all that the seat cannot see dealt afresh.
@@ -127,9 +190,8 @@ class View(BaseView):
         for attempt in range(_MOST_SHUFFLES):
             shuffle = b"resample %d %b" % (attempt, key)
             cards = self.known_cards if ranges is None else self._dealt_from(ranges, shuffle)
-            if hand := self._replayed_on(
-                Deck(shuffled(shuffle), len(cards), cards, self._community)
-            ):
+            deck = Deck(shuffled(shuffle), len(cards), cards, self._community)
+            if hand := self._replayed_on(deck):
                 return hand
         raise TableError("no deal of the unknown up cards fits the order of play")
 
@@ -146,13 +208,36 @@ class View(BaseView):
         if self._showdown or self._settlement:
             hand: Hand = _Rerun(self, deck)
         else:
-            hand = Hand._from_deck(self._rules, self._starting_stacks, deck)
-        hand._players = self._players
+            hand = Hand(self._rules, self._starting_stacks, cards=deck, players=self._players)
         for _, seat, action, _ in self.moves:
             if hand._actor != seat or action not in hand._legal:
                 return None
             hand.act(action)
         return hand if self._actor in (None, hand._actor) else None
+
+    def _as_dealt(self) -> list[KnownCards]:
+        cards = list(map(face_down, self._up_cards, self._card_counts))
+        cards[self._seat] = self._cards
+        return cards
+
+    def _values(self) -> dict[str, Any]:
+        names = *PublicState.__slots__, *View.__slots__
+        values = {name: getattr(self, name) for name in names}
+        return values | {"_moves": self.moves, "_players": None}  # names change nothing in play
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, self._values() | {"_players": self._players}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values().values()))
+
+    def __repr__(self) -> str:
+        cards = " ".join(map(format_cards, self.known_cards))
+        state = "over" if self.is_over else f"street {self._street}, actor {self._actor}"
+        return f"<View from seat {self._seat} of {cards}, pot {self.pot}, {state}>"
 
 
 class _Rerun(Hand):
@@ -161,9 +246,8 @@ class _Rerun(Hand):
     __slots__ = ("_view",)
 
     def __init__(self, view: View, deck: Deck) -> None:
-        BaseHand.__init__(self, view.rules, view.starting_stacks, None)
-        self._view, self._deck = view, deck
-        self._play_from(3)
+        self._view = view
+        super().__init__(view.rules, view.starting_stacks, cards=deck, players=view.players)
 
     def _show_down(self) -> Showdown | None:
         self._showdown = self._view.showdown

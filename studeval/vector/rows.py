@@ -86,7 +86,7 @@ class Rows:
         play, log, seats = self.arrays.plays[row], self.arrays.logs[row], self.table.seats
         order = play["cards"][:seats].T.ravel()[:DECK].tolist()
         stacks = play["starting_stacks"][:seats].tolist()
-        hand = Hand._from_deck(self.table.rules, stacks, Deck(order, seats))
+        hand = Hand(self.table.rules, stacks, cards=Deck(order, seats))
         for move in self.arrays.moves[log["first"] :][: log["count"]].tolist():
             hand.act(move % MOVES // MOST_SEATS)
         return hand

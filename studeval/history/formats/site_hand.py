@@ -15,8 +15,8 @@ from ...cards import UNKNOWN, UP, Card, Game, KnownCards, face_down, parse_card
 from ...errors import HistoryError
 from ...table import Action, Rules
 from ...table.pots import called_chips
-from ..record import Record
-from ..transcript import Entry, could_be_rake
+from ..record import Entry, Record
+from ..replay import could_be_rake
 from .text import Block, equal_ante, read_cards, revealed
 
 SYMBOL = r"(?:[A-Z]{0,2}[$¢-¥฿￥\u20a0-\u20c0]|Rs\.?|CHF|kr|zł|Kč)"  # such as €, ₹ or R$

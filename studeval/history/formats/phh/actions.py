@@ -6,7 +6,7 @@ from ...._checks import shortened
 from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card
 from ....errors import HistoryError, StudevalError
 from ....table import Action
-from ...transcript import Anchor, Comment, Entry, unnamed
+from ...record import Anchor, Comment, Entry, unnamed
 from ..text import Block, read_cards, revealed
 from .money import Money, number
 

@@ -5,7 +5,7 @@ from decimal import MAX_PREC, Context, Decimal, InvalidOperation
 from typing import Any
 
 from ....errors import HistoryError
-from ...transcript import UNLIMITED
+from ...record import UNLIMITED
 
 MOST_DIGITS = 30  # of an amount, on each side of the point
 

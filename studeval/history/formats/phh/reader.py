@@ -8,8 +8,7 @@ from typing import Any
 from ...._checks import shortened
 from ....errors import HistoryError
 from ....table import Rules
-from ...record import Record
-from ...transcript import UNLIMITED, unnamed
+from ...record import UNLIMITED, Record, unnamed
 from ..text import Block, Format, Skipped, equal_ante
 from .actions import Play
 from .fields import (

@@ -15,8 +15,8 @@ from ....cards import format_cards
 from ....errors import HistoryError
 from ....table import Action, View, events
 from ....table.machine import BaseHand
+from ...record import UNLIMITED, Anchor, Comment, unnamed
 from ...replay import ReplayedHand
-from ...transcript import UNLIMITED, Anchor, Comment, unnamed
 from .fields import (
     HOUSE_RULES,
     LONG_SYMBOL,
