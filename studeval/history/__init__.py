@@ -1,4 +1,4 @@
-"""Hand histories: PHH, PokerStars and ACR in, PHH out."""
+"""Hand histories: reads PHH, PokerStars and ACR files, and writes PHH."""
 
 from .formats.phh.writer import write_phh
 from .reader import Reader, read

@@ -11,7 +11,10 @@ SUFFIXES = (*fields.SUFFIXES, ".txt")
 
 
 def find_files(folder: Path) -> tuple[list[Path], list[HistoryError]]:
-    """The files at any depth, through links but not hidden, and what could not be looked at."""
+    """Returns the history files under `folder`, and an error for each path that is unreadable.
+
+    It searches at any depth and follows links, but skips names that start with a dot.
+    """
     files: list[Path] = []
     faults: list[HistoryError] = []
     visited: set[Path] = set()

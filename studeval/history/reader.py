@@ -23,14 +23,17 @@ from .repeats import Repeats
 OnDamage: TypeAlias = Callable[[HistoryError], object]
 
 
-LONGEST_LINE = 100_000_000  # characters. Past that the file is taken to have no lines at all.
+LONGEST_LINE = 100_000_000  # in characters; reading a file stops at a longer line
 _LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000
-_UNDECODED = "\udcff"  # no text holds a lone surrogate
+_UNDECODED = "\udcff"  # a lone surrogate, which valid text never contains
 _CUT_SHORT = ("truncated data", "unexpected end of data", "incomplete multibyte sequence")
 
 
 def _mark_undecoded(error: Any) -> tuple[str, int]:
-    """Bad bytes damage their own hand and no other. Half a character at the end is dropped."""
+    """Replaces undecodable bytes with a marker, so that only the hand that has them is damaged.
+
+    An incomplete character at the end of the file is dropped.
+    """
     return "" if error.reason in _CUT_SHORT else _UNDECODED, error.end
 
 
@@ -40,16 +43,19 @@ codecs.register_error("studeval.mark", _mark_undecoded)
 def read(
     path: PathLike | Iterable[PathLike], on_damage: OnDamage | None = None, encoding: str = "utf-8"
 ) -> "Reader":
-    """The stud hands in a file or folder, or in several. A hand that comes twice is read once.
+    """Returns a `Reader`, which yields a `Record` for each stud hand in the given files.
 
-    A damaged hand never stops the others. It goes to `on_damage`; without that, the first is
-    raised once all the rest have been yielded. `encoding` goes to `open` as it is.
+    `path` is a file, a folder, or a list of them. The formats are PHH, and the text that PokerStars
+    and ACR write. A hand that appears twice is yielded once. `encoding` is passed to `open`.
 
-    The formats are PHH, and PokerStars' and ACR's text.
+    A damaged hand never stops the others from being read. Its `HistoryError` is passed to
+    `on_damage`. Without `on_damage`, the first error is raised after all the good hands have been
+    yielded.
 
     >>> for record in history.read("hands.txt"):
     ...     hand = record.replay()
-    ...     print(record.id, *map(record.money, hand.payoffs), record.agrees_with(hand))
+    ...     nets = map(record.money, hand.payoffs)
+    ...     print(record.id, *nets, record.agrees_with(hand))
     501 1.85 0.44 -2.55 True
     503 0.30 -0.30 True
     """
@@ -58,10 +64,13 @@ def read(
 
 
 class Reader(Iterator[Record]):
-    """What `read` gives. It yields a `Record` for each hand, and counts those that it leaves out.
+    """The iterator that `read` returns. It yields a `Record` for each hand.
 
-    - `skipped`, `cancelled`, `repeats`: hands of other games, called off, and met before.
-    - `files`, `size`, `position`: what it reads, their bytes, and about how many are done.
+    - `skipped`: how many hands it has left out because they are of other games.
+    - `cancelled`: how many it has left out because the site cancelled them.
+    - `repeats`: how many it has left out because they are copies of another hand.
+    - `files`: the paths of the files that it reads.
+    - `size`, `position`: their total size in bytes, and roughly how many bytes have been read.
     """
 
     def __init__(self, paths: Iterable[Path], on_damage: OnDamage | None, encoding: str) -> None:
@@ -89,6 +98,7 @@ class Reader(Iterator[Record]):
     def _sift(
         self, finds: Iterable[Record | HistoryError | Skipped], on_damage: OnDamage | None
     ) -> Iterator[Record]:
+        """Yields the new records, counts the skipped and repeated hands, and reports the errors."""
         first, damaged, repeats = None, 0, Repeats(self._survey)
         for found in finds:
             if isinstance(found, Skipped):
@@ -116,7 +126,10 @@ class Reader(Iterator[Record]):
                 yield found if isinstance(found, HistoryError) else _parse(*found)
 
     def _survey(self) -> Iterator[Record]:
-        """The hands whose number is not unique. A pipe is left out, since it cannot be reread."""
+        """Rereads the files, and yields the hands whose number appears more than once.
+
+        A pipe is left out, because it cannot be read twice.
+        """
 
         def blocks() -> Iterator[tuple[Format, Block]]:
             for path in filter(Path.is_file, self.files):
@@ -139,7 +152,7 @@ def _parse(known: Format, block: Block) -> Record | HistoryError | Skipped:
 def _split_file(
     path: Path, encoding: str, advance: Callable[[int], object] = int
 ) -> Iterator[tuple[Format, Block] | HistoryError]:
-    """Each hand's format and lines. `advance` is told how many characters have been read."""
+    """Yields each hand's format and lines. Calls `advance` with the length of each line read."""
     try:
         with path.open(encoding=encoding, errors="studeval.mark") as file:
             yield from _split_text(_lines(file, advance), path)
@@ -152,7 +165,10 @@ def _split_file(
 
 
 def _lines(file: TextIO, advance: Callable[[int], object]) -> Lines:
-    """Of a line too long for any hand, only enough is kept to show that, and its end."""
+    """Yields numbered lines. Of a line too long for any hand, only the end is kept.
+
+    The part that is kept is still over the limit, so that the hand is reported as damaged.
+    """
     read = partial(file.readline, MOST_CHARACTERS + 1)
     for number, line in enumerate(iter(read, ""), 1):
         length, part = len(line), line
@@ -167,11 +183,9 @@ def _lines(file: TextIO, advance: Callable[[int], object]) -> Lines:
 
 def _split_text(lines: Lines, path: Path) -> Iterator[tuple[Format, Block]]:
     suffix, block = path.suffix.lower(), None
-    # What comes before the line that is recognised may be a hand that has lost its header.
+    # The lines before the first recognised one may be a hand that has lost its header.
     before: deque[tuple[int, str]] = deque(maxlen=_LINES_OF_A_HAND)
-    sample: list[
-        str
-    ] = []  # the first lines with any text, to say what the file is if no hand comes
+    sample: list[str] = []  # the first non-blank lines, for the error if no hand is found
     for number, line in lines:
         if not line.strip():
             before.append((number, ""))
@@ -189,6 +203,7 @@ def _split_text(lines: Lines, path: Path) -> Iterator[tuple[Format, Block]]:
 
 
 def _why_no_hands(sample: list[str], suffix: str) -> str:
+    """Returns the error message for a file in which no hand was found."""
     if not sample:
         return "the file is empty"
     if any(map(starts_a_required_field, sample)) and suffix not in SUFFIXES:

@@ -1,4 +1,4 @@
-"""One hand as a history tells it, whatever the format."""
+"""`Record`: one hand as a history describes it, in a form that is the same for every format."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ _DEEPEST_DETAIL = 100
 
 
 def unnamed(seat: int) -> str:
-    """What a player is called whom the record does not name."""
+    """Returns the name for a player whom the record does not name: "p1" for seat 0, and so on."""
     return f"p{seat + 1}"
 
 
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     - `street`: 3 to 7.
     - `seat`: who acted.
     - `action`: what they did.
-    - `total`: the seat's chips on this street afterwards, if the record says.
+    - `total`: the seat's total on this street after the action, or None if it is not given.
     - `line`: where it is in the file.
     """
 
@@ -48,23 +48,26 @@ Anchor: TypeAlias = tuple[str, int, int]  # what happened, to which seat, on whi
 
 
 class Comment(NamedTuple):
-    """PHH's commentary, which goes with an action or on a line after it."""
+    """A comment in PHH's `actions` field, either beside an action or on its own line after one."""
 
     anchor: Anchor
-    nth: int  # of the actions with that anchor, from 1
+    nth: int  # which of the actions with that anchor, counting from 1
     text: str
-    is_apart: bool
+    is_apart: bool  # whether it is on its own line
 
 
 @dataclass(frozen=True)
 class Record:
-    """One hand as a history tells it, whatever the format.
+    """One hand read from a history, in any format. `replay()` turns it into a `Hand`.
 
-    - `id`, `file`, `line`: its number (in PHH, else its table's or file's name), and its place.
-    - `rules`, `players`, `stacks`: the stakes, and those who were dealt in, in seat order.
-    - `cards`, `community`, `entries`: what was dealt, None where it is not told, and each action.
+    - `id`: the hand's number. A PHH hand without one takes the name of its TOML table or file.
+    - `file`, `line`: where the hand starts.
+    - `rules`: the stakes and the house rules.
+    - `players`, `stacks`: the names and starting chips of those dealt in, in seat order.
+    - `cards`, `community`: the cards dealt, with None for each that the history does not give.
+    - `entries`: an `Entry` for each action.
     - `places`: amounts are whole chips, each worth `10 ** -places` of the file's unit.
-    - `details`: the rest, such as the date and the table, by their names in PHH.
+    - `details`: other facts, such as the date and the table, under their PHH field names.
     """
 
     id: str
@@ -84,7 +87,7 @@ class Record:
     pots: tuple[int, ...] = ()  # after rake, the main pot first
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)  # PHH's optional fields
     lists_showdown: bool = False  # whether every show and muck that took place is in `showdown`
-    slack: int = 0  # the chips by which its result may be out, for having been rounded
+    slack: int = 0  # how many chips the recorded result may be off by, because of rounding
     commentary: tuple[Comment, ...] = ()
     unstated_rules: frozenset[str] = frozenset()  # the options of `rules` that are only a guess
 
@@ -95,11 +98,14 @@ class Record:
         object.__setattr__(self, "details", _frozen(self.details, _DEEPEST_DETAIL))
 
     def replay(self) -> Hand:
-        """Plays the record on the engine, as far as it goes. Raises HistoryError if it cannot."""
+        """Plays the record as far as it goes, and returns the `Hand`.
+
+        Raises `HistoryError` if the record breaks the rules.
+        """
         return self._replayed.copy()
 
     @cached_property
-    def _replayed(self) -> Hand:  # the reader has played it once already, to know a repeat
+    def _replayed(self) -> Hand:  # cached, because the reader replays each hand to find repeats
         return replay(self)
 
     @property
@@ -108,15 +114,18 @@ class Record:
         return self.rules.game
 
     def money(self, chips: int) -> Decimal:
-        """Chips in the file's own unit, exactly."""
+        """Converts chips to the file's unit, exactly. If `places` is 2, then 185 chips are 1.85."""
         return Decimal(f"{chips}e-{self.places}")
 
     def money_text(self, chips: int) -> str:
-        """The same as it would be written, never with an exponent."""
+        """Returns `money(chips)` as text, never with an exponent."""
         return f"{self.money(chips):f}"
 
     def recorded_payoffs(self, hand: PublicState) -> tuple[int, ...] | None:
-        """The record's own result for its replayed hand, in chips. None if it gives none."""
+        """Returns each seat's net chips according to the record, or None if it has no result.
+
+        `hand` is the hand that `replay()` returned.
+        """
         if not hand.is_over and self.is_unpaid(hand):
             return None
         put_in, called, nets = hand.put_in, called_chips(hand.put_in), self.nets
@@ -124,10 +133,10 @@ class Record:
             if not any(self.winnings or ()):
                 return None
             assert self.winnings
-            # Some count an uncalled bet as won.
+            # Some histories include an uncalled bet in the winnings.
             paid = put_in if sum(self.winnings) > sum(called) + self.slack else called
             nets = tuple(map(sub, self.winnings, paid))
-        # The record cannot be wrong where it is silent, or by less than it was rounded.
+        # Use the engine's figure where the record has none, or differs only by rounding.
         engine = hand.payoffs or [-chips for chips in called]
         return tuple(
             ours
@@ -137,7 +146,7 @@ class Record:
         )
 
     def is_unpaid(self, hand: PublicState) -> bool:
-        """Whether its stacks or winnings are those of a hand that stops before anybody is paid."""
+        """Returns whether the recorded stacks or winnings show that nobody had been paid yet."""
         if self.nets is None:
             return self.winnings is not None and not any(self.winnings)
         return any(
@@ -146,21 +155,21 @@ class Record:
         )
 
     def agrees_with(self, hand: PublicState) -> bool | None:
-        """Whether the engine paid the replayed hand as recorded. None if no result is recorded."""
+        """Returns whether the replayed hand was paid as recorded, or None if there is no result."""
         recorded = self.recorded_payoffs(hand)
         return None if recorded is None else recorded == hand.payoffs
 
     def assumed_rake(self, hand: PublicState) -> int:
-        """The chips taken for rake only because the record's result leaves them unaccounted for."""
+        """Returns the chips counted as rake only because the record does not say who got them."""
         is_assumed = self.rake is None and self.recorded_payoffs(hand) is not None
         return hand.settlement.rake if is_assumed and hand.settlement else 0
 
     def is_certain(self, hand: PublicState) -> bool:
-        """Whether the record and the engine give one result, with nothing assumed."""
+        """Returns whether the record and the replayed hand agree, without any assumed rake."""
         return bool(self.agrees_with(hand)) and not self.assumed_rake(hand)
 
     def error(self, cause: str, line: int | None = None) -> HistoryError:
-        """An error that names this hand and its place."""
+        """Returns a `HistoryError` that names this hand, its file and its line."""
         return HistoryError(f"hand {self.id}: {cause}", self.file, line or self.line)
 
 

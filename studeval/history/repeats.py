@@ -1,4 +1,4 @@
-"""Tells when a hand has been met before: the same number and the same play, in any format."""
+"""Detects repeated hands: those with the same number and the same play, in any format."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -16,11 +16,11 @@ _SEPARATOR = b"\xff"  # no card, action or hexadecimal digit is this byte
 
 
 class _Copy(NamedTuple):
-    """What one copy of a hand tells. A million are kept at once, so each is packed into bytes."""
+    """What one copy of a hand records. It packs into bytes, since a million may be held at once."""
 
     is_whole: bytes  # empty unless it has a result, with no rake assumed
-    result: bytes  # a digest, or empty if it is not told
-    names: bytes  # likewise
+    result: bytes  # a digest of the payoffs, or empty if the record gives none
+    names: bytes  # a digest of the players' names, or empty if the record gives none
     actions: bytes
     cards: list[bytes]  # by seat, in the order dealt
 
@@ -46,11 +46,12 @@ class _Copy(NamedTuple):
 
     @property
     def extent(self) -> tuple[bool, bool, int, int]:
-        """Greater for a copy that goes further into the hand."""
+        """A sort key that is greater for a copy that goes further into the hand."""
         return bool(self.is_whole), bool(self.result), len(self.actions), sum(map(len, self.cards))
 
     def contradicts(self, other: "_Copy") -> bool:
-        # A copy that is cut off among the pots gives only a part of the result.
+        """Returns whether the two copies disagree on something that both of them record."""
+        # A copy that is cut off while the pots are being paid has only part of the result.
         results = self.is_whole == other.is_whole and _differ(self.result, other.result)
         plays = not (
             self.actions.startswith(other.actions) or other.actions.startswith(self.actions)
@@ -60,21 +61,21 @@ class _Copy(NamedTuple):
 
 
 class _Hands:
-    """The fullest copy so far of each hand."""
+    """A store of the most complete copy so far of each hand."""
 
     def __init__(self) -> None:
         self._packed: dict[bytes, bytes] = {}
 
     def find(self, key: bytes, copy: _Copy) -> tuple[bytes, _Copy | None]:
-        """Returns where a hand belongs, and the copy of it that is there."""
-        # Hands that start alike are told apart by their play, and failing that by all they tell.
+        """Returns the key under which this hand belongs, and the copy stored there, if any."""
+        # If a different hand has this key, add the play to the key, and then the whole copy.
         for difference in (copy.actions, [cards[UP] for cards in copy.cards]), copy:
             if key in self._packed and copy.contradicts(_Copy.unpack(self._packed[key])):
                 key = _digest(key, difference)
         return key, _Copy.unpack(self._packed[key]) if key in self._packed else None
 
     def add(self, key: bytes, copy: _Copy) -> bool:
-        """Returns whether the copy is of a new hand, or goes further than those before it."""
+        """Stores the copy if its hand is new or it goes further. Returns whether it was stored."""
         key, known = self.find(key, copy)
         is_new = known is None or copy.extent > known.extent
         if is_new:
@@ -83,16 +84,20 @@ class _Hands:
 
 
 class Repeats:
-    """One copy of a hand may tell less than another. Two that contradict are two hands."""
+    """The hands read so far, kept in order to recognise a repeat.
+
+    One copy of a hand may record less than another. Copies that contradict each other count as
+    different hands.
+    """
 
     def __init__(self, survey: Callable[[], Iterable[Record]]) -> None:
         """`survey` reads the whole input again, for the hands whose number is not unique."""
         self._survey, self._met = survey, _Hands()
 
     def is_repeat(self, record: Record) -> bool:
-        """Whether the hand has been met before, or a later copy of it goes further."""
+        """Returns whether the hand was already read, or a more complete copy of it comes later."""
         if not (told := _told(record)):
-            return False  # whoever replays it must get the error
+            return False  # let it through, so that the caller gets the error from `replay`
         key, copy = told
         if not copy.is_whole:
             _, fullest = self._everything.find(key, copy)
@@ -109,7 +114,7 @@ class Repeats:
 
 
 def _told(record: Record) -> tuple[bytes, _Copy] | None:
-    """A digest of how a hand starts, and the rest of this copy. None if it cannot be replayed."""
+    """Returns a digest of how the hand starts and its `_Copy`, or None if it cannot be replayed."""
     try:
         hand, rules = record.replay(), record.rules
     except HistoryError:

@@ -1,4 +1,4 @@
-"""Plays a record on the real Hand. The engine decides; the record only deals."""
+"""Replays a record as a `Hand`. The record supplies the cards, and the hand applies the rules."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRIN
 
 
 def could_be_rake(missing: int, pot: int) -> bool:
-    """Where a record gives no rake, up to a tenth of the pot that nobody won is taken for it."""
+    """Returns whether `missing` chips that nobody won may be rake: at most a tenth of the pot."""
     return 0 <= missing <= -(-pot // 10)
 
 
@@ -44,7 +44,10 @@ class _RecordedCards(CardSource):
 
 
 class ReplayedHand(Hand):
-    """Takes its cards from a record, and stops where that does: not over, and nobody's turn."""
+    """A `Hand` that is dealt from a record.
+
+    If the record stops before the next cards, so does the hand: it is not over, and has no actor.
+    """
 
     __slots__ = ("_follows_opener_tie", "_record")
 
@@ -54,12 +57,12 @@ class ReplayedHand(Hand):
 
     @property
     def record(self) -> Record:
-        """What it was replayed from."""
+        """The record that the hand was replayed from."""
         return self._record
 
     @property
     def follows_opener_tie(self) -> bool:
-        """False if the record had a tied board open that `rules.opener_tie` would not."""
+        """False if boards tied, and the record's opener is not the one `rules.opener_tie` picks."""
         return self._follows_opener_tie
 
     def _deal(self, street: int) -> bool:
@@ -79,7 +82,8 @@ class ReplayedHand(Hand):
             first = self._first_to_act()
             if first is None:
                 return None
-            # Who folds first on third street was passed the turn by a player all-in.
+            # If the previous seat is all-in, it may be the opener, having passed the turn on.
+            # Assuming so allows the first actor to fold on third street.
             before = live[live.index(first) - 1]
             return first if self._stacks[before] else before
         opener = super()._opener()
@@ -88,12 +92,12 @@ class ReplayedHand(Hand):
         return opener
 
     def _first_to_act(self) -> int | None:
-        """On this street, by the record."""
+        """Returns the live seat that acts first on this street in the record, if there is one."""
         turns = (entry for entry in self._record.entries if entry.street == self._street)
         return next((entry.seat for entry in turns if entry.seat in self._live), None)
 
     def _tied_opener(self, by_rule: int | None) -> int | None:
-        """Of the seats that tie for the best board, one that fits who the record has act first."""
+        """Among seats tied for the best board, returns one that fits the recorded first actor."""
         tied = boards.best_boards(self._rules.game, self._up_cards, self._live)
         first, fitting = self._first_to_act(), []
         for seat in tied:
@@ -147,7 +151,11 @@ class ReplayedHand(Hand):
 
 
 def replay(record: Record) -> Hand:
-    """Where the record does not state a rule, the hand gets the one that it was played by."""
+    """Plays a record and returns the `Hand`.
+
+    If the record does not state how opener ties or odd chips are decided, the choices are tried in
+    turn, and the hand gets the one that fits.
+    """
     hand = _play(record, record.rules)
     if not hand.follows_opener_tie:
         hand = _play(record, replace(hand.rules, opener_tie="suit"))
@@ -175,14 +183,14 @@ def _play(record: Record, rules: Rules) -> ReplayedHand:
 
 
 def _is_idle_check(hand: Hand, entry: Entry) -> bool:
-    """Some records have a check by the only player with chips, whom the engine does not ask."""
+    """Returns whether this is a check by the only player with chips, which a `Hand` skips."""
     put_in = hand.put_in
     with_chips = [seat for seat in hand.live if put_in[seat] < hand.starting_stacks[seat]]
     return entry.action is Action.CHECK_CALL and not entry.total and with_chips == [entry.seat]
 
 
 def _action(record: Record, hand: Hand, entry: Entry) -> Action:
-    """The legal action that an entry stands for."""
+    """Returns the legal action that an entry stands for, or raises `HistoryError`."""
     name = record.players[entry.seat]
     if (hand.actor, hand.street) != (entry.seat, entry.street):
         reason = "the hand is over" if hand.is_over else _what_is_missing(record, hand)
@@ -215,4 +223,4 @@ def _what_is_missing(record: Record, hand: Hand) -> str:
         return f"it is the turn of {record.players[hand.actor]!r} on street {hand.street}"
     if hand.street == 7:
         return "it does not give the cards that decide the showdown"
-    return f"it does not deal and open as the rules ask, from street {hand.street}"
+    return f"its cards or its opener do not follow the rules, from street {hand.street}"

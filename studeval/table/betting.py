@@ -1,4 +1,4 @@
-"""One round of fixed-limit betting. csrc/table/betting.h restates it under the same names."""
+"""One round of fixed-limit betting. csrc/table/betting.h is the same in C, with the same names."""
 
 from enum import IntEnum
 from math import inf
@@ -11,7 +11,7 @@ class Action(IntEnum):
     """What a player may do. The size of every wager follows from the rules.
 
     - `FOLD`: give up the hand.
-    - `CHECK_CALL`: match the wager, which may be nothing.
+    - `CHECK_CALL`: call the current bet, or check if there is none.
     - `BET_RAISE`: bet, raise, or complete the bring-in to a full bet.
     - `BRING_IN`: make the small forced bet that opens third street.
     - `DOUBLE_BET`: make a big bet on fourth street, where a pair showing allows it.
@@ -24,14 +24,17 @@ class Action(IntEnum):
     DOUBLE_BET = 4
 
 
-FOLD, CHECK_CALL, BET_RAISE, BRING_IN, DOUBLE_BET = Action  # a global is quicker to reach
+FOLD, CHECK_CALL, BET_RAISE, BRING_IN, DOUBLE_BET = Action  # globals are faster to look up
 _FOLD_CALL_RAISE, _CHECK_BET = (FOLD, CHECK_CALL, BET_RAISE), (CHECK_CALL, BET_RAISE)
 
 Move: TypeAlias = tuple[int, int, Action, int]  # street, seat, action, chips put in
 
 
 class Round:
-    """Whose turn it is, what they may do, and what it costs. It takes the chips from `stacks`."""
+    """One street's betting: whose turn it is, which actions are legal, and what they cost.
+
+    The round subtracts each bet from the `stacks` list that it is given, in place.
+    """
 
     __slots__ = (
         "acted",  # a bit for each seat that has acted since the last full wager
@@ -46,7 +49,7 @@ class Round:
         "opener",  # the first to act
         "rules",
         "stacks",
-        "step",
+        "step",  # the size of a bet or raise
         "to_act",  # how many at the front of `turns` are still owed a turn
         "top",  # the amount to match
         "turns",  # the seats in the hand that have chips, the actor first
@@ -64,7 +67,7 @@ class Round:
         order: list[int],
         open_pairs: tuple[int, ...] = (),
     ) -> None:
-        """Takes over `order`: the seats in the hand, clockwise from the one whose board opens."""
+        """`order` is the live seats, clockwise from the opener. The round may modify the list."""
         self.rules = rules
         self.stacks = stacks
         self.bets = [0] * len(stacks)
@@ -88,7 +91,7 @@ class Round:
         return 0 if seat is None else min(self.top - self.bets[seat], self.stacks[seat])
 
     def total_after(self, seat: int, action: Action) -> int:
-        """What a seat has in on this street after bringing it in, betting or raising."""
+        """Returns a seat's total on this street after it brings it in, bets or raises."""
         if action is BRING_IN:
             full = self.rules.bring_in
         else:
@@ -122,6 +125,7 @@ class Round:
         return chips
 
     def _wager(self, seat: int, action: Action) -> int:
+        """Records a bring-in, bet or raise, and returns the seat's new total on this street."""
         rules = self.rules
         total = self.total_after(seat, action)
         self.bring_in_due = False
@@ -143,7 +147,7 @@ class Round:
         return total
 
     def _offer(self) -> None:
-        """Finds the actor and the legal actions, or that the round is over."""
+        """Sets `actor` and `legal` for the next turn. If the round is over, `actor` is None."""
         turns, bets = self.turns, self.bets
         if not self.to_act or (len(turns) == 1 and bets[turns[0]] == max(bets)):
             self.actor, self.legal = None, ()
@@ -156,7 +160,7 @@ class Round:
             return
         owed = self.top - bets[seat]
         may_fold = owed or self.rules.free_fold
-        # Who has acted had matched the top, so `owed` is how far it has risen since.
+        # A seat that has acted matched `top` then, so `owed` is how far `top` has risen since.
         reopened = not self.acted >> seat & 1 or 2 * owed >= self.step
         if reopened and self.wagers_left > 0 and self._can_go_above(seat, self.top):
             self.legal = _FOLD_CALL_RAISE if may_fold else _CHECK_BET
@@ -166,7 +170,7 @@ class Round:
             self.legal = (FOLD, CHECK_CALL) if may_fold else (CHECK_CALL,)
 
     def _can_go_above(self, seat: int, top: int) -> bool:
-        """Nobody bets unless they and some opponent can each put in more than `top`."""
+        """Returns whether `seat` and some opponent can each put in more than `top`."""
         stacks, bets = self.stacks, self.bets
         if stacks[seat] + bets[seat] > top:
             for other in self.turns:

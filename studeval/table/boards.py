@@ -10,7 +10,11 @@ from .rules import Rules
 
 
 def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[int]) -> int:
-    """The seat whose board opens, all-in or not. Every up card must be known."""
+    """Returns the seat whose board opens the street, even if it is all-in.
+
+    On third street that is the worst door card, and later it is the best board. Every up card must
+    be known.
+    """
     if street == 3:
         ranks = _bring_in_ranks(rules, [up_cards[seat][0] for seat in seats])
     else:
@@ -20,17 +24,17 @@ def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[i
             order = ace_low if rules.game == "razz" else int
             suits = [suit_of(max(board, key=order)) for board in boards]
             ranks = [4 * rank + suit for rank, suit in zip(ranks, suits, strict=True)]
-    return seats[ranks.index(max(ranks))]  # a tie that is left goes to the lowest seat
+    return seats[ranks.index(max(ranks))]  # any remaining tie goes to the lowest seat
 
 
 def best_boards(game: Game, up_cards: Sequence[Any], seats: Sequence[int]) -> list[int]:
-    """From fourth street on, the seats that tie for the best board."""
+    """Returns the seats that tie for the best board. Use it from fourth street on."""
     ranks = rank_boards([up_cards[seat] for seat in seats], game)
     return [seat for seat, rank in zip(seats, ranks, strict=True) if rank == max(ranks)]
 
 
 def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
-    """Greatest for the worst door card: the lowest, or in razz the highest."""
+    """Ranks door cards so that the worst ranks highest: the lowest card, or in razz the highest."""
     if rules.game == "razz":
         ranks = [ace_low(door) for door in doors]
     else:
@@ -39,12 +43,12 @@ def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
 
 
 def may_be_pair(board: KnownCards) -> bool:
-    """On fourth street. A board that a record leaves unknown is given the benefit of the doubt."""
+    """Returns whether a fourth-street board is a pair, or could be because a card is unknown."""
     door, fourth = board
     return door is None or fourth is None or rank_of(door) == rank_of(fourth)
 
 
 def clockwise(seats: list[int], first: int) -> list[int]:
-    """The seats in turn from `first`, or from the next if it has folded."""
+    """Returns `seats` in clockwise order from `first`, or from the next seat if it has folded."""
     start = bisect_left(seats, first)
     return seats[start:] + seats[:start]

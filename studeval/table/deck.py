@@ -1,4 +1,4 @@
-"""The shuffle, and which card of it goes to whom."""
+"""The deck: how it is shuffled, and which seat gets which card."""
 
 from collections.abc import Sequence
 from hashlib import shake_128
@@ -11,7 +11,10 @@ _SORT_KEYS = Struct(f"<{DECK}q")
 
 
 def shuffled(key: bytes) -> list[Card]:
-    """The deck in order of hashed numbers: the same everywhere, and unrelated for near keys."""
+    """Returns the 52 cards, shuffled by sorting them on numbers hashed from `key`.
+
+    The hash makes the order the same on every platform, and unrelated for similar keys.
+    """
     numbers = _SORT_KEYS.unpack(shake_128(key).digest(_SORT_KEYS.size))
     return sorted(range(DECK), key=numbers.__getitem__)
 
@@ -35,10 +38,11 @@ class CardSource:
 
 
 class Deck(CardSource):
-    """Sets seven cards aside for each seat, so that a seat's cards do not depend on who folds.
+    """A shuffled deck, with seven cards set aside for each seat before the deal.
 
-    Eight seats, or many fixed cards, leave some seats short. Those take what others did not need.
-    A deck never changes, so the copies of a hand share one.
+    Setting them aside means that a seat's cards do not depend on who folds. With eight seats, or
+    many fixed cards, there are too few to go round. A seat that is short then takes cards that
+    other seats did not need.
     """
 
     __slots__ = ("_community", "_order", "_set_aside", "_whole_streets")
@@ -50,7 +54,7 @@ class Deck(CardSource):
         fixed: Sequence[KnownCards] = (),
         community: Card | None = None,
     ) -> None:
-        """`fixed` is each seat's first cards, where None leaves one to the shuffle."""
+        """`fixed` gives each seat's first cards. A None among them is drawn from `order`."""
         self._community = community
         # Card n of seat s is at place n * seats + s, as if they were dealt round the table.
         places: list[Card | None] = [None] * (MOST_CARDS * seats)
@@ -60,7 +64,7 @@ class Deck(CardSource):
             reserved = {*places, community}
             stock = (card for card in order if card not in reserved)
             places = [next(stock, None) if card is None else card for card in places]
-            order = sorted(order, key=reserved.__contains__)  # as spares, these come last
+            order = sorted(order, key=reserved.__contains__)  # fixed cards are spares last
         else:
             places[:DECK] = order[: len(places)]
         self._order = order
@@ -82,7 +86,7 @@ class Deck(CardSource):
         return next((card for card in undealt if card == self._community), undealt[0])
 
     def set_aside_order(self) -> list[Card | None]:
-        """The cards by their place in the deck, with None for those that no seat is due."""
+        """Returns the cards by their place in the deck, with None where no seat is due a card."""
         places = [card for cards in zip(*self._set_aside, strict=True) for card in cards]
         if len(places) > DECK and (None in places[:DECK] or self._community is not None):
             raise TableError(
@@ -96,10 +100,10 @@ class Deck(CardSource):
         return [card for card in self._order if card not in dealt]
 
     def _spare(self, undealt: list[Card], live: Sequence[int], street: int) -> Card:
-        """A card that nobody in the hand is due, or else the one that is due last."""
+        """Returns a card that is set aside for no live seat, or else the one needed latest."""
         never = MOST_CARDS + 1
         due_on = {card: due for seat in live for due, card in enumerate(self._set_aside[seat], 1)}
-        # A fixed community card is kept back longer than a seventh, until there can be none.
+        # Until seventh street, spend a seat's seventh card before a fixed community card.
         due_on[self._community] = 6 if street < 7 else never
         return max(undealt, key=lambda card: due_on.get(card, never))
 
@@ -107,12 +111,12 @@ class Deck(CardSource):
 def places_dealt(
     cards: Sequence[KnownCards], live: Sequence[int], has_community: bool
 ) -> tuple[list[list[int]], list[int]]:
-    """Where in the deck each seat's cards were, and the community card if there is one."""
+    """Returns the places in the deck of each seat's cards, and of the community card if any."""
     deck = Deck(range(DECK), len(cards))
     places: list[KnownCards] = [()] * len(cards)
     for street in range(STREETS.start, max(map(len, cards)) + 1):
         dealt_in = [seat for seat, held in enumerate(cards) if len(held) >= street or seat in live]
         deck.deal(places, dealt_in, street)
     shared = [deck.community(places)] if has_community else []
-    # A LiveHand may still owe some seats their cards.
+    # In a LiveHand, some seats may still be waiting for this street's card.
     return [known(at[: len(held)]) for at, held in zip(places, cards, strict=True)], shared

@@ -1,6 +1,6 @@
-"""What happened in a hand, as typed events.
+"""The events that describe what happened in a hand, one class for each kind.
 
-A hand logs only its moves, as bare tuples. Events are made from them when somebody asks.
+A hand logs only its moves, as plain tuples. The events are built from them on request.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ Verb: TypeAlias = Literal["fold", "check", "call", "bring in", "complete", "bet"
 
 @dataclass(frozen=True, slots=True)
 class Anted:
-    """A `seat` posts the ante in `chips`, or all that it has, and is then `all_in`."""
+    """A `seat` posts an ante of `chips`. `all_in` is true if that took its whole stack."""
 
     seat: int
     chips: int
@@ -40,7 +40,7 @@ class Anted:
 
 @dataclass(frozen=True, slots=True)
 class Dealt:
-    """A `seat` gets its `down` and `up` cards for a `street`. One that was not seen is None."""
+    """A `seat` gets its `down` and `up` cards for a `street`. A card that was not seen is None."""
 
     street: int
     seat: int
@@ -50,7 +50,7 @@ class Dealt:
 
 @dataclass(frozen=True, slots=True)
 class CommunityDealt:
-    """The deck is short, so all share one seventh `card`."""
+    """The deck is too short for seventh street, so all the players share one `card`."""
 
     card: Card
 
@@ -59,7 +59,7 @@ class CommunityDealt:
 class Acted:
     """A seat takes its turn in the betting.
 
-    - `street`, `seat`, `action`: when, who and what.
+    - `street`, `seat`, `action`: the street, the seat that acted, and its `Action`.
     - `verb`: "fold", "check", "call", "bring in", "complete", "bet" or "raise".
     - `chips`, `total`: what the action adds, and the seat's total on this street.
     - `all_in`: whether that was the last of its chips.
@@ -99,7 +99,7 @@ class Mucked:
 
 @dataclass(frozen=True, slots=True)
 class Raked:
-    """The house takes `chips` from a `pot`, of which 0 is the main one."""
+    """The house takes `chips` from pot number `pot`. The main pot is number 0."""
 
     pot: int
     chips: int
@@ -107,7 +107,7 @@ class Raked:
 
 @dataclass(frozen=True, slots=True)
 class Won:
-    """An `award` is made from a `pot`, of which 0 is the main one."""
+    """An `award` is paid from pot number `pot`. The main pot is number 0."""
 
     pot: int
     award: Award
@@ -117,7 +117,7 @@ Event: TypeAlias = Anted | Dealt | CommunityDealt | Acted | Returned | Showed | 
 
 
 def retell(hand: PublicState, cards: Sequence[KnownCards]) -> Iterator[Event]:
-    """The events so far, with `cards` as what the listener saw dealt to each seat."""
+    """Yields the hand's events so far. `cards` has each seat's cards, with None for hidden ones."""
     stacks = list(hand.starting_stacks)
     for seat, stack in enumerate(stacks):
         if ante := min(hand.rules.ante, stack):
@@ -128,7 +128,7 @@ def retell(hand: PublicState, cards: Sequence[KnownCards]) -> Iterator[Event]:
             if len(held) >= street:
                 yield dealt(street, seat, held)
             elif seat in hand.live and hand.community is None:
-                return  # later seats' cards wait for this one's, so that events only ever grow
+                return  # hold back later seats' cards, so that events are only ever appended
         if street == 7 and hand.community is not None:
             yield CommunityDealt(hand.community)
         yield from _betting(hand, street, stacks)
@@ -145,6 +145,7 @@ def retell(hand: PublicState, cards: Sequence[KnownCards]) -> Iterator[Event]:
 
 
 def dealt(street: int, seat: int, held: KnownCards) -> Dealt:
+    """Returns the `Dealt` event for one street, given all the cards that the seat holds."""
     new = held[street - 1 : street]
     if street == 3:
         return Dealt(street, seat, held[: UP.start], new)

@@ -1,4 +1,7 @@
-"""A hand that deals by itself, and a view of one. Each can make the other."""
+"""`Hand`, which deals its own cards, and `View`, which is what one seat may know of a hand.
+
+The two share a module because each creates the other: `Hand.view` and `View.resample`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -22,14 +25,16 @@ _MOST_SHUFFLES = 20_000
 
 
 class Hand(BaseHand):
-    """Deals, moves from street to street and pays by itself: the caller only acts.
+    """One hand of stud. You supply the players' actions, and it deals and pays by itself.
 
-    `cards[seat]` fixes a seat's first cards, and `community` the shared card should one be needed.
-    The shuffle that `seed` gives supplies the rest. A hand knows every card, so give a player
-    `view(seat)`, never the hand.
+    `stacks` gives the chips of each of two to eight seats, and `players` may give their names. A
+    seat with 0 chips is empty, and is not dealt in.
 
-    `stacks` has the chips of each of two to eight seats, and `players` may name them. A seat with 0
-    chips is empty, and is not dealt in. `seed` is an int, a `random.Random` or a NumPy `Generator`.
+    `cards[seat]` fixes a seat's first cards, and `community` fixes the shared card, if one turns
+    out to be needed. All other cards come from a shuffled deck. `seed` decides the shuffle, and is
+    an int, a `random.Random` or a NumPy `Generator`.
+
+    A hand knows every card, so give a player `view(seat)`, never the hand itself.
 
     >>> hand = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"])
     >>> hand.act(Action.BRING_IN)
@@ -62,7 +67,7 @@ class Hand(BaseHand):
         self._play_from(3)
 
     def view(self, seat: int) -> "View":
-        """All that a seat may know now, and nothing else."""
+        """Returns a `View` of all that `seat` may know now, and nothing else."""
         return View(self, seat)
 
     def _deal(self, street: int) -> bool:
@@ -74,7 +79,7 @@ class Hand(BaseHand):
         return True
 
     def _show_down(self) -> Showdown | None:
-        """A beaten hand is mucked, unless an all-in ended the betting early."""
+        """Shows the hands in turn. A beaten one is mucked, unless an all-in ended betting early."""
         showdown = self._showdown_of(self._showdown)
         in_pots = called_chips(self.put_in)
         for seat in self._show_order():
@@ -84,7 +89,10 @@ class Hand(BaseHand):
 
 
 def deck_order(hand: Hand) -> list[Card]:
-    """A deck that deals the hand's cards so far, and the same cards to come, with none fixed."""
+    """Returns the 52 cards in the order that makes a compiled hand deal the same as `hand`.
+
+    A compiled hand has no fixed cards, so every card is put at the place that it is dealt from.
+    """
     deck = hand._deck
     if not isinstance(deck, Deck):
         raise TableError("a replayed hand has no deck: use hand.view(seat).resample()")
@@ -102,9 +110,10 @@ def deck_order(hand: Hand) -> list[Card]:
 
 
 class View(PublicState):
-    """What one seat may know of a hand at one moment: an immutable value that compares and hashes.
+    """A snapshot of what one seat may know of a hand. It is immutable, comparable and hashable.
 
-    It comes from `hand.view(seat)`, and its names mean what they do on the hand.
+    `hand.view(seat)` returns one. Its attributes mean the same as the hand's, except that `cards`
+    holds only this seat's cards.
 
     >>> view = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"]).view(1)
     >>> [format_cards(cards) for cards in view.known_cards]
@@ -136,13 +145,13 @@ class View(PublicState):
         self._starting_stacks = hand._starting_stacks
         self._street = hand._street
         self._up_cards = hand._up_cards
-        # To copy the moves for every view would make a long raise war quadratic.
+        # The list is shared: copying it for each view would make a long raise war quadratic.
         self._moves = hand._moves
         self._move_count = len(hand._moves)
 
     @property
     def seat(self) -> int:
-        """Whose view it is."""
+        """The seat whose view this is."""
         return self._seat
 
     @property
@@ -162,7 +171,7 @@ class View(PublicState):
 
     @property
     def raise_to(self) -> int | None:
-        """The actor's street total after BET_RAISE. None if that is illegal."""
+        """The actor's total on this street after BET_RAISE, or None if that action is illegal."""
         return self._raise_to
 
     @property
@@ -173,17 +182,18 @@ class View(PublicState):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """All that has happened, with None for the other seats' down cards."""
+        """The events so far, with None in place of the other seats' down cards."""
         return tuple(retell(self, self._as_dealt()))
 
     def moves_since(self, count: int) -> tuple[Move, ...]:
-        """`moves[count:]`, in a time that does not grow with the moves before them."""
+        """Returns `moves[count:]`, without the cost of copying the earlier moves."""
         return tuple(self._moves[slice(*slice(count, None).indices(self._move_count))])
 
     def resample(self, seed: Seed = None, ranges: Mapping[int, Any] | None = None) -> Hand:
-        """A whole hand that fits this view, with all that the seat cannot see dealt afresh.
+        """Returns a `Hand` that fits this view, with every card that the seat cannot see redealt.
 
-        `ranges` gives, by seat, the range or its text that an opponent's cards are drawn from.
+        `ranges` maps an opponent's seat to the range that their cards are drawn from, as a `Range`
+        or as text.
         """
         key = seed_key(seed)
         # The first shuffle fits, unless a record left out up cards that decide the order of play.
@@ -196,7 +206,7 @@ class View(PublicState):
         raise TableError("no deal of the unknown up cards fits the order of play")
 
     def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
-        from ..ranges.drawing import draw  # it needs NumPy, which a plain hand does not load
+        from ..ranges.drawing import draw  # imported late, so that a Hand needs no NumPy
 
         drawn = draw(self.known_cards, self._community, ranges, self._rules.game, 1, key)
         return [
@@ -205,6 +215,7 @@ class View(PublicState):
         ]
 
     def _replayed_on(self, deck: Deck) -> Hand | None:
+        """Plays this view's moves with `deck`. Returns None if its cards make a move illegal."""
         if self._showdown or self._settlement:
             hand: Hand = _Rerun(self, deck)
         else:
@@ -241,7 +252,7 @@ class View(PublicState):
 
 
 class _Rerun(Hand):
-    """Ends as a view saw it end, whatever the cards that were mucked are taken to be."""
+    """A resampled hand that keeps the view's showdown and rake, whatever the mucked cards are."""
 
     __slots__ = ("_view",)
 

@@ -1,4 +1,4 @@
-"""A hand that is told its cards."""
+"""`LiveHand`: a hand whose cards are supplied by the caller."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Due:
     """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck.
 
     - `kind`: "cards", "community" or "show".
-    - `seat`: whose, or None for the community card.
+    - `seat`: the seat that is due, or None for the community card.
     """
 
     kind: Literal["cards", "community", "show"]
@@ -44,10 +44,11 @@ class Due:
 
 
 class LiveHand(BaseHand):
-    """A hand for a caller with its own deck, or one who follows a game as it is played.
+    """A hand whose cards you supply, from your own deck or from a game that you are following.
 
-    It starts with the antes posted and nothing dealt, and never invents a card or a result: while
-    something is `due`, there is no actor. A call that is refused changes nothing.
+    It starts with the antes posted and nothing dealt, and never invents a card or a result. When it
+    needs cards, or a show or muck, `due` says so and `actor` is None. A call that raises an error
+    leaves the hand unchanged.
 
     >>> hand = LiveHand(Rules(), [100, 100])
     >>> hand.deal(0, "As 2s 3d")
@@ -68,7 +69,7 @@ class LiveHand(BaseHand):
 
     @property
     def due(self) -> Due | None:
-        """What the hand waits for. None if there is an actor, or it is over."""
+        """What the hand is waiting for, or None if a player is to act or the hand is over."""
         if self._actor is not None or self.is_over:
             return None
         if waiting := self._waiting():
@@ -78,9 +79,10 @@ class LiveHand(BaseHand):
         return Due("show", self._show_order()[len(self._showdown)])
 
     def deal(self, seat: int, cards: KnownCardsLike) -> None:
-        """Gives a seat its cards for the street: three at first, then one.
+        """Deals a seat its cards for this street: three on third street, and one on each later one.
 
-        A down card that was not seen is None, or `??`. A street's seats may come in any order.
+        Pass None, or `??` in text, for a down card that was not seen. Within a street, you can deal
+        to the seats in any order.
         """
         seat, due = self._seat(seat), self.due
         if not due or due.kind != "cards" or seat not in self._waiting():
@@ -89,7 +91,8 @@ class LiveHand(BaseHand):
         with about(f"seat {seat}"):
             new = parse_dealt(cards)
             if len(held + new) != self._street:
-                raise CardError(f"the cards due number {self._street - len(held)}, not {len(new)}")
+                count = self._street - len(held)
+                raise CardError(f"the number of cards due is {count}, not {len(new)}")
             if any(card is None and is_up(at) for at, card in enumerate(new, len(held))):
                 raise CardError(f"an up card must be known, and in {format_cards(new)} it is not")
         self._check_new(new)
@@ -97,7 +100,7 @@ class LiveHand(BaseHand):
         self._play_from(self._street)
 
     def deal_community(self, card: CardsLike) -> None:
-        """Gives the one card that all share on seventh street when the deck is short."""
+        """Deals the card that all players share on seventh street when the deck is short."""
         if self.due != Due("community", None):
             raise self._refusal("deal a community card")
         shared = parse_card(card, "the community card")
@@ -106,7 +109,7 @@ class LiveHand(BaseHand):
         self._play_from(self._street)
 
     def show(self, seat: int, cards: KnownCardsLike = None) -> None:
-        """Shows the hand that is due. `cards` is all of it, or just what is not yet known."""
+        """Shows the hand of the seat that is due. Pass all its cards, or only the unknown ones."""
         seat = self._seat_to_show(seat, "show")
         with about(f"seat {seat}"):
             whole = self._revealed(self._cards[seat], () if cards is None else parse_dealt(cards))
@@ -115,11 +118,14 @@ class LiveHand(BaseHand):
         self._end_turn(seat, whole)
 
     def muck(self, seat: int) -> None:
-        """Gives up the hand that is due. A pot that nobody shows for goes to the last to muck."""
+        """Mucks the hand of the seat that is due.
+
+        If all the players in a pot muck, the last of them to do so wins it.
+        """
         self._end_turn(self._seat_to_show(seat, "muck"), None)
 
     def view(self, seat: int) -> View:
-        """All that a seat may know now, and nothing else."""
+        """Returns a `View` of all that `seat` may know now, and nothing else."""
         return View(self, seat)
 
     def _deal(self, street: int) -> bool:
@@ -138,10 +144,11 @@ class LiveHand(BaseHand):
         self._play_from(self._street + 1)
 
     def _revealed(self, held: KnownCards, shown: KnownCards) -> KnownCards:
-        """What a show leaves a seat holding. Sites sort the cards, so any order will do."""
+        """Returns `held` with its unknown cards filled in from `shown`, which is in any order."""
         seen = {*known(shown)}
         new = [card for card in known(shown) if card not in held and card != self._community]
         whole = {*known(held), *new}
+        # A show may list the new cards, the hand with or without a community card, or the downs.
         forms = {*new}, whole, whole | {self._community}, {*known(down_cards(held)), *new}
         if len(new) < held.count(None) and seen in forms:
             raise CardError(f"{format_cards(held)} cannot show without all of its unknown cards")

@@ -21,12 +21,15 @@ _UP_CARDS = itemgetter(UP)
 
 
 class BaseHand(PublicState, ABC):
-    """Bets and pays. Where the cards come from, and who shows them, is up to each kind of hand."""
+    """The base class of `Hand` and `LiveHand`. It runs the betting and pays the pots.
+
+    A subclass decides where the cards come from (`_deal`), and who shows them (`_show_down`).
+    """
 
     __slots__ = ("_cards", "_round")
 
     _live: list[int]
-    _moves: list[Move]  # only ever added to, so views share it
+    _moves: list[Move]  # append-only, so that views can share it
     _stacks: list[int]
 
     def __init__(self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None) -> None:
@@ -47,14 +50,17 @@ class BaseHand(PublicState, ABC):
 
     @abstractmethod
     def _deal(self, street: int) -> bool:
-        """Brings what it can of the street's cards, and says whether they are all there."""
+        """Deals as many of the street's cards as are available. Returns whether all were dealt."""
 
     @abstractmethod
     def _show_down(self) -> Showdown | None:
-        """Who showed and who mucked, once every seat has had its turn."""
+        """Returns who showed and who mucked, or None if some seat has yet to do either."""
 
     def act(self, action: Action | int) -> None:
-        """Plays the actor's action. An illegal one raises, and changes nothing."""
+        """Plays the actor's action.
+
+        An illegal action raises `IllegalActionError`, and leaves the hand unchanged.
+        """
         if type(action) is not Action:
             action = Action(whole_number(action, "an action", 0, max(Action), IllegalActionError))
         seat, betting = self._actor, self._round
@@ -68,8 +74,8 @@ class BaseHand(PublicState, ABC):
             self._play_from(self._street + 1)
 
     def copy(self) -> Self:
-        """A hand that goes on by itself from here, with the same cards to come."""
-        twin = object.__new__(type(self))
+        """Returns an independent copy of the hand, which will be dealt the same cards."""
+        twin = object.__new__(type(self))  # as `copy.copy` does: `__init__` would deal again
         for name, value in self.__getstate__()[1].items():  # type: ignore[index]
             setattr(twin, name, value)
         twin._stacks, twin._cards = self._stacks[:], self._cards[:]
@@ -83,7 +89,7 @@ class BaseHand(PublicState, ABC):
 
     @property
     def cards(self) -> tuple[KnownCards, ...]:
-        """Each seat's cards in the order dealt. One that the hand was not told is None."""
+        """Each seat's cards in the order dealt, with None for a card that is unknown."""
         return tuple(self._cards)
 
     @property
@@ -93,11 +99,14 @@ class BaseHand(PublicState, ABC):
 
     @property
     def raise_to(self) -> int | None:
-        """The actor's street total after BET_RAISE. None if that is illegal."""
+        """The actor's total on this street after BET_RAISE, or None if that action is illegal."""
         return self.total_after(BET_RAISE)
 
     def total_after(self, action: Action) -> int | None:
-        """The actor's street total after a bring-in, bet or raise. None if it is illegal."""
+        """Returns the actor's total on this street after a bring-in, bet or raise.
+
+        Returns None if `action` is illegal, or is a fold, check or call.
+        """
         seat, betting = self._actor, self._round
         if seat is None or betting is None or action < BET_RAISE or action not in betting.legal:
             return None
@@ -105,7 +114,7 @@ class BaseHand(PublicState, ABC):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """All that has happened, down cards included, as classes of `studeval.table.events`."""
+        """The events so far, down cards included. Their classes are in `studeval.table.events`."""
         return tuple(retell(self, self._cards))
 
     def __repr__(self) -> str:
@@ -114,7 +123,7 @@ class BaseHand(PublicState, ABC):
         return f"<{type(self).__name__} of {table}, {state}>"
 
     def _play_from(self, first_street: int) -> None:
-        """Goes on until somebody has a decision, something has to be waited for, or it has paid."""
+        """Advances the hand until a player must act, a card or a show is awaited, or it is paid."""
         stacks, live = self._stacks, self._live
         if len(live) == 1:  # the last player shows nothing
             self._pay(self._showdown_of([(live[0], None)]))
@@ -131,12 +140,12 @@ class BaseHand(PublicState, ABC):
             self._pay(showdown)
 
     def _is_deck_short(self) -> bool:
-        """Whether seventh street is a community card."""
-        undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)  # as it began
+        """Returns whether the deck is so short that seventh street is one community card."""
+        undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)  # before seventh
         return needs_community_card(undealt, len(self._live), self._rules)
 
     def _lay_out(self, street: int) -> None:
-        """Puts the cards that have come for a street on the table."""
+        """Moves to `street`: clears the bets, and updates the up cards from those dealt so far."""
         self._street, self._round = street, None
         self._bets = [0] * len(self._cards)
         self._card_counts = tuple(map(len, self._cards))

@@ -1,4 +1,4 @@
-"""Paying: the uncalled bet, side pots, rake, split halves and odd chips."""
+"""How a hand is paid: the uncalled bet, side pots, rake, split pots and odd chips."""
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -23,8 +23,8 @@ Half: TypeAlias = Literal["high", "low", "both"]
 class Award(NamedTuple):
     """What one seat takes from one pot.
 
-    - `seat`: who takes it.
-    - `chips`: how many.
+    - `seat`: the seat that wins it.
+    - `chips`: the number of chips won.
     - `half`: "high", "low" or "both", or None if no hand was shown for it.
     - `cards`: the seat's cards as shown, with any community card.
     - `game`: the game that they were judged in.
@@ -73,7 +73,7 @@ class Settlement(NamedTuple):
     - `payouts`: the chips that each seat takes, uncalled ones included.
     - `pots`: each `Pot`, the main pot first.
     - `rake`: what the house took in all.
-    - `uncalled`: each seat's chips that nobody matched, which went back.
+    - `uncalled`: each seat's chips that nobody matched, which were returned to it.
     """
 
     payouts: tuple[int, ...]
@@ -88,12 +88,14 @@ def settle(
     rules: Rules | None = None,
     community: CardsLike | None = None,
 ) -> Settlement:
-    """Pays a finished hand, from each seat's chips put in and its cards, None if it folded.
+    """Pays a finished hand without playing it, and returns the `Settlement`.
 
-    Side pots, halves, ties, odd chips and rake all follow `rules`. Here seat 0 is all-in for less,
-    with the only low:
+    `put_in[seat]` is the chips that a seat put in, and `hands[seat]` is its cards, or None if it
+    folded. Side pots, split pots, ties, odd chips and rake all follow `rules`. In this example,
+    seat 0 is all-in for less than the others, and has the only low:
 
-    >>> settle([10, 30, 30], ["As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"]).payouts
+    >>> hands = ["As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"]
+    >>> settle([10, 30, 30], hands).payouts
     (15, 55, 0)
     """
     rules = rules_or_default(rules)
@@ -119,6 +121,12 @@ def pay(
     showdown: Showdown,
     take_rake: Callable[[list[int]], Sequence[int]],
 ) -> Settlement:
+    """Works out who gets which chips at the end of a hand, and returns the `Settlement`.
+
+    It returns any uncalled bet, divides the other chips into the main pot and side pots, and awards
+    each pot after rake. `take_rake` is called with the pots' amounts, and returns the rake for
+    each. The arguments are not checked: `settle` is the public form, which checks them.
+    """
     called = called_chips(put_in)
     uncalled = tuple(map(sub, put_in, called))
     amounts, players = cut_pots(called, sorted(showdown.cards))
@@ -134,14 +142,20 @@ def pay(
 
 
 def called_chips(put_in: Sequence[int]) -> list[int]:
-    """Each seat's chips in the pots: the largest total comes down to the second largest."""
+    """Returns each seat's chips in the pots, leaving out a bet that nobody matched.
+
+    For example, totals of [50, 30, 10] give [30, 30, 10].
+    """
     called = list(put_in)
     called[called.index(max(called))] = sorted(called)[-2]
     return called
 
 
 def cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
-    """The main pot and side pots: one for each distinct total of the players still in."""
+    """Returns the amount of each pot and the seats that can win it, the main pot first.
+
+    There is one pot for each distinct total among the `live` seats.
+    """
     amounts, players, so_far = [], [], 0
     *side_levels, top = sorted({called[seat] for seat in live})
     for level in filter(None, side_levels):
@@ -155,18 +169,26 @@ def cut_pots(called: list[int], live: list[int]) -> tuple[list[int], list[tuple[
 
 
 def house_rake(rules: Rules, pots: list[int]) -> list[int]:
+    """Returns the rake that `rules` take from each pot."""
     if not rules.rake_percent:
         return [0] * len(pots)
     return rake_in_turn(pots, rake_rate(rules), rules.rake_cap)
 
 
 def rake_rate(rules: Rules) -> Fraction:
-    """A float stands for the decimal that it prints as, so that 4.1% of 1,000 is 41."""
+    """Returns the rake as an exact fraction of the pot.
+
+    A float is converted through its decimal text, so that 4.1% of 1,000 is exactly 41.
+    """
     return Fraction(str(rules.rake_percent)) / 100
 
 
 def rake_in_turn(pots: list[int], rate: Fraction, cap: int | None = None) -> list[int]:
-    """Each pot pays what brings the rake to `rate` of the pots so far, rounded down."""
+    """Returns the rake for each pot, the main pot first.
+
+    Each pot pays enough to bring the total rake to `rate` of the pots so far, rounded down and
+    limited to `cap`. For example, 10% of pots of 15 and 15 is 1 and then 2.
+    """
     rakes: list[int] = []
     for count in range(1, len(pots) + 1):
         due = int(rate * sum(pots[:count]))
@@ -177,14 +199,14 @@ def rake_in_turn(pots: list[int], rate: Fraction, cap: int | None = None) -> lis
 def _decide(
     rules: Rules, amount: int, rake: int, players: tuple[int, ...], showdown: Showdown
 ) -> Pot:
-    """Each pot is decided among its own players, whatever lows there are in other pots."""
+    """Awards one pot among its own players. A low held by anybody else does not split it."""
     chips = amount - rake
     is_razz = rules.game == "razz"
     shown = [seat for seat in players if seat in showdown.scores]
     high: tuple[int, ...]
     low: tuple[int, ...]
     if not shown:
-        last = (max(players, key=list(showdown.cards).index),)  # the last to hold cards
+        last = (max(players, key=list(showdown.cards).index),)  # the last to muck
         awards = [Award(last[0], chips, None, (), rules.game)]
         high, low = ((), last) if is_razz else (last, ())
     elif is_razz:
@@ -243,7 +265,7 @@ def _odd_chip_order(
 
 
 def _top_card(showdown: Showdown, seat: int, half: Half) -> int:
-    """The place in the deck of a seat's highest own card that can be one of its best five."""
+    """Returns the sort order of the highest card of a seat's own that can be in its best five."""
     own, side = known(showdown.cards[seat] or ()), int(half == "low")
     places = [0]
     for five in combinations(known([*own, showdown.community]), 5):

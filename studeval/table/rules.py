@@ -45,21 +45,27 @@ PRESETS: dict[Preset, dict[str, Any]] = {
 class Rules:
     """The stakes and house rules of fixed-limit stud. Chips are whole numbers.
 
-    - `small_bet`, `big_bet`: the size of a wager on third and fourth street, and after them.
-    - `ante`, `bring_in`: what everybody pays first, and what the worst up card opens with.
+    - `small_bet`: the size of a bet or raise on third and fourth street.
+    - `big_bet`: the size of a bet or raise from fifth street on.
+    - `ante`: what every player pays before the deal.
+    - `bring_in`: the forced bet that the worst door card makes on third street.
     - `game`: "stud8" (hi/lo, eight or better), "stud" (high) or "razz" (low).
     - `bring_in_tie`, `opener_tie`: whether "suit" or "position" decides between equal up cards.
     - `odd_chip`: which tied winner gets a chip that is left over. It goes by the "suit" of the
       best card held, by "position", or by the suit of the top card of the "best_five".
-    - `first_raise`: the bring-in is raised to a small bet ("complete"), or by one ("on_top").
-    - `max_raises`: the cap on a round's raises, or None. `uncapped_heads_up` lifts it for two.
+    - `first_raise`: whether the first raise takes the bring-in up to a small bet ("complete"), or
+      adds a small bet to it ("on_top").
+    - `max_raises`: the most raises allowed in a round, or None for no cap.
+    - `uncapped_heads_up`: whether the cap is lifted in a round that starts with two players.
     - `open_pair`: who may bet double on a pair showing: "nobody", its "holder" or "anyone".
-      None is "anyone" in stud, and otherwise "nobody".
-    - `short_all_in`: it counts as a full wager from "half_bet", or only when "complete".
-    - `free_fold`: whether a player may fold who could check.
-    - `burns`: whether burnt cards bring the community card on sooner.
-    - `show_first`: the last "bettor" on seventh street, or its "opener".
-    - `rake_percent`, `rake_cap`: the house's share of the pot, and its most in a hand.
+      None means "anyone" in stud, and "nobody" in the other games.
+    - `short_all_in`: whether an all-in counts as a full bet or raise once it is half of one
+      ("half_bet"), or only if it is a whole one ("complete").
+    - `free_fold`: whether a player may fold when they could check.
+    - `burns`: whether cards are burnt, so that the community card is needed sooner.
+    - `show_first`: who shows first: the last "bettor" on seventh street, or its "opener".
+    - `rake_percent`: the percentage of the pot that the house takes.
+    - `rake_cap`: the most chips that the house takes from one hand, or None for no limit.
 
     >>> Rules.preset("wsop", game="razz", small_bet=20, big_bet=40).max_raises
     4
@@ -110,33 +116,36 @@ class Rules:
 
     @classmethod
     def preset(cls, name: Preset, **changes: Any) -> "Rules":
-        """A named set of house rules, with any field changed.
+        """Returns a named set of house rules. Keyword arguments override its fields.
 
         The names are "standard", "home", "double-bet", "pokerstars" and "wsop".
         """
         if name not in PRESETS:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
         options = PRESETS[name]
-        if name == "wsop" and changes.get("game") == "stud":  # its hi/lo and razz go by position
+        if name == "wsop" and changes.get("game") == "stud":  # hi/lo and razz use position
             options = options | {"opener_tie": "suit"}
         return cls(**options | changes)
 
     def step(self, street: int) -> int:
-        """The size of a bet or raise, unless it is doubled."""
+        """Returns the size of a bet or raise on `street`, when there is no double bet."""
         return self.small_bet if street < 5 else self.big_bet
 
     def allows_double(self, street: int) -> bool:
-        """Whether an open pair on that street lets anybody bet double."""
+        """Returns whether an open pair on `street` allows a double bet."""
         return street == 4 and self.may_double != "nobody"
 
     @property
     def deep_stack(self) -> int:
-        """The stack given where nobody asks for another: fifty big bets."""
+        """The default stack: fifty big bets, or fifty antes if the ante is larger."""
         return 50 * max(self.big_bet, self.ante)
 
     @property
     def burn_cards(self) -> int:
-        """The cards that seventh street cannot use: one burnt before it, and the deck's last."""
+        """How many cards seventh street cannot use.
+
+        With `burns` there are two: the card burnt before that street, and the deck's last card.
+        """
         return 2 if self.burns else 0
 
     @property
@@ -155,7 +164,7 @@ def rules_or_default(rules: Rules | None) -> Rules:
 
 
 def game_rules(game: Game | None, rules: Rules | None) -> Rules:
-    """For a call that takes a game, or rules, or neither."""
+    """Returns the rules for a function whose `game` and `rules` arguments are both optional."""
     if rules is None:
         return _STANDARD[game_code("stud8" if game is None else game)]
     if game not in (None, rules_or_default(rules).game):
@@ -164,5 +173,5 @@ def game_rules(game: Game | None, rules: Rules | None) -> Rules:
 
 
 def needs_community_card(undealt: int, players: int, rules: Rules) -> bool:
-    """Whether the deck is too short to give each player a seventh card."""
+    """Returns whether the deck is too short to give each player a seventh card."""
     return undealt < players + rules.burn_cards

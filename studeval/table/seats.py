@@ -1,4 +1,4 @@
-"""Checks what a caller gives for each seat: how many there are, their chips and their cards."""
+"""Checks and parses the arguments that have one item for each seat: chips, names and cards."""
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 FixedCards: TypeAlias = Iterable[KnownCardsLike] | Mapping[int, KnownCardsLike]
 
 
-_ENDLESS = 100  # as many seats as are counted
+_ENDLESS = 100  # stop counting seats here, in case the iterable is infinite
 
 
 def _count(seats: list[Any]) -> str:
@@ -55,7 +55,7 @@ def names_by_seat(players: Iterable[str], seats: int) -> tuple[str, ...]:
 def parse_fixed(
     cards: FixedCards | None, community: CardsLike | None, seats: int
 ) -> tuple[list[KnownCards], Card | None]:
-    """Reads the cards that a caller fixes for a deal, by seat."""
+    """Parses the `cards` and `community` arguments of `Hand`."""
     if cards is None and community is None:
         return [], None
     if isinstance(cards, Mapping):
@@ -80,7 +80,7 @@ def parse_deal(
     community: CardsLike | None,
     parse: Callable[[Any], KnownCards] = parse_cards,
 ) -> tuple[list[KnownCards], Card | None]:
-    """Reads each seat's cards and the community card, none of them twice."""
+    """Parses each seat's cards and the community card. Raises `CardError` if a card repeats."""
     cards: list[KnownCards] = []
     try:
         for hand in hands:
@@ -89,7 +89,7 @@ def parse_deal(
         with about(f"seat {len(cards)}"):
             raise
     shared = None if community is None else parse_card(community, "community")
-    if len({shared}.union(*cards)) <= sum(map(len, cards)):  # a card, or else None, is repeated
+    if len({shared}.union(*cards)) <= sum(map(len, cards)):  # a card repeats, or None does
         seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
         check_distinct([*seats, ("the community card", [shared])])
     return cards, shared

@@ -12,7 +12,7 @@ Turns: TypeAlias = tuple[Turn, ...]
 
 
 def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
-    """Only known cards play, and fewer than five are no hand."""
+    """Returns the (high, low) score of the known cards, or (0, 0) if fewer than five are known."""
     playing: Any = cards if community is None else (*cards, community)
     if None in playing:
         playing = known(playing)
@@ -20,7 +20,7 @@ def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
 
 
 class Showdown:
-    """The players still in, in the order that they showed or mucked."""
+    """The cards and scores of the players still in, in the order that they showed or mucked."""
 
     __slots__ = ("cards", "community", "game", "scores")
 
@@ -32,9 +32,13 @@ class Showdown:
         }
 
     def take_turn(self, seat: int, cards: KnownCards, in_pots: Sequence[int] | None) -> None:
-        """Shows a hand. Given each seat's chips in the pots, mucks it if it can win none."""
+        """Shows or mucks a seat's hand.
+
+        `in_pots` is each seat's called chips. If it is given, a hand that can no longer win any pot
+        is mucked.
+        """
         high, low = own = score(cards, self.community, self.game)
-        # A seat's last pot has the fewest rivals, and they are in all its other pots too.
+        # Check only the seat's last pot: the rivals in that one are in all its other pots too.
         for rival, (rival_high, rival_low) in self.scores.items():
             if in_pots and in_pots[rival] >= in_pots[seat]:
                 high = high if high >= rival_high else 0

@@ -1,4 +1,4 @@
-"""What everybody at the table can see of a hand. Hands and views alike read it from here."""
+"""The part of a hand that everybody at the table can see."""
 
 from collections.abc import Sequence
 from operator import sub
@@ -11,6 +11,8 @@ from .showdown import Turns
 
 
 class PublicState:
+    """The base class of hands and views: read-only properties for all that is public."""
+
     __slots__ = (
         "_actor",
         "_bets",
@@ -57,21 +59,21 @@ class PublicState:
 
     @property
     def street(self) -> int:
-        """3 to 7: how many cards a player has to bet on."""
+        """The current street, from 3 to 7. It is the number of cards that each player has."""
         return self._street
 
     @property
     def actor(self) -> int | None:
-        """The seat whose turn it is to bet, if it is anybody's."""
+        """The seat whose turn it is to act, or None if it is nobody's turn."""
         return self._actor
 
     def legal_actions(self) -> tuple[Action, ...]:
-        """What the actor may do, in ascending order. Empty if there is no actor."""
+        """Returns the actor's legal actions in ascending order, or `()` if there is no actor."""
         return self._legal
 
     @property
     def is_over(self) -> bool:
-        """Whether the pots have been paid: at once, if the antes leave nobody to bet."""
+        """Whether the pots have been paid. It is true at once if the antes leave nobody to bet."""
         return self._settlement is not None
 
     @property
@@ -96,24 +98,24 @@ class PublicState:
 
     @property
     def stacks(self) -> tuple[int, ...]:
-        """Each seat's chips behind, with its winnings once the hand is over."""
+        """The chips that each seat has left. Once the hand is over, they include its winnings."""
         return tuple(self._stacks)
 
     @property
     def bets(self) -> tuple[int, ...]:
-        """Each seat's chips on this street."""
+        """The chips that each seat has put in on this street."""
         return tuple(self._bets)
 
     @property
     def put_in(self) -> tuple[int, ...]:
-        """Each seat's chips in the whole hand, the ante and any uncalled bet included."""
+        """Each seat's chips put in during the whole hand, with its ante and any uncalled bet."""
         paid = self._settlement
         behind = map(sub, self._stacks, paid.payouts) if paid else self._stacks
         return tuple(map(sub, self._starting_stacks, behind))
 
     @property
     def pot(self) -> int:
-        """Every chip put in so far. It stays as it was when the hand ends."""
+        """The total of all chips put in so far. It is not reset when the hand ends."""
         return sum(self.put_in)
 
     @property
@@ -122,7 +124,7 @@ class PublicState:
         return self.moves_since(0)
 
     def moves_since(self, count: int) -> tuple[Move, ...]:
-        """`moves[count:]`, in a time that does not grow with the moves before them."""
+        """Returns `moves[count:]`, without the cost of copying the earlier moves."""
         return tuple(self._moves[count:])
 
     @property
@@ -132,10 +134,10 @@ class PublicState:
 
     @property
     def settlement(self) -> Settlement | None:
-        """The pots and who took them, once the hand is over."""
+        """The pots and who won them, or None until the hand is over."""
         return self._settlement
 
     @property
     def payoffs(self) -> tuple[int, ...] | None:
-        """Each seat's net chips, once the hand is over."""
+        """Each seat's net win or loss in chips, or None until the hand is over."""
         return tuple(map(sub, self._stacks, self._starting_stacks)) if self._settlement else None

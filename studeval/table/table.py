@@ -1,4 +1,4 @@
-"""Players and their stacks, from hand to hand."""
+"""`Table`, which keeps players and their stacks from hand to hand."""
 
 from random import Random
 from typing import NamedTuple
@@ -17,10 +17,10 @@ from .seats import FixedCards
 class Player(NamedTuple):
     """Somebody seated at a `Table`.
 
-    - `name`: what they are called.
+    - `name`: the player's name.
     - `seat`: their place at the table. A hand numbers only those who are dealt in.
     - `stack`: their chips, as of the last finished hand.
-    - `sitting_out`: whether they are being dealt out.
+    - `sitting_out`: whether they are left out of new hands.
     """
 
     name: str
@@ -30,9 +30,9 @@ class Player(NamedTuple):
 
 
 class Table:
-    """Keeps up to eight named players and their chips from hand to hand.
+    """A table of up to eight named players, whose chips carry over from hand to hand.
 
-    Nobody comes, goes or adds chips while a hand is being played.
+    Players can sit down, leave or add chips only between hands.
 
     >>> table = Table(Rules(), seed=1)
     >>> table.sit("Ann", 100), table.sit("Bo", 100)
@@ -54,7 +54,7 @@ class Table:
 
     @property
     def rules(self) -> Rules:
-        """The rules of the next hand. Set them between hands, as when the limits rise."""
+        """The rules for the next hand. You can set them between hands, to raise the limits."""
         return self._rules
 
     @rules.setter
@@ -99,7 +99,7 @@ class Table:
         return self._players.pop(self._player(name, "leave").name).stack
 
     def sit_out(self, name: str) -> None:
-        """Keeps a player's seat, but deals them out."""
+        """Leaves a player out of the coming hands. They keep their seat."""
         self._players[name] = self._player(name, "sit out")._replace(sitting_out=True)
 
     def sit_in(self, name: str) -> None:
@@ -117,11 +117,14 @@ class Table:
         cards: FixedCards | None = None,
         community: CardsLike | None = None,
     ) -> Hand:
-        """Starts a hand among those with chips who are not sitting out: see `hand.players`."""
+        """Starts and returns a hand among the players who have chips and are not sitting out.
+
+        `hand.players` says who is in each of the hand's seats.
+        """
         self._between_hands("deal")
         playing = [player for player in self.players if player.stack and not player.sitting_out]
         if len(playing) < 2:
-            raise TableError(f"a hand needs 2 players with chips, and there is {len(playing)}")
+            raise TableError(f"a hand needs 2 players with chips, but the table has {len(playing)}")
         stacks, names = [player.stack for player in playing], [player.name for player in playing]
         self._hand = Hand(self.rules, stacks, self._random, cards, community, players=names)
         return self._hand
@@ -138,6 +141,7 @@ class Table:
             raise TableError(f"cannot {purpose} during a hand: play it out first")
 
     def _collect(self) -> None:
+        """If the current hand is over, copies its final stacks to the players."""
         hand = self._hand
         if hand is not None and hand.is_over:
             for name, stack in zip(hand.players or (), hand.stacks, strict=True):

@@ -17,12 +17,16 @@ PLAY, _LOG, _OBSERVER = (
     np.dtype(_native.struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
 )
 _RAISES_LOGGED = 10  # a log starts with room for the cap, or for this many raises a round
-_FLAGS = np.arange(256)[:, None] >> np.arange(8) & 1 == 1  # by byte and bit
-_NEEDED = 1  # the index of that field of `studeval_space`
+_FLAGS = np.arange(256)[:, None] >> np.arange(8) & 1 == 1  # indexed by byte, then by bit
+_NEEDED = 1  # the index of `needed` in `studeval_space`
 
 
 class Rows:
-    """Every row starts over, with nothing dealt. Hold `lock` while using `c` or `arrays`."""
+    """The arrays that hold a batch's hands, one row for each hand.
+
+    A new row counts as a finished hand, with nothing dealt. Hold `lock` while you use `arrays`, or
+    `c`, which runs the C functions on them.
+    """
 
     def __init__(self, table: BettingTable, size: int, seed: int) -> None:
         cap = table.rules.max_raises
@@ -44,7 +48,7 @@ class Rows:
         self.bind(table, arrays)
 
     def bind(self, table: BettingTable, arrays: _native.PlayArrays) -> None:
-        """Points the C at another table or other arrays."""
+        """Sets the table and the arrays, and passes them to the C code."""
         self.table, self.arrays, self.c = (
             table,
             arrays,
@@ -52,7 +56,7 @@ class Rows:
         )
 
     def __getstate__(self) -> tuple[Any, ...]:
-        with self.lock:  # observers are left out, since they can be worked out again
+        with self.lock:  # observers are left out, since they can be recomputed
             return self.table, self._seed, [array.tobytes() for array in self.arrays[:-1]]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -66,7 +70,7 @@ class Rows:
         self.bind(table, _native.PlayArrays._make([*arrays, None]))
 
     def act(self, actions: NDArray[np.int64]) -> int | None:
-        """Returns the first row whose action is illegal, or None if every row has played."""
+        """Plays an action in each row. Returns the first row whose action is illegal, or None."""
         moves, needed = self.arrays.moves, int(self.arrays.space[_NEEDED])
         if needed > len(moves):
             longer = np.zeros(needed + needed // 4, np.uint8)
@@ -76,13 +80,14 @@ class Rows:
         return row if row < len(actions) else None
 
     def observed(self) -> _native.Plays:
-        """The same as `c`, with the tallies that observations and views need."""
+        """Returns `c`, after allocating the tallies that observations and views need."""
         if self.arrays.observers is None:
             observers = np.zeros(len(self.arrays.plays), _OBSERVER)
             self.bind(self.table, self.arrays._replace(observers=observers))
         return self.c
 
     def hand(self, row: int) -> Hand:
+        """Returns one row as a `Hand`, by replaying its moves on the same deck."""
         play, log, seats = self.arrays.plays[row], self.arrays.logs[row], self.table.seats
         order = play["cards"][:seats].T.ravel()[:DECK].tolist()
         stacks = play["starting_stacks"][:seats].tolist()
@@ -93,5 +98,5 @@ class Rows:
 
 
 def flags(bits: NDArray[np.uint8], count: int) -> NDArray[np.bool_]:
-    """A column of bools for each of the lowest `count` bits."""
+    """Unpacks the lowest `count` bits of each byte into a row of bools."""
     return np.ascontiguousarray(_FLAGS[:, :count]).take(bits, axis=0)

@@ -1,4 +1,4 @@
-"""The formats that are read. Adding one is a file here, and a line in the table."""
+"""The formats that can be read. To add one, write a module here and list it in `FORMATS`."""
 
 from . import acr, pokerstars
 from .phh import reader as phh

@@ -1,4 +1,4 @@
-"""The text that ACR and the rest of the Winning network write."""
+"""The text format of ACR and the other sites of the Winning Poker Network."""
 
 from .site import Site
 from .site_hand import MONEY

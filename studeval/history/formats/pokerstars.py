@@ -1,4 +1,4 @@
-"""The text that PokerStars writes, in English."""
+"""The text format of PokerStars, in English."""
 
 from .site import Site
 from .site_hand import MONEY

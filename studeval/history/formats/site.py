@@ -1,4 +1,4 @@
-"""What poker sites' text has in common: a header for each hand, and then a line for each thing."""
+"""Splits a poker site's text into hands and parses their headers, in the same way for each site."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from .text import Block, Format, Lines, Skipped
 
 _LONGEST_LINE = 1000  # only chat is longer
 _THIRD_STREET, _SUMMARY = "*** 3RD STREET ***", "*** SUMMARY ***"  # compared in upper case
-_HOLE_CARDS = "*** HOLE CARDS ***"  # of hold'em and its kin
+_HOLE_CARDS = "*** HOLE CARDS ***"  # marks hold'em and similar games
 _FIRST_DEALS = _THIRD_STREET, _HOLE_CARDS
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
@@ -35,12 +35,17 @@ _WHEN = re.compile(
 
 
 class Site:
-    """One site's wording, as regular expressions."""
+    """The reader for one site's text, built from regular expressions for that site's wording."""
 
     def __init__(
         self, venue: str, header: str, games: dict[Game, str], seat: str, after_name: str
     ) -> None:
-        """`header` starts a hand and has its `id`. `seat` follows a name and has its `stack`."""
+        """`header` matches the start of a hand, and has a group named `id`.
+
+        `games` matches each game's name in the header. `seat` matches what follows a name in the
+        list of seats, and has a group named `stack`. `after_name` is the text between a player's
+        name and their action, such as ":".
+        """
         self._venue = venue
         self._header = re.compile(header, re.IGNORECASE)
         named = "|".join(f"(?P<{game}>{words})" for game, words in games.items())
@@ -54,10 +59,11 @@ class Site:
         return self._find_header(_tidied(line), (), is_in_a_hand=False) is not None
 
     def _find_header(self, line: str, names: Iterable[str], is_in_a_hand: bool) -> int | None:
-        """Where a header starts. It may follow quoting marks, or a line that was cut off.
+        """Returns the index in `line` where a header starts, or None if there is no header.
 
-        A player may be named like a header. So within a hand, or after other text, it counts only
-        if a date or the stakes follow it and any such name.
+        A header may follow quoting marks, or a line that was cut off. A player's name may look like
+        a header. So within a hand, or after other text, a match counts only if a date or the stakes
+        come after both the match and any such name.
         """
         if "#" not in line or _is_chat(line):
             return None
@@ -72,16 +78,16 @@ class Site:
         return found
 
     def _name_like_a_header(self, line: str) -> str | None:
-        """The player in a line of the seat list, if their lines could be taken for a header."""
+        """Returns the name in a line of the seat list, if it could be mistaken for a header."""
         seat = self._grammar.seat.match(line[:_LONGEST_LINE]) if "#" in line else None
         if seat and self._header.search(f"{seat['name']}{self._after_name} "):
             return seat["name"]
         return None
 
     def _split(self, lines: Lines, file: str) -> Iterator[Block]:
-        """A block for each hand. One whose header is damaged still gets a block, to be reported."""
+        """Yields a block for each hand, even one with a damaged header, so that it is reported."""
         block, is_dealt, is_summed, quoting = None, True, False, ""
-        names: list[str] = []  # of this hand's players, those that look like a header
+        names: list[str] = []  # the names in this hand that look like a header
         for number, raw in lines:
             line = _tidied(raw).removeprefix(quoting).lstrip()
             if not is_dealt and (name := self._name_like_a_header(line)):
@@ -155,7 +161,7 @@ def _is_chat(line: str) -> bool:
 
 
 def _details(header: str, stakes: re.Match[str]) -> dict[str, Any]:
-    """In PHH's names."""
+    """Returns the date, tournament and currency from a header, under PHH's field names."""
     details: dict[str, Any] = {}
     if when := _WHEN.search(header):
         details |= {part: int(when[part]) for part in ("year", "month", "day")}

@@ -1,7 +1,7 @@
-"""Reads the lines of one hand that a site wrote.
+"""Parses the lines of one hand in a poker site's text.
 
-Names may hold anything, so a line is read from its right-hand end and counts only if what is left
-is the name of somebody seated. Whatever else a table prints is noise.
+A player's name may contain anything. So a line is matched from its right-hand end, and counts only
+if the rest of it is the name of a seated player. Other lines that a table prints are ignored.
 """
 
 import re
@@ -48,12 +48,12 @@ _SUMMARY_WIN = _compile(rf" and won ({MONEY})")
 
 
 def _read_cards(text: str) -> list[Card | None]:
-    """A dash stands for a card that was not shown."""
+    """Parses cards, where a dash stands for a card that was not shown."""
     return read_cards(_DASH.sub(UNKNOWN, text))
 
 
 class _Seat:
-    """Amounts are in hundredths, until the hand turns out to have no use for them."""
+    """One player in the hand. Amounts are in hundredths: `SiteHand.record` converts to chips."""
 
     def __init__(self, number: int, stack: int) -> None:
         self.number, self.stack = number, stack
@@ -63,6 +63,8 @@ class _Seat:
 
 
 class SiteHand:
+    """The parser for one hand. Call `read` with each line, and then `record` for the result."""
+
     def __init__(self, block: Block, grammar: "Grammar") -> None:
         self.block, self.grammar = block, grammar
         self.seats: dict[str, _Seat] = {}
@@ -117,7 +119,7 @@ class SiteHand:
                 seat.cards += (None,)
 
     def _check_up_cards(self) -> None:
-        """A site gives every up card, so one that is missing was on a line that was not read."""
+        """Raises if an up card is missing. Sites give them all, so its line must be damaged."""
         for name, seat in self.seats.items() if self.is_dealing else ():
             if None in seat.cards[UP]:
                 raise HistoryError(
@@ -144,7 +146,7 @@ class SiteHand:
         verb = self.grammar.verb.match(line)
         is_deal = line.lower().startswith("dealt to ")
         actor = verb["name"] if verb and verb["name"] in self.seats else None
-        # Unless it is noise about another player, whose name only starts like that.
+        # The line is harmless if it is about another player, whose name starts the same way.
         others = (f"{name} " for name in self.seats if name != actor)
         if (is_deal or actor) and not line.startswith(tuple(others)):
             raise HistoryError(f"cannot read {shortened(line)}")
@@ -165,7 +167,7 @@ class SiteHand:
 
     def _enter(self, seat: _Seat, action: Action, total: int | None) -> None:
         if not seat.cards:
-            raise HistoryError("a player acts who has not been dealt in")
+            raise HistoryError("a player who has not been dealt in acts")
         self._check_up_cards()
         self.entries.append((self.street, seat, action, total, self.block.at or 0))
         if total is not None:
@@ -222,15 +224,18 @@ class SiteHand:
     def _summary_of(self, seat: _Seat, words: str) -> None:
         if not self.showdown.get(seat) and (cards := _SUMMARY_CARDS.match(words)):
             seat.cards = revealed(seat.cards, _read_cards(cards["cards"]))
-        if not seat.won and (win := _SUMMARY_WIN.search(words)):  # some tell of it nowhere else
+        if not seat.won and (win := _SUMMARY_WIN.search(words)):  # some give the win only here
             seat.won = self._hundredths(win[1])
             self.collected["pot"] += seat.won
 
     def _nets(self, seats: list[_Seat]) -> list[int] | None:
-        """Cut off before its summary, a hand still has a result if every pot has been collected."""
+        """Returns each seat's net win, or None if the text gives no result.
+
+        A hand that is cut off before its summary still has a result if every pot was collected.
+        """
         paid = sum(self.collected.values())
         put_in = [seat.put_in for seat in seats]
-        # Where no line gives an uncalled bet back, it went back unsaid, or else with the pot.
+        # If no line returns an uncalled bet, it was returned silently or as part of the pot.
         for spent in [called_chips(put_in), put_in] if len(seats) > 1 else ():
             missing = sum(spent) - paid
             if missing == self.rake or (
@@ -240,7 +245,10 @@ class SiteHand:
         return None if self.rake is None else [seat.won - seat.put_in for seat in seats]
 
     def _bring_in_amount(self, small_bet: int) -> int:
-        """The header has none, and one posted short shows only in what the callers owe."""
+        """Infers the bring-in from the betting, because the header does not give it.
+
+        If the bring-in was posted short, the full amount appears only in the calls.
+        """
         amounts = [0]
         for street, _, action, total, _ in self.entries:
             if street > 3 or action is Action.BET_RAISE or (total or 0) >= small_bet:
@@ -295,7 +303,7 @@ class SiteHand:
 
 
 class Grammar:
-    """The lines of play, as one site and those who convert to its form word them."""
+    """The patterns for the lines of play, as worded by one site and by converters to its format."""
 
     def __init__(self, seat: str, after_name: str) -> None:
         def compiled(*lines: tuple[str, _Handler]) -> list[tuple[re.Pattern[str], _Handler]]:

@@ -1,4 +1,4 @@
-"""What the readers share: a hand's lines, and the cards written in them."""
+"""What the readers of all formats share: the lines of a hand, and the parsing of cards."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Skipped(Enum):
 
 @dataclass(slots=True)
 class Block:
-    """The lines of one hand. A reader keeps `at` and `id` current, for any error to name."""
+    """The lines of one hand. A parser updates `at` (the line) and `id`, for use in errors."""
 
     file: str
     start: int
@@ -54,7 +54,7 @@ class Block:
             self.fail(later.fault, later.at)
 
     def cut(self, line: int) -> None:
-        """Drops the lines from that one on, and whatever was wrong with them."""
+        """Drops the lines from number `line` on, and any fault that was found in them."""
         del self.lines[line - self.start :]
         if len(self.lines) == line - self.start:
             self.characters = sum(map(len, self.lines)) + len(self.lines)
@@ -66,6 +66,7 @@ class Block:
             self.fault, self.at = fault, line
 
     def check(self) -> None:
+        """Raises `HistoryError` if the hand is too long, is not valid text, or has a fault."""
         if self.is_too_long:
             raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
         text = "\n".join(self.lines)
@@ -83,26 +84,26 @@ class Block:
 
 
 class Format(NamedTuple):
-    """One kind of history."""
+    """A file format for hand histories: how to recognise it, split it into hands and parse one."""
 
     name: str
-    recognises: Callable[[str, str], bool]  # a file, from its suffix and any one of its lines
-    split: Callable[[Lines, str], Iterator[Block]]  # the lines of a file of that name, into hands
-    parse: Callable[[Block], Record | Skipped]  # or raises HistoryError
+    recognises: Callable[[str, str], bool]  # takes a file's suffix and any one of its lines
+    split: Callable[[Lines, str], Iterator[Block]]  # takes a file's lines and its name
+    parse: Callable[[Block], Record | Skipped]  # raises HistoryError for a damaged hand
 
 
 def read_cards(text: str) -> list[Card | None]:
-    """Cards in which `??` is one that is not known."""
+    """Parses cards, returning None for each `??`."""
     if text in _BY_NAME:
         return [_BY_NAME[text]]
     names = [text[at : at + 2] for at in range(0, len(text), 2)]
-    if _BY_NAME.keys() >= set(names):  # as programs write them
+    if _BY_NAME.keys() >= set(names):  # the fast path, for cards as programs write them
         return [_BY_NAME[name] for name in names]
     return list(parse_dealt(text))
 
 
 def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
-    """A seat's cards once it has shown some or all of them."""
+    """Returns `dealt`, with its unknown cards filled in from those that the seat has `shown`."""
     if dealt == tuple(shown):
         return dealt
     pairs = list(zip(dealt, shown, strict=False))
@@ -118,6 +119,7 @@ def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
 
 
 def equal_ante(antes: list[int], stacks: tuple[int, ...]) -> int:
+    """Returns the ante. Raises `HistoryError` unless each seat paid it, or its whole stack."""
     ante = max(antes, default=0)
     if any(paid not in (ante, stack) for paid, stack in zip(antes, stacks, strict=True)):
         raise HistoryError("unequal antes are not supported")

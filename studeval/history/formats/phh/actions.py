@@ -14,11 +14,13 @@ _SIMPLE_ACTIONS = {"f": Action.FOLD, "cc": Action.CHECK_CALL, "pb": Action.BRING
 
 
 class Play:
+    """The parser for `actions`. It collects the cards, betting, showdown and comments of a hand."""
+
     def __init__(self, block: Block, seats: int, money: Money, is_ours: bool) -> None:
         self._block, self._money, self._is_ours = block, money, is_ours
         self._seats = {unnamed(seat): seat for seat in range(seats)}
         self._turns: dict[int, bool] = {}
-        self._declined: list[int] = []  # who neither showed nor mucked
+        self._declined: list[int] = []  # the seats that neither showed nor mucked
         self._anchors: list[Anchor] = [("start", 0, 0)]
         self._comments: list[tuple[int, str, bool]] = []
         self.cards: list[KnownCards] = [()] * seats
@@ -27,13 +29,16 @@ class Play:
 
     @property
     def showdown(self) -> tuple[tuple[int, bool], ...]:
-        """Who declines to show loses to any hand that is shown, but outlasts those who muck."""
+        """Each seat's turn at the showdown, as (seat, whether it showed).
+
+        Seats that declined to show come last, so they lose to a shown hand but beat a mucked one.
+        """
         declined = () if self.is_undecided else self._unshown()
         return *self._turns.items(), *((seat, False) for seat in declined)
 
     @property
     def is_undecided(self) -> bool:
-        """Whether several decline to show, and nobody shows."""
+        """Whether several seats declined to show and nobody showed, so that there is no winner."""
         return len(self._unshown()) > 1 and not any(self._turns.values())
 
     def _unshown(self) -> list[int]:
@@ -95,7 +100,7 @@ class Play:
     def _show(self, seat: int, words: list[str]) -> None:
         shown = [] if words == ["-"] else read_cards(" ".join(words))
         self.cards[seat] = revealed(self.cards[seat], shown)
-        # We write a site's winner who shows part of a hand in this way, and that part plays.
+        # In our own files, this is a site's winner who showed part of a hand, which plays.
         if None in shown and not self._is_ours:
             self._declined.append(seat)
         else:

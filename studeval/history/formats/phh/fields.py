@@ -1,4 +1,4 @@
-"""The names that the PHH reader and writer agree on."""
+"""The names of PHH's fields, shared by the reader and the writer."""
 
 from dataclasses import fields
 
@@ -26,7 +26,7 @@ _DESCRIPTIVE = (
 
 
 def is_detail(name: str, value: object, is_our_file: bool) -> bool:
-    """Whether a field passes as it is from a record to the file written from it."""
+    """Returns whether a field is kept in `Record.details`, to be written back unchanged."""
     if name.startswith("_"):
         return not (is_our_file and name in OURS)
     return name in _DESCRIPTIVE and not isinstance(value, dict)

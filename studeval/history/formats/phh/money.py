@@ -1,4 +1,4 @@
-"""Turns a PHH hand's amounts into chips: units of the finest decimal place that any needs."""
+"""Converts a PHH hand's amounts to whole chips. A chip is the finest decimal place needed."""
 
 from collections.abc import Iterable
 from decimal import MAX_PREC, Context, Decimal, InvalidOperation
@@ -11,12 +11,13 @@ MOST_DIGITS = 30  # of an amount, on each side of the point
 
 _TOO_MUCH = 10**MOST_DIGITS
 _EXACT = Context(prec=MAX_PREC)
-_FLOAT_DIGITS = range(15, 18)  # so many are a float's, written out in full
+_FLOAT_DIGITS = range(15, 18)  # a float printed in full has this many digits
 _LEFT_OVER = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
-_SOUND_DIGITS = 12  # of the largest amount, beyond which float arithmetic leaves noise
+_SOUND_DIGITS = 12  # digits of the largest amount to trust; the rest may be float noise
 
 
 def number(text: str) -> int | Decimal:
+    """Parses an amount. Returns NaN if the text is not a number."""
     if text.isdecimal() and len(text) <= MOST_DIGITS:
         return int(text)
     try:
@@ -26,8 +27,10 @@ def number(text: str) -> int | Decimal:
 
 
 class Money:
+    """The size of a chip in one hand, worked out from all of that hand's amounts."""
+
     def __init__(self, amounts: Iterable[Any], is_ours: bool) -> None:
-        """We write every amount to the chip's own place, and with no noise."""
+        """`is_ours` means that studeval wrote the amounts: to the chip's place, and exactly."""
         sound = [a for a in amounts if type(a) is int or (type(a) is Decimal and a.is_finite())]
         decimals = [a for a in sound if type(a) is Decimal]
         if any(_places(a) > MOST_DIGITS and not _is_floats(a) for a in decimals):
@@ -41,7 +44,7 @@ class Money:
             self.places = max(self.places, min(map(_places, decimals), default=0))
         if self.places > MOST_DIGITS:
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
-        # A pot that floats divided in three has no last place, so the result had to be rounded.
+        # An amount such as a third of a pot has no last digit, so the result is only approximate.
         self.is_rounded = self._noise is not None and any(
             _is_floats(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
             for a in decimals
@@ -62,7 +65,7 @@ class Money:
         raise HistoryError(f"{name} must be a number from 0 to 1e{MOST_DIGITS}")
 
     def _meant(self, amount: Decimal) -> Decimal:
-        """0.3 for 0.30000000000000004."""
+        """Rounds off floating-point noise, so that 0.30000000000000004 becomes 0.3."""
         if self._noise and _is_floats(amount):
             return amount.quantize(self._noise, context=_EXACT)
         return amount
@@ -73,6 +76,7 @@ def _places(amount: Decimal) -> int:
 
 
 def _is_floats(amount: Decimal) -> bool:
+    """Returns whether an amount looks like the inexact result of floating-point arithmetic."""
     _, digits, exponent = amount.as_tuple()
     if not (digits[-1] and -50 < int(exponent) < -3):
         return False

@@ -1,4 +1,4 @@
-"""Reads one hand's fields."""
+"""Turns the TOML fields of one PHH hand into a `Record`."""
 
 import re
 from decimal import Decimal
@@ -54,6 +54,8 @@ FORMAT = Format(
 
 
 class _Fields:
+    """A hand's fields, with methods that return a value after checking its type."""
+
     def __init__(self, given: dict[str, Any]) -> None:
         self.given, self.is_ours = given, VERSION_FIELD in given
 

@@ -1,4 +1,8 @@
-"""Cuts a TOML file into hands, a table at a time, so that one's damage cannot hide the next."""
+"""Splits a TOML file into hands, and parses each separately.
+
+A TOML parser rejects a whole file for one error. Splitting at the table headers first means that a
+damaged hand does not lose the others, even if it leaves a string or an array unclosed.
+"""
 
 import re
 from collections import deque
@@ -13,7 +17,7 @@ import tomli  # the compiled form of tomllib, and over twice as fast
 from ..text import Block, Lines
 from .fields import REQUIRED
 
-# Past these, the parser would take gigabytes, or Python's stack.
+# Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
@@ -32,18 +36,20 @@ _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 @dataclass(slots=True)
 class HandBlock(Block):
+    """The lines of one hand, with the fields that were parsed from them."""
+
     fields: dict[str, Any] = field(default_factory=dict)
 
 
 class _Lexer:
-    """Knows whether a line starts inside a string or an array."""
+    """A scanner that tracks whether the next line starts inside a string or an array."""
 
     def __init__(self) -> None:
         self.quotes = ""
         self.depth = 0
 
     def read(self, line: str) -> str | None:
-        """Gives the reason, if the line is past a limit."""
+        """Scans one line. Returns an error message if it exceeds a limit, and otherwise None."""
         if not self.quotes and len(line) <= 2 * MOST_DOTS and not _MARKS.search(line):
             return None
         at = dots = 0
@@ -69,15 +75,15 @@ class _Lexer:
 
 
 class _Table(NamedTuple):
-    """The lines under one header, or those before any."""
+    """A TOML table: the lines under one header, or the lines before the first header."""
 
     path: tuple[str, ...]
     block: HandBlock
-    required: set[str]  # those of a hand's fields that it has
+    required: set[str]  # which of a hand's required fields the table has
 
 
 def split(lines: Lines, file: str) -> Iterator[Block]:
-    """A block for each hand, with its fields loaded. A title, and any other table, is left out."""
+    """Yields a block for each hand, with its fields parsed. Titles and other tables are skipped."""
     hand: _Table | None = None
     for table in _tables(lines, file):
         if hand and _belongs_to(hand, table):
@@ -96,6 +102,7 @@ def starts_a_required_field(line: str) -> bool:
 
 
 def _belongs_to(hand: _Table, table: _Table) -> bool:
+    """Returns whether `table` is a subtable of `hand`, and not the start of something new."""
     if not hand.required:
         return False
     if not hand.path:  # a file of one hand may have others appended to it
@@ -104,9 +111,15 @@ def _belongs_to(hand: _Table, table: _Table) -> bool:
 
 
 def _tables(lines: Lines, file: str) -> Iterator[_Table]:
+    """Yields the file's tables in order.
+
+    A line that looks like a header may be inside a string or an array. That is either valid TOML,
+    or a sign that a damaged hand left one unclosed. The lines from there on are kept in `doubted`.
+    If the table proves to be broken, it is cut at that line, and they are read again as a new
+    table.
+    """
     again: deque[tuple[int, str]] = deque()
     table, lexer = None, _Lexer()
-    # From a line that looks like a header, but is inside a string or an array.
     doubted: list[tuple[int, str]] = []
     while True:
         number, line = again.popleft() if again else next(lines, (0, ""))
@@ -118,7 +131,7 @@ def _tables(lines: Lines, file: str) -> Iterator[_Table]:
         key = None if lexer.quotes or "=" not in line else _FIELD.match(line)
         is_over = not number or (header and not is_inside)
         if table and doubted and (is_over or (key and is_inside) or table.block.is_too_long):
-            # If the TOML is broken, what was left open is its damage, and that was a header.
+            # If the TOML is broken, the doubted line was a real header after all.
             if not is_over or _load(table.block) is None:
                 table.block.cut(doubted[0][0])
                 yield table
@@ -139,7 +152,7 @@ def _tables(lines: Lines, file: str) -> Iterator[_Table]:
         if table:
             table.block.add(line)
             if key:
-                lexer.depth = 0  # no array holds a field, so one that is still open is damage
+                lexer.depth = 0  # a field cannot be in an array, so an open array is damaged
                 table.required.update(REQUIRED.intersection(_keys(key[1])[:1]))
             if reason := lexer.read(line):
                 table.block.fail(f"not valid TOML here: {reason}", number)
@@ -153,6 +166,7 @@ def _keys(path: str) -> tuple[str, ...]:
 
 
 def _load(block: HandBlock) -> dict[str, Any] | None:
+    """Parses a block as TOML. If that fails, records the fault on the block and returns None."""
     if block.fault or block.is_too_long:
         return None
     try:
@@ -179,7 +193,10 @@ def _hands(table: _Table) -> Iterator[HandBlock]:
 def _hands_within(
     name: str, value: Any, is_root: bool = False
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Mostly there is one, under its header. Inline tables and dotted keys can make many."""
+    """Yields the name and fields of each hand in a parsed TOML value.
+
+    A table usually holds one hand, but inline tables and dotted keys can put many in it.
+    """
     if isinstance(value, dict):
         # Another table may happen to use one of a hand's names.
         needed = 1 if is_root or name.isdecimal() or "variant" in value else 2

@@ -38,10 +38,11 @@ _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
     """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched.
 
-    A hand is written with every card that it knows, including folded and mucked ones. Pass
-    `hand.view(seat)` in its place to write only the cards that one seat saw.
+    A hand is written with every card that it knows, including folded and mucked ones. To write only
+    the cards that one seat saw, pass `hand.view(seat)` instead of the hand.
 
-    >>> hand = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"], players=["Ann", "Bo"])
+    >>> cards, names = ["As2s3d", "KhKd9c"], ["Ann", "Bo"]
+    >>> hand = Hand(Rules(), [100, 100], cards=cards, players=names)
     >>> history.write_phh(hand.view(1), "hand.phh")
     >>> record = next(history.read("hand.phh"))
     >>> record.players, [format_cards(cards) for cards in record.cards]
@@ -58,7 +59,7 @@ def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
 
 
 def append_phh(hand: Writable, number: int, path: PathLike) -> None:
-    """Stores a file's hands one at a time, counting from 1. Each reaches the disk at once."""
+    """Adds hand `number` to a file, and writes it to disk at once. Hand 1 starts a new file."""
     if number == 1:
         write_phh(hand, path)
     else:
@@ -66,7 +67,7 @@ def append_phh(hand: Writable, number: int, path: PathLike) -> None:
 
 
 def _entry(hand: Writable, number: int, path: PathLike) -> bytes:
-    """The text of a file's first hand, second hand, and so on."""
+    """Returns the bytes to write for the file's hand `number`, counting from 1."""
     if not isinstance(hand, Writable):
         raise TypeError(f"write_phh takes Hands and Views, not {type(hand).__name__}")
     is_alone = Path(path).suffix.lower() == ".phh"
@@ -80,7 +81,7 @@ def _entry(hand: Writable, number: int, path: PathLike) -> bytes:
 
 
 def _encoded(hand: Writable, table: str | None) -> bytes:
-    """It is read back first, so that nothing is stored that `read` would refuse."""
+    """Returns a hand as TOML. It is parsed again here, so that `read` is sure to accept it."""
     text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
     for block in FORMAT.split(enumerate(text.split("\n"), 1), ""):
         FORMAT.parse(block)
@@ -123,7 +124,7 @@ def _fields(hand: Writable) -> dict[str, Any]:
     symbol = (
         fields.pop("currency_symbol") if len(str(fields.get("currency_symbol", ""))) > 1 else None
     )
-    # Another program's hand reads the same without our fields, so where names clash, its own stay.
+    # If another program's field has one of our names, keep it and omit ours, which are optional.
     if OURS.isdisjoint(fields):
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
         fields |= {LONG_SYMBOL: symbol} if symbol else {}
@@ -131,7 +132,7 @@ def _fields(hand: Writable) -> dict[str, Any]:
 
 
 def _dealt_in(hand: Writable) -> list[int]:
-    """PHH has no empty seats, so its players are these seats in order."""
+    """Returns the seats that were dealt in. They are PHH's players, as PHH has no empty seats."""
     return [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
 
 
@@ -158,7 +159,7 @@ def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool
 
 
 def _events(hand: Writable) -> list[events.Event]:
-    """With any cards of this street that were dealt out of turn, which `hand.events` holds back."""
+    """Returns `hand.events`, plus any cards that it omits because they were dealt out of turn."""
     told = list(hand.events)
     if hand.actor is None and not hand.is_over:
         cards = hand.known_cards if isinstance(hand, View) else hand.cards
@@ -179,7 +180,7 @@ def _actions(
         lines[anchor, met[anchor]] = [action]
     group = next(iter(lines.values()))
     for anchor, nth, text, is_apart in commentary:
-        # One whose own action is not written, such as an idle check, follows the one before it.
+        # If a comment's action is not written (an idle check), it follows the previous comment.
         group, has_action = lines.get((anchor, nth), group), (anchor, nth) in lines
         if has_action and not is_apart and len(group) == 1 and "#" not in group[0]:
             group[0] += f" {text}"
