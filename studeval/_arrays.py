@@ -1,4 +1,4 @@
-"""Takes a caller's array as it is meant, where `np.asarray` alone would change its meaning."""
+"""Converts and checks array arguments, in cases where `np.asarray` would change their meaning."""
 
 from contextlib import suppress
 from itertools import chain
@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from ._checks import as_int, check_unmasked, in_order, is_masked
 from .errors import StudevalError
 
-_DEEPEST = 32  # NumPy's own limit, and the end of a list that holds itself
+_DEEPEST = 32  # NumPy's own limit, which also stops a list that contains itself
 
 
 def as_array(value: Any, name: str) -> NDArray[Any] | None:
-    """An array for an array, a frame or even lists of ints. None for what needs reading by item.
+    """Converts an array, a data frame or rectangular lists of ints to an array.
 
-    NumPy would drop a mask, read True among ints as 1, and pad all text to the longest.
+    Returns None for anything else, which the caller must parse item by item. NumPy would drop a
+    mask, read True among ints as 1, and pad all text to the longest.
     """
     check_unmasked(value, name)
     if hasattr(value, "__array__") or isinstance(value, memoryview):
@@ -41,7 +42,10 @@ def _holds_only_ints(nest: Any) -> bool:
 
 
 def int_array(value: Any, name: str) -> NDArray[Any]:
-    """Integers of any width, or Python's own as objects. Anything else is refused by its place."""
+    """Returns an array of integers, or raises `TypeError` saying where a non-integer is.
+
+    The dtype is any integer type, or `object` with Python ints.
+    """
     array = value if type(value) is np.ndarray else as_array(value, name)
     if array is None:
         _check_unmasked_within(value, name)
@@ -66,7 +70,7 @@ def _check_unmasked_within(nest: Any, name: str) -> None:
 
 
 def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
-    """Ints are refused: 0 and 1 could be seats."""
+    """Returns an array of bools. Ints are rejected, because 0 and 1 could be seat numbers."""
     if type(value) is np.ndarray and value.dtype == bool:
         return value
     _check_unmasked_within(value, name)
@@ -78,7 +82,7 @@ def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
 
 
 def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
-    """Contiguous integers of that kind. One that does not fit becomes the greatest that does."""
+    """Converts to a contiguous array of `kind`. A value that does not fit becomes its maximum."""
     surely_fits = kind is np.int64 and array.dtype.kind == "i"  # quicker to see than can_cast
     if not (surely_fits or np.can_cast(array.dtype, kind)) and array.size:
         limits = np.iinfo(kind)
@@ -90,20 +94,20 @@ def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
 
 
 def rows_of(array: NDArray[Any], part: slice) -> NDArray[Any]:
-    """Some rows, counted through all the leading axes. No more than those is ever copied."""
+    """Returns a slice of rows, with the leading axes flattened. At most those rows are copied."""
     if array.ndim == 2 or array.flags.c_contiguous:
         return array.reshape(-1, array.shape[-1])[part]
     return array[np.unravel_index(np.arange(part.start, part.stop), array.shape[:-1])]
 
 
 def place(index: tuple[SupportsIndex, ...]) -> str:
-    """An item's place in an array, whose second axis is taken to be the seats."""
+    """Formats an index for an error message, as in "row 3, seat 1"."""
     axes = ("row", "seat", *["index"] * len(index))
     return ", ".join(f"{axis} {at}" for axis, at in zip(axes, index, strict=False))
 
 
 def check_out(out: Any, dtype: type, shape: tuple[int, ...]) -> None:
-    """Refuses an array that C cannot fill."""
+    """Raises unless `out` is an array of this dtype and shape that C can write to."""
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         kind = getattr(out, "dtype", type(out).__name__)
         raise TypeError(f"out must be an array of {np.dtype(dtype)}, not {kind}")

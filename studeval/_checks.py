@@ -1,4 +1,4 @@
-"""Checks of what callers pass, and the wording of complaints about it."""
+"""Checks of arguments, and helpers for wording their error messages."""
 
 import operator
 import sys
@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 
 
 class about:
-    """Starts any complaint about cards in the block with where they are, such as `seat 2`."""
+    """A context manager that prefixes card, range and type errors with a place, like `seat 2`."""
 
     __slots__ = ("_place",)  # a class, since a generator would take three times as long
 
@@ -26,12 +26,15 @@ class about:
 
 
 def shortened(text: str) -> str:
-    """Somebody's text, quoted for a one-line message."""
+    """Quotes a user's text for an error message, truncated to 60 characters."""
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
 def as_int(value: Any) -> int | None:
-    """`value` as a plain int, if it is an integer of any library. A truth value is not."""
+    """Converts an integer from any library to a plain int.
+
+    Returns None for anything else, including a bool.
+    """
     if type(value) is int:
         return value
     if type(value).__name__.startswith("bool") or is_masked(value):
@@ -49,7 +52,7 @@ def whole_number(
     most: int | None = None,
     error: type[StudevalError] = StudevalError,
 ) -> int:
-    """Returns `value` as a plain int, or raises `error` naming it."""
+    """Returns `value` as a plain int, or raises `error` if it is not an integer in range."""
     number = as_int(value)
     if number is None:
         raise error(f"{name} must be a whole number, not {value!r}")
@@ -60,7 +63,7 @@ def whole_number(
 
 
 def is_masked(value: Any) -> bool:
-    """Whether it is a NumPy masked array that hides anything."""
+    """Whether `value` is a NumPy masked array with any masked item."""
     return hasattr(value, "recordmask") and sys.modules["numpy.ma"].is_masked(value)
 
 
@@ -70,7 +73,7 @@ def check_unmasked(value: Any, name: str) -> None:
 
 
 def in_any_order(items: Iterable[Item], name: str) -> Iterable[Item]:
-    """Refuses a container that a loop would misread."""
+    """Returns `items`, or raises `TypeError` if iterating would misread them, as with a dict."""
     if isinstance(items, Mapping):
         raise TypeError(f"{name} cannot be a {type(items).__name__}: list its values, in order")
     if hasattr(items, "columns"):  # a loop would give the columns' labels
@@ -80,7 +83,7 @@ def in_any_order(items: Iterable[Item], name: str) -> Iterable[Item]:
 
 
 def in_order(items: Iterable[Item], name: str) -> Iterable[Item]:
-    """The same, where an item's place says what it is, as with seats and rows."""
+    """Like `in_any_order`, but also rejects unordered containers. Use it for seats and rows."""
     if type(items) is list or type(items) is tuple:
         return items
     if isinstance(items, str | bytes | bytearray) or not isinstance(items, Iterable):

@@ -6,7 +6,7 @@ Kind = TypeVar("Kind", bound=type)
 
 
 def with_field_docs(kind: Kind) -> Kind:
-    """Gives each field its line of the class's docstring, which reads "- `name`: meaning"."""
+    """A class decorator that copies each "- `name`: meaning" docstring line to that field."""
     for line in (kind.__doc__ or "").splitlines():
         name, _, meaning = line.strip().removeprefix("- `").partition("`: ")
         if meaning:

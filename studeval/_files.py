@@ -1,4 +1,4 @@
-"""Writes files without ever leaving half of what was to be written."""
+"""Writes files so that a failure never leaves one half written."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 @contextmanager
 def replacing(target: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `target` only once it is whole."""
+    """Yields a temporary file that replaces `target` only if the block finishes without error."""
     path = Path(target).resolve()
     draft = path.with_name(f".studeval-{os.urandom(8).hex()}")
     try:
@@ -33,7 +33,7 @@ def replacing(target: PathLike) -> Iterator[BinaryIO]:
 
 
 def append(target: PathLike, data: bytes) -> None:
-    """Adds all of `data` to a file and waits until it is on the disk, or else adds none of it."""
+    """Appends `data` to a file and syncs it to disk. On failure, the file is left as it was."""
     size = Path(target).stat().st_size
     try:
         with Path(target).open("ab") as file:

@@ -1,4 +1,4 @@
-"""A mapping for results, which nobody can change and which is still a dict to `json` and `==`."""
+"""A read-only dict for results. It subclasses `dict` so that `json` and `==` work as usual."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -7,6 +7,8 @@ Value = TypeVar("Value")
 
 
 class FrozenDict(dict[Key, Value]):
+    """A hashable dict that raises `TypeError` on any attempt to change it."""
+
     __slots__ = ()
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:

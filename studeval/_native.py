@@ -1,4 +1,4 @@
-"""The C core as plain Python functions. No other module touches `ffi` or `lib`."""
+"""Wraps the C core in plain Python functions. No other module touches `ffi` or `lib`."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -40,12 +40,12 @@ def _check(status: int) -> None:
 
 
 def address(function: str) -> int:
-    """Where a C function is, for callers that go round cffi."""
+    """Returns the address of a C function, for callers that bypass cffi."""
     return int(ffi.cast("uintptr_t", ffi.addressof(lib, function)))
 
 
 def struct_layout(name: str) -> Any:
-    """A C type as `numpy.dtype` takes it, so that no layout is copied by hand."""
+    """Describes a C type in the form that `numpy.dtype` takes, so no layout is copied by hand."""
 
     def described(kind: Any) -> Any:
         shape: tuple[int, ...] = ()
@@ -71,7 +71,7 @@ _data = partial(ffi.from_buffer, ffi.typeof("void *"))
 
 
 def _pointer(array: Any) -> Any:
-    """The same, or NULL for None."""
+    """Returns a pointer to a contiguous array's data, or NULL for None."""
     return ffi.NULL if array is None else _data(array)
 
 
@@ -82,12 +82,12 @@ def evaluate(cards: Sequence[int], game: str) -> tuple[int, int]:
 
 
 def pick_five(cards: bytes, score: int, half: int) -> tuple[int, ...]:
-    """The cards that make that score, which must be the hand's own."""
+    """Returns the five cards that make `score`, which must be the hand's score for that half."""
     return tuple(lib.studeval_pick_five(cards, len(cards), score, half).to_bytes(5, "little"))
 
 
 def ranks_of(score: int, half: int) -> list[int]:
-    """The five ranks that make a score, the most telling first."""
+    """Returns the five ranks that make a score, the most significant first."""
     return [lib.studeval_five_ranks(score, half) >> 4 * place & 15 for place in range(5)]
 
 
@@ -114,11 +114,11 @@ def fastest_kernel() -> Kernel:
     return kernel
 
 
-_evaluate_rows = lib.studeval_evaluate_rows  # to look it up takes a twentieth of a small call
+_evaluate_rows = lib.studeval_evaluate_rows  # looked up once: a lookup is 5% of a small call
 
 
 def evaluate_rows(game: int, kernel: int, cards: Any, high: Any, low: Any) -> int:
-    """Scores contiguous rows of uint8 or int64. Returns how many precede a bad one."""
+    """Scores contiguous uint8 or int64 rows. Returns how many were scored before any bad row."""
     done: int = _evaluate_rows(
         _data(cards),
         cards.itemsize,
@@ -162,7 +162,7 @@ def _c_deals(deals: DealArrays) -> Any:
 
 
 def settle_rows(deals: DealArrays, table: bytes, put_in: Any, payouts: Any) -> int:
-    house = _data(table)  # it is a table's first field
+    house = _data(table)  # the house rules are a table's first field
     done: int = lib.studeval_settle_rows(_c_deals(deals), house, _data(put_in), _data(payouts))
     return done
 
@@ -182,7 +182,7 @@ def sample_rows(
 
 
 def played(table: bytes, deck: bytes, stacks: Sequence[int], actions: Iterable[int]) -> bytes:
-    """Returns the `studeval_play` that is dealt from a deck and has had those actions."""
+    """Deals a `studeval_play` from `deck`, plays `actions` on it, and returns it."""
     rules, play = _pointer(table), ffi.new("studeval_play *")
     _check(lib.studeval_deal_deck_with_stacks(rules, play, deck, stacks))
     for action in actions:
@@ -210,7 +210,10 @@ class PlayArrays(NamedTuple):
 
 
 class Plays:
-    """The calls of rows.h on one batch. They release the GIL, so the caller must hold a lock."""
+    """The functions of rows.h, bound to one batch.
+
+    They release the GIL, so the caller must hold a lock.
+    """
 
     def __init__(self, table: bytes, seed: int, arrays: PlayArrays) -> None:
         self._alive = table, arrays
@@ -289,7 +292,7 @@ class Holdings(NamedTuple):
 
     @property
     def cards(self) -> int:
-        """How many each holding has."""
+        """The number of cards in each holding."""
         return int(self.holdings[0]).bit_count()
 
 
@@ -312,7 +315,7 @@ class Spot(NamedTuple):
         return is_named or any(part.seats.bit_count() > 1 for part in self.ranges)
 
     def undivided(self) -> "Spot":
-        """The same deals, with no subtotals by holding or by next card."""
+        """Returns this spot without subtotals by holding or by next card."""
         ranges = tuple([part._replace(is_own=False) for part in self.ranges])
         return self._replace(ranges=ranges, next_card=None, by_holding=False)
 
@@ -368,7 +371,7 @@ class Tally(bytes):
 
 
 class Sums(NamedTuple):
-    """All that one task found."""
+    """The results of one counting or sampling task."""
 
     deals: int
     tallies: list[Tally]  # by seat
@@ -385,7 +388,7 @@ class Sums(NamedTuple):
 
 
 class _SpotInC:
-    """A `studeval_spot`, with the memory that it points into and that results go to."""
+    """A `studeval_spot`, with the memory that it points to and the buffers for its results."""
 
     def __init__(self, spot: Spot) -> None:
         seats, count = len(spot.named), len(spot.ranges)
@@ -432,7 +435,7 @@ def chains_worth(spot: Spot, chains: int) -> float:
 
 
 def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
-    """Tallies each (stream, number of deals)."""
+    """Samples each (stream, number of deals) in `streams`, and returns the totals."""
     in_c, sampled = _SpotInC(spot), 0
     for stream, deals in streams:
         lib.studeval_sample(in_c.spot, seed, stream, deals, in_c.tallies)
@@ -441,7 +444,10 @@ def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
 
 
 def count(spot: Spot, groups: Sequence[Groups], piece: Piece) -> Sums:
-    """Its deals are counted only once over all the pieces, in those that tally seat 0."""
+    """Counts one piece of an exact count.
+
+    Only pieces that tally seat 0 report their deals, so that the total includes each deal once.
+    """
     in_c = _SpotInC(spot)
     c_groups = [(len(each.dealt), each.drawn, *map(_pointer, each[1:])) for each in groups]
     deals = lib.studeval_count(in_c.spot, c_groups, [piece], in_c.tallies)

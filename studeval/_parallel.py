@@ -1,4 +1,4 @@
-"""Runs a job's tasks here, on threads or on the caller's executor, with results in order."""
+"""Runs tasks in the calling thread, on a thread pool or on an executor, with results in order."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ._checks import whole_number
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-Progress: TypeAlias = Callable[[int, int], object]  # told the work done, and the work in all
+Progress: TypeAlias = Callable[[int, int], object]  # called as progress(done, total)
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -24,7 +24,7 @@ _GLANCE = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no limit
 
 
 def thread_count(threads: int | None) -> int:
-    """None is every core that the process may use. More than that would never help."""
+    """Returns how many threads to use: at most one for each usable core, or all if None."""
     if type(threads) is int and threads == 1:
         return 1
     threads = None if threads is None else whole_number(threads, "threads", 1)
@@ -39,7 +39,7 @@ def run(
     threads: int = 1,
     executor: Executor | None = None,
 ) -> Iterator[Iterator[Result]]:
-    """Gives the results. However the block is left, tasks that have not begun are cancelled.
+    """Yields an iterator of `work(task)` for each task. Leaving the block cancels unstarted tasks.
 
     Tasks must be short: Python notices Ctrl-C only between them.
     """
@@ -65,7 +65,10 @@ def run(
 
 
 def _once(job: bytes, work: Callable[[Task], Result], task: Task) -> Result:
-    """To Dask, equal calls are one, with one error and one cancellation. `job` tells them apart."""
+    """Calls `work(task)`, with a `job` argument that makes the call unique.
+
+    Dask merges equal calls, so two jobs would otherwise share their errors and cancellations.
+    """
     return work(task)
 
 
@@ -76,6 +79,7 @@ def _share(
     backlog: int,
     turns_here: Iterator[bool],
 ) -> Generator[Result, None, None]:
+    """Yields results in order. A task runs in the calling thread when `turns_here` yields True."""
     pending: deque[tuple[Task, Future[Result] | None]] = deque()
 
     def next_result() -> Result:

@@ -1,4 +1,4 @@
-"""What a seed may be, and the randomness that comes of it."""
+"""Converts each accepted kind of seed to bytes, and those bytes to a 64-bit number."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ Seed: TypeAlias = "SupportsIndex | Random | Generator | None"
 
 
 def seed_key(seed: Seed) -> bytes:
-    """The bytes that a seed stands for. A generator moves on."""
+    """Converts a seed to bytes. If the seed is a random generator, this advances it."""
     if type(seed) is int:
         return b"%x" % seed
     if seed is None:
@@ -32,5 +32,5 @@ def seed_key(seed: Seed) -> bytes:
 
 
 def seed_number(key: bytes) -> int:
-    """Sixty-four random bits, from which the key cannot be worked out."""
+    """Hashes a key to 64 bits, from which the key cannot be recovered."""
     return int.from_bytes(shake_128(b"number " + key).digest(8), "little")

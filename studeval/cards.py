@@ -1,4 +1,4 @@
-"""Cards and games: reading and naming cards, and which are dealt down.
+"""Parses and formats cards, and defines the games and which cards are dealt face down.
 
 A card is `rank * 4 + suit`: 0 is 2c and 51 is As.
 """
@@ -24,16 +24,16 @@ MOST_SEATS = 8
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 DECK = 52
-MOST_CARDS = 7  # that a seat is dealt
+MOST_CARDS = 7  # the most cards that one seat is dealt
 STREETS = range(3, MOST_CARDS + 1)  # each is named for the cards that a seat has by then
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
-UP = slice(2, 6)  # of a seat's cards in the order dealt. The two before and the one after are down.
+UP = slice(2, 6)  # which of a seat's cards, in the order dealt, are face up
 MOST_UP = UP.stop - UP.start
 SEPARATORS = r"""\s,;|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
-_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # less the emoji selectors
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 
 set_letters(RANKS, SUITS)
@@ -48,27 +48,27 @@ def game_code(game: str) -> int:
 
 
 def plain_spelling(text: str) -> str:
-    """Spells cards one way: in lower case, with letters for suit symbols and `t` for 10."""
+    """Normalises card text: lower case, letters for suit symbols, and `t` for 10."""
     return text.translate(_SYMBOLS).lower().replace("10", "t")
 
 
 def rank_of(card: Card) -> int:
-    """0 for a deuce, up to 12 for an ace."""
+    """Returns a card's rank, from 0 for a deuce to 12 for an ace."""
     return card >> 2
 
 
 def suit_of(card: Card) -> int:
-    """0 to 3: clubs, diamonds, hearts, spades."""
+    """Returns a card's suit: 0 to 3 for clubs, diamonds, hearts and spades."""
     return card & 3
 
 
 def ace_low(card: Card) -> int:
-    """A card's place in the deck when aces come first."""
+    """Returns a sort key that puts aces below deuces."""
     return (card + len(SUITS)) % DECK
 
 
 def is_up(place: int) -> bool:
-    """Whether a seat's card at that place, from 0, is dealt face up."""
+    """Whether the card at this index of a seat's cards is dealt face up."""
     return UP.start <= place < UP.stop
 
 
@@ -77,7 +77,7 @@ def down_cards(cards: KnownCards) -> KnownCards:
 
 
 def face_down(up_cards: KnownCards, count: int) -> KnownCards:
-    """A seat's `count` cards as the others see them."""
+    """Returns a seat's `count` cards as opponents see them, with None for each down card."""
     return ((None,) * UP.start + up_cards + (None,))[:count]
 
 
@@ -86,14 +86,14 @@ def known(cards: Iterable[Card | None]) -> list[Card]:
 
 
 def card_items(cards: Any) -> Iterable[Any]:
-    """The texts and ints that some cards were given as."""
+    """Returns a cards argument as an iterable, wrapping a single string or int in a list."""
     if isinstance(cards, str) or not isinstance(cards, Iterable) or getattr(cards, "ndim", 1) == 0:
         return [cards]
     return in_any_order(cards, "cards")
 
 
 def parse_cards(cards: CardsLike) -> Cards:
-    """Reads text, ints or card names as a tuple of different cards.
+    """Parses text, ints or card names into a tuple of distinct cards.
 
     A card is `rank * 4 + suit`, with ranks 23456789TJQKA and suits cdhs: 0 is 2c and 51 is As.
     An unreadable or repeated card raises `CardError`.
@@ -113,7 +113,7 @@ def parse_cards(cards: CardsLike) -> Cards:
 
 
 def parse_dealt(cards: KnownCardsLike) -> KnownCards:
-    """Reads a seat's cards in the order dealt, where None or `??` is one that was not seen."""
+    """Parses a seat's cards in the order dealt. None or `??` is a card that was not seen."""
     if isinstance(cards, set | frozenset) and len(cards) > 1:
         raise TypeError("cards in the order dealt cannot be a set, which has no order")
     dealt: list[Card | None] = []
@@ -124,7 +124,7 @@ def parse_dealt(cards: KnownCardsLike) -> KnownCards:
             dealt += [None] if part is None else parse_cards([part])
         if len(dealt) > DECK:
             raise CardError("there are more cards than the deck has")
-    parse_cards(known(dealt))  # none twice
+    parse_cards(known(dealt))  # raises if a card is repeated
     return tuple(dealt)
 
 
@@ -136,7 +136,7 @@ def parse_card(card: CardsLike, role: str = "a card") -> Card:
 
 
 def format_cards(cards: KnownCardsLike, separator: str = "") -> str:
-    """Names cards, as in `As2d`. An unseen card, None, is `??`.
+    """Formats cards as text, such as `As2d`. None, an unseen card, is written `??`.
 
     >>> format_cards([51, None, 0], " ")
     'As ?? 2c'
@@ -148,7 +148,7 @@ def format_cards(cards: KnownCardsLike, separator: str = "") -> str:
 
 
 def check_distinct(holders: Iterable[tuple[str, Iterable[Card | None]]]) -> None:
-    """Refuses a card that two holders share. Each comes with its name, for the message."""
+    """Raises `CardError` if a card appears twice among these (holder's name, cards) pairs."""
     seen: dict[Card, str] = {}
     for holder, cards in holders:
         for card in cards:

@@ -1,8 +1,8 @@
-"""Everything that studeval raises for bad input, besides TypeError."""
+"""The exceptions that studeval raises for bad input, besides `TypeError`."""
 
 
 class StudevalError(ValueError):
-    """The base of studeval's errors."""
+    """The base class of studeval's errors."""
 
 
 class CardError(StudevalError):
@@ -10,7 +10,7 @@ class CardError(StudevalError):
 
 
 class RulesError(StudevalError):
-    """A game, a rule or a stake makes no sense."""
+    """A game, a rule or a stake is invalid."""
 
 
 class TableError(StudevalError):
@@ -26,13 +26,14 @@ class RangeError(StudevalError):
 
 
 class EquityError(StudevalError):
-    """A spot cannot be dealt, or not worked out in the way asked."""
+    """The cards cannot be dealt as given, or their equity cannot be computed in the way asked."""
 
 
 class HistoryError(StudevalError):
-    """A hand history is damaged, or not in a format that is read.
+    """A hand history is damaged, or in an unsupported format.
 
-    It has the `cause`, the `file` and the `line`, which is None if it is the whole file.
+    `cause` says what is wrong, and `file` and `line` say where. `line` is None if the error is
+    about the whole file.
     """
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
@@ -45,7 +46,10 @@ class HistoryError(StudevalError):
 
 
 class BotError(StudevalError):
-    """A bot raised an exception or played an illegal action. A match with `seed` repeats it."""
+    """A bot raised an exception or played an illegal action.
+
+    To reproduce it, run the match again with this error's `seed`.
+    """
 
     def __init__(self, message: str, seed: int) -> None:
         super().__init__(message, seed)

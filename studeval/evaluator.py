@@ -47,14 +47,14 @@ _BY_SETS = {
 
 @with_field_docs
 class Five(NamedTuple):
-    """The five cards that play for one half, the most telling first.
+    """The five cards that play for one half of the pot, the most significant first.
 
-    Fives compare and hash by strength alone: the greater wins, and suits break no tie. A high is
-    never equal to a low, and the two cannot be put in order.
+    Fives compare and hash by strength alone: the greater wins, and suits never break a tie. A high
+    is never equal to a low, and comparing the two with `<` or `>` raises `TypeError`.
 
-    - `rank`: the score, as `evaluate` gives it.
+    - `rank`: the score, as `evaluate` returns it.
     - `cards`: the five cards.
-    - `name`: as players say it, such as "pair of kings" or "6-4-3-2-A".
+    - `name`: the hand as players say it, such as "pair of kings" or "6-4-3-2-A".
     """
 
     rank: int
@@ -68,7 +68,7 @@ class Five(NamedTuple):
 
     def _lead(self, other: object) -> int:
         if not isinstance(other, Five) or type(other) is not type(self):
-            raise TypeError(f"{self.name} can be set only against a Five of the same half")
+            raise TypeError(f"{self.name} can be compared only with a Five of the same half")
         return self.rank - other.rank
 
     def __eq__(self, other: object) -> bool:
@@ -124,7 +124,7 @@ def parse_hand(cards: CardsLike) -> Cards:
 
 
 def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
-    """The best five of five to seven cards, for each half that scores.
+    """Returns the best high and the best low that five to seven cards make.
 
     `game` is "stud8" (high, and a low of eight or better), "stud" (high) or "razz" (any low).
 
@@ -146,10 +146,11 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
 
 
 def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
-    """Ranks one to four up cards among boards of that size, from 1: the greatest opens.
+    """Ranks one to four up cards. Among boards of one size, the greatest result acts first.
 
-    So of single cards it is the worst, which must bring it in, and suits break ties. From two
-    cards on it is the best, where draws and suits count for nothing.
+    With one card, the greatest is the worst door card, which must post the bring-in, and suits
+    break ties. With two or more, it is the best board, ignoring draws and suits. Results start at
+    1.
 
     >>> rank_board("9c 9d") > rank_board("As Ks")
     True
@@ -171,7 +172,7 @@ def _name_of_low(score: int) -> str:
 
 
 def _high_name(category: str, ranks: Sequence[int]) -> str:
-    """The most telling rank comes first."""
+    """Names a high from its category and its ranks, the most significant first."""
     first, third, fourth = (_RANK_WORDS[ranks[i % len(ranks)]] for i in (0, 2, 3))
     match category:
         case "high card":
@@ -196,7 +197,7 @@ def _low_name(ranks: Iterable[int]) -> str:
 
 
 def name_so_far(cards: Cards, game: Game) -> str:
-    """Three to seven cards as a player would put it, with any draw to a low."""
+    """Describes three to seven cards as a player would, including any draw to a low."""
     high, low = best_five(cards, game) if len(cards) >= 5 else (None, None)
     names = [] if game == "razz" else [high.name if high else _short_high_name(cards)]
     top = RANKS.index("8" if game == "stud8" else "K")
@@ -212,7 +213,7 @@ def name_so_far(cards: Cards, game: Game) -> str:
 
 
 def _short_high_name(cards: Cards) -> str:
-    """Under five cards there is no straight or flush."""
+    """Names the high of fewer than five cards, which cannot be a straight or a flush."""
     counts = Counter(map(rank_of, cards))
     telling = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
     sets = tuple(count for count in counts.values() if count > 1)
@@ -227,5 +228,5 @@ def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int
     return _native.evaluate(parse_hand(cards), game)
 
 
-_evaluate_anything.__qualname__ = "evaluate"  # as a TypeError about its arguments should call it
+_evaluate_anything.__qualname__ = "evaluate"  # the name shown in a TypeError about arguments
 bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, GAMES)

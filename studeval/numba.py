@@ -35,7 +35,7 @@ _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
 
 def c_function(name: str, signature: Any, suffix: str = "") -> Any:
-    """One of the core's functions, which compiled code calls by its name and that suffix."""
+    """Declares a C function for compiled code, under the symbol `name + suffix`."""
     binding.add_symbol(name + suffix, address(name))
     return types.ExternalFunction(name + suffix, signature)
 
@@ -48,7 +48,7 @@ _c_category = c_function("studeval_category", types.intc(types.uint16))
 
 @register_jitable
 def _pack(cards: Any, count: int) -> Any:
-    """A card to a byte. If one is too wide for that, none of the bytes is a card."""
+    """Packs cards into a uint64, one per byte. If any does not fit, every byte becomes 255."""
     packed = seen = 0
     for index in range(count - 1, -1, -1):
         card = types.int64(cards[index])
@@ -65,7 +65,7 @@ def _packed(cards: Any) -> Any:
 
 @register_jitable
 def _packed_tuple(cards: Any) -> Any:
-    """The same for a tuple, whose ints need not be of one type."""
+    """Like `_packed`, for a tuple whose ints may be of different types."""
     packed = seen = 0
     for card in literal_unroll(cards):
         packed = packed << 8 | types.int64(card)
@@ -118,9 +118,10 @@ def _may_lose_exceptions() -> bool:
 
 
 def refuse_parallel(instead: str) -> Callable[[], None]:
-    """A call that does nothing, but will not compile where numba could lose an exception.
+    """Returns a no-op guard that fails to compile where numba could lose an exception.
 
-    It must be inlined into the user's function. Unlike an overload, it is typed afresh each time.
+    The error tells the user to call `instead`. The guard must be inlined into the user's function.
+    Unlike an overload, it is typed again at each use.
     """
 
     def guard() -> None: ...
@@ -158,7 +159,10 @@ lower_builtin(can_raise)(
 
 @register_rewrite("after-inference")
 class _RefuseMarked(Rewrite):
-    """A function compiled earlier, or cached, is not typed again: the guard's mark tells."""
+    """Applies the guard to callees that were compiled earlier or loaded from the cache.
+
+    numba does not type those again, so this looks for the mark that the guard left in their code.
+    """
 
     def __init__(self, state: Any) -> None:
         kinds = state.typemap.values() if _may_lose_exceptions() else ()
@@ -176,7 +180,10 @@ def _anywhere() -> None: ...
 
 
 def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
-    """Gives (0, 0) where `evaluate` would raise. Use it in `parallel=True` code and ufuncs."""
+    """Like `evaluate`, but returns (0, 0) for bad input.
+
+    Use it in `parallel=True` code and ufuncs.
+    """
     try:
         return evaluate(cards, game)
     except StudevalError:
@@ -184,7 +191,7 @@ def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
 
 
 def check_row(row: Any, name: str) -> bool:
-    """Refuses a type that is not a sequence of ints. Returns whether it is a tuple."""
+    """Raises unless the numba type `row` is a sequence of ints. Returns whether it is a tuple."""
     is_tuple = isinstance(row, types.BaseTuple)
     items = row.types if is_tuple else [getattr(row, "dtype", None)]
     if getattr(row, "ndim", 1) != 1 or not all(isinstance(item, types.Integer) for item in items):

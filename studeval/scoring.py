@@ -1,4 +1,4 @@
-"""Scores arrays of hands, and picks their best fives."""
+"""Scores arrays of hands, and picks the five cards that play in each."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -22,13 +22,13 @@ Fives: TypeAlias = NDArray[np.int8]
 
 _SCORE = np.dtype(np.uint16)
 _READ_BY_C = (np.dtype(np.uint8), np.dtype(np.int64), np.dtype(np.int8))  # -1 reads as 255
-_TASK_ROWS = 1 << 20  # a few milliseconds
-_BUFFER_ROWS = 1 << 13  # converted at a time, and still in cache when scored
+_TASK_ROWS = 1 << 20  # rows in one task: a few milliseconds of work
+_BUFFER_ROWS = 1 << 13  # rows converted at a time, so that they are still in cache when scored
 _ROWS_WORTH_A_THREAD = 1 << 16
 
 
 def kernels() -> tuple[Kernel, ...]:
-    """The batch kernels that this processor runs. `evaluate_many` takes the first."""
+    """Returns the scoring kernels that this processor can run, with the default first."""
     fastest = _native.fastest_kernel()
     return (fastest,) if fastest == "portable" else (fastest, "portable")
 
@@ -40,15 +40,18 @@ def evaluate_many(
     out: tuple[Scores, Scores] | None = None,
     kernel: Kernel | None = None,
 ) -> tuple[Scores, Scores]:
-    """Scores hands of five to seven cards, as two uint16 arrays: the highs and the lows.
+    """Scores many hands of five to seven cards. Returns two uint16 arrays: highs and lows.
 
-    The last axis is a hand's cards, so (N, 7) gives (N,), and (N, seats, 7) gives (N, seats).
+    The last axis holds a hand's cards, so shape (N, 7) returns two arrays of shape (N,), and (N,
+    seats, 7) returns two of shape (N, seats).
 
-    Every card is checked, and `CardError` names the first bad row. Contiguous uint8 is quickest.
-    `threads=None` uses every core, `out` is a pair of arrays to fill, and `kernel` forces one of
-    `kernels()`.
+    Every card is checked, and `CardError` names the first bad row. A contiguous uint8 array is
+    fastest. `threads=None` uses every core, `out` is a pair of arrays to write the scores into, and
+    `kernel` forces one of `kernels()`.
 
-    >>> high, low = evaluate_many([parse_cards("Ac2d3h4s6cKdKh"), parse_cards("AsKsQsJsTs2c2d")])
+    >>> kings = parse_cards("Ac2d3h4s6cKdKh")
+    >>> royal = parse_cards("AsKsQsJsTs2c2d")
+    >>> high, low = evaluate_many([kings, royal])
     >>> high.tolist(), low.tolist()
     ([3871, 7462], [6174, 0])
     """
@@ -108,9 +111,10 @@ def _in_tasks(
 
 
 def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
-    """The cards that play for high and for low, as `best_five` gives them, in two int8 arrays.
+    """Returns the cards that `best_five` would pick for each hand, as high and low arrays.
 
-    It takes what `evaluate_many` does. Each is (..., 5), with -1 for a half that scores 0.
+    `array` takes the same forms as in `evaluate_many`. Each result is an int8 array of shape (...,
+    5), filled with -1 for a half that scores 0.
 
     >>> high, low = best_five_many([parse_cards("Ac2d3h4s6cKdKh")])
     >>> format_cards(high[0]), format_cards(low[0])
@@ -135,7 +139,9 @@ def category(high: int | np.integer[Any]) -> int: ...
 @overload
 def category(high: NDArray[Any] | list[Any] | tuple[Any, ...]) -> NDArray[np.int8]: ...
 def category(high: Any) -> Any:
-    """The kind of a high score, as an index into `CATEGORIES`. An array gives an array.
+    """Returns the kind of a high score, as an index into `CATEGORIES`.
+
+    If you pass an array of scores, it returns an array.
 
     >>> CATEGORIES[category(3871)]
     'pair'
@@ -156,14 +162,17 @@ def category(high: Any) -> Any:
 
 @cache
 def _categories() -> NDArray[np.int8]:
-    """By score, with -1 at each end for all that is no score."""
+    """Returns the category of each score, with -1 at both ends for out-of-range values."""
     return np.array([-1, *map(_native.category, range(1, BEST_HIGH + 1)), -1], np.int8)
 
 
 def _in_parts(
     hands: NDArray[Any], starts: range, work: Callable[[NDArray[Any], slice], int]
 ) -> None:
-    """`work` says how many of a part's rows it did. If it is not all, the next is a bad hand."""
+    """Calls `work` on each slice of rows, and raises for the first bad hand.
+
+    `work` returns how many rows it finished. If that is not all of them, the next row is bad.
+    """
     for start in starts:
         part = slice(start, min(start + starts.step, starts.stop))
         done = start + work(rows_of(hands, part), part)
@@ -172,7 +181,7 @@ def _in_parts(
 
 
 def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
-    """Says what is wrong with a row that C would not score."""
+    """Raises the error that explains why C rejected this row."""
     index = np.unravel_index(row, hands.shape[:-1])
     _parse_row(index, hands[index])
     raise CardError(f"{place(index)} changed while it was being read")

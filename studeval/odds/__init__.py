@@ -1,4 +1,4 @@
-"""Each seat's share of the pot, for named cards and for ranges."""
+"""Equity: each seat's share of the pot, for exact cards and for ranges."""
 
 from ..ranges import Range
 from .calculator import equity, equity_by_street

@@ -1,4 +1,7 @@
-"""Each seat's equity by holding and by next card, from the kernels' subtotals."""
+"""Computes each seat's equity by holding and by next card, from the kernels' subtotals.
+
+A row is the result for one holding, or for one next card.
+"""
 
 from collections.abc import Iterator
 from itertools import compress
@@ -18,15 +21,15 @@ Floats = NDArray[np.float64]
 
 ROW_ERROR = 0.0025  # the standard error that a default run aims at, for each holding and next card
 _DEALS_A_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
-_MARGIN = 1.1  # more deals than a row seems to need, so that one further sample usually does
-_AS_WRITTEN = 0.1  # the part of a further sample that keeps the range's own weights
+_MARGIN = 1.1  # oversamples a little, so that one top-up is usually enough
+_AS_WRITTEN = 0.1  # the fraction of a top-up that keeps the range's own weights
 _TOO_FEW_TO_TELL = 20  # if fewer deals were due, a holding that never came up may still be possible
 
 
 class _Rows(NamedTuple):
     """Figures for each holding of a range, or for each next card."""
 
-    deals: Floats  # independent ones of equal weight that would tell as much; 0 if it never came up
+    deals: Floats  # the effective sample size, or 0 if the row never came up
     chances: Floats
     equities: Floats
     errors: Floats
@@ -62,7 +65,7 @@ class _Rows(NamedTuple):
 
 
 def first_deals(spot: Spot) -> int:
-    """The deals that would bring every row to its target, if all came up equally often."""
+    """Returns how many deals would bring every row to its target, if all were equally likely."""
     rows = [len(part.holdings) for part in spot.ranges if part.is_own]
     return _DEALS_A_ROW * max([*rows, DECK if spot.next_card else 0])
 
@@ -82,12 +85,12 @@ class Breakdowns:
         }
         seats = by_next_card if spot.next_card else ()
         self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in seats]
-        # A chain's deals are alike, so it takes several to tell as much as an independent one.
+        # A chain's deals are correlated, so several are worth only one independent deal.
         self._repeats = {key: sums.deals / r.deals.sum() for key, r in self._by_holding.items()}
         self._topped_up: set[int] = set()
 
     def top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
-        """The further samples that are needed: a variation on the spot, and its deals.
+        """Yields the extra samples that are needed, each as (reweighted spot, number of deals).
 
         A holding's equity does not depend on its weight, so a range is reweighted to deal its rare
         holdings more often.
@@ -149,7 +152,7 @@ class Breakdowns:
 
 
 def _keyed(keys: Any, rows: _Rows) -> list[Any]:
-    """Mappings of the chances, equities and errors, without the rows that never came up."""
+    """Returns mappings of the chances, equities and errors, omitting rows that never came up."""
     is_met = rows.deals.tolist()
     return [
         FrozenDict(compress(zip(keys, each.tolist(), strict=True), is_met)) for each in rows[1:]
@@ -157,5 +160,5 @@ def _keyed(keys: Any, rows: _Rows) -> list[Any]:
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    """It is 0 where `below` is."""
+    """Returns `above / below`, or 0 where `below` is 0."""
     return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)

@@ -1,4 +1,4 @@
-"""`equity`, for cards and ranges or for a point in a played hand."""
+"""The public `equity` and `equity_by_street`: their arguments, and the side pots."""
 
 from __future__ import annotations
 
@@ -31,10 +31,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 METHODS = get_args(Method)
-_MOST_CHIPS = 10**100  # a float holds their mean
+_MOST_CHIPS = 10**100  # small enough that a mean fits in a float
 
 
 class _Wanted(NamedTuple):
+    """The arguments of `equity` that ask for optional results."""
+
     by_next_card: bool = False
     by_holding: bool = False
     put_in: Iterable[int] | None = None
@@ -62,20 +64,26 @@ def equity(
     by_holding: bool = False,
     progress: _parallel.Progress | None = None,
 ) -> Equity:
-    """Each seat's share of the pot if all stay to the showdown.
+    """Returns each seat's share of the pot, assuming that everybody stays to the showdown.
 
-    - `hands`: cards, or the text of a `Range`, for each seat. Or a `View` or a hand, which brings
-      its own rules and dead cards: the answer is then from what that seat, or the referee, knows,
-      and `ranges` may say by seat what the others are thought to hold.
-    - `dead`, `community`: cards that are out of play; a community card already dealt.
-    - `game`, `rules`: the game, "stud8" by default; or rules, for their game, burns and rake.
-    - `method`: "exact", "sample", or "auto" to count wherever that is quick.
-    - `samples`, `seed`: for sampling. By default there are enough for a standard error of 0.0005,
-      and of 0.0025 for each holding or next card if that takes no more than about five seconds.
-    - `put_in`, `dead_chips`: each seat's chips, and more in the main pot, to work out `chips`.
-    - `folded`: with `put_in`, the chips of each seat that is not listed, for the pots to share out.
-    - `by_next_card`, `by_holding`: whether to work those out too.
-    - `threads`, `executor`, `progress`: where it runs, and a callback for (done, in all).
+    - `hands`: cards, range text or a `Range` for each seat. You can instead pass a `View`, to use
+      what one seat knows, or a hand, to use every card dealt. Either supplies its own rules and
+      dead cards.
+    - `ranges`: with a view or a hand, a dict from seat to the range that you put it on.
+    - `dead`: cards that are out of play.
+    - `community`: a community card that has already been dealt.
+    - `game`: "stud8" (the default), "stud" or "razz".
+    - `rules`: a `Rules`, from which the game, the burns and the rake are taken.
+    - `method`: "exact", "sample", or "auto" to count exactly whenever that is fast.
+    - `samples`, `seed`: how many deals to sample, and their seed. The default is enough for a
+      standard error of 0.0005, and of 0.0025 for each holding or next card if that takes no more
+      than about five seconds.
+    - `put_in`: the chips that each seat has put in. Pass it to get each seat's expected `chips`.
+    - `folded`: with `put_in`, the chips put in by each seat that is not in `hands`.
+    - `dead_chips`: any other chips in the main pot.
+    - `by_next_card`, `by_holding`: whether to compute the equity for each next card or holding.
+    - `threads`, `executor`: where the work runs.
+    - `progress`: a callback, called as `progress(done, total)`.
 
     >>> result = equity(["As2s3d7c", "KhKd9c4h"])
     >>> result.exact, round(result.players[0].equity, 4)
@@ -89,23 +97,24 @@ def equity(
     wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips, folded)
     if not isinstance(hands, PublicState):
         if ranges is not None:
-            raise EquityError("ranges is for a view or a hand: otherwise, put them among the hands")
+            raise EquityError("ranges needs a view or a hand: otherwise, put each range in hands")
         question = ask(hands, dead, game_rules(game, rules), community)
         return _answer(question, len(question.hands), wanted, how)
     if game_rules(game, rules or hands.rules) != hands.rules or community is not None:
-        raise EquityError("a view or a hand brings its own rules and community card")
+        raise EquityError("a view or a hand has its own rules and community card: do not pass them")
     if dead is not None and (not isinstance(dead, str) or dead):
-        raise EquityError("a view or a hand brings its own dead cards")
+        raise EquityError("a view or a hand has its own dead cards: do not pass dead")
     return _answer(ask_now(hands, ranges), len(hands.stacks), wanted, how)
 
 
 def equity_by_street(
     hand: BaseHand | View, seed: Seed = None, threads: int | None = 1
 ) -> dict[int, Equity]:
-    """The equities as each street so far was dealt, with `chips` for the pots as they then stood.
+    """Returns a dict from each street dealt so far to the equities at the start of it.
 
-    They use hindsight: every card that is known now and had been dealt by then, including the hole
-    cards of a hand that folded. A bet that was returned uncalled is no part of the pots.
+    Each result has `chips` for the pots at that moment, not counting a bet that was returned
+    uncalled. The results use hindsight: they count every card that is known now and had been dealt
+    by then, including the hole cards of a hand that folded.
     """
     how = How("auto", None, seed_key(seed), _parallel.thread_count(threads))
     return {
@@ -115,7 +124,7 @@ def equity_by_street(
 
 
 def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity:
-    """With a player for each of the `seats`, whether or not it still has a claim on the pot."""
+    """Computes the result, with an entry for every seat, even one that is out of the hand."""
     game, contenders = question.rules.game, [hand.number for hand in question.hands]
     if wanted.folded is not None and wanted.put_in is None:
         raise TableError("folded needs put_in, to say which pots its chips are in")
@@ -167,9 +176,9 @@ def _with_chips(
     rules: Rules,
     contest: Callable[[Sequence[int]], Sequence[SeatEquity]],
 ) -> tuple[SeatEquity, ...]:
-    """Adds each seat's mean chips. `contest` gives the shares of a side pot among some seats.
+    """Adds each seat's expected chips, including any uncalled bet that it gets back.
 
-    As in a payout, a seat's chips include any bet of its own that is not called.
+    `contest(seats)` returns the shares of a side pot among those seats.
     """
     called = called_chips(put_in)
     amounts, rivals = cut_pots(called, list(contenders))

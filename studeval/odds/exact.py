@@ -1,6 +1,10 @@
-"""Plans an exact count, estimates its work, and cuts it into short pieces for csrc/equity/count.c.
+"""Plans an exact count, estimates its work, and cuts it into pieces for csrc/equity/count.c.
 
-Work is measured in steps, counted from the spot alone. A step is about half a nanosecond.
+A run-out is the cards that one seat takes from the deck. A sweep counts all the deals for one
+choice of a group of holdings from each range.
+
+Work is measured in steps, which are estimated from the spot alone and never timed. A step is about
+half a nanosecond.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,14 +23,14 @@ _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
 _WORTH_SORTING = 500_000  # holdings; sorting more would hold up Ctrl-C
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
-# What the kernels' parts take in steps, fitted to their timings.
-_TO_START = 700  # a sweep, which is one group from each range
-_TO_LIST = 20  # and score a run-out
-_TO_WEIGH = 50  # a run-out that includes cards of a holding
-_TO_ENTER = 15  # one subset of a run-out in the counted seat's tables
-_TO_WALK = 40  # one run-out of all the other seats
-_TO_LOOK_UP = 10  # one subset of their cards in the tables
-TO_SAMPLE = 16  # one seat's cards in a random deal
+# The cost in steps of each part of the kernels, fitted to their timings.
+_TO_START = 700  # to start a sweep
+_TO_LIST = 20  # to list and score a run-out
+_TO_WEIGH = 50  # to weigh a run-out that includes cards of a holding
+_TO_ENTER = 15  # to enter one subset of a run-out in the counted seat's tables
+_TO_WALK = 40  # to walk one run-out of all the other seats
+_TO_LOOK_UP = 10  # to look up one subset of their cards in the tables
+TO_SAMPLE = 16  # to sample one seat's cards in a random deal
 
 
 def sampling_steps(spot: Spot, deals: int) -> int:
@@ -34,7 +38,7 @@ def sampling_steps(spot: Spot, deals: int) -> int:
 
 
 def fewest_steps(spot: Spot) -> int:
-    """A lower bound that is quicker to find than a `Count`: it only lists one seat's run-outs."""
+    """Returns a quick lower bound on a count's steps: the cost of listing one seat's run-outs."""
     undealt, sweeps, grouped = spot.deck.bit_count(), 1, []
     for part in spot.ranges:
         undealt -= part.cards
@@ -54,12 +58,12 @@ class _Pass(NamedTuple):
 
 
 class Count:
-    """One way to count a spot, with each of its ranges in the groups given."""
+    """A plan for counting a spot exactly, with its ranges split into the given groups."""
 
     def __init__(self, spot: Spot, groups: Sequence[Groups]) -> None:
         deck = spot.deck.bit_count()
         self._spot, self._groups = spot, groups
-        # A seat's draws beyond the kernel's most become a range, which counts each deal again
+        # A seat's draws beyond MOST_DRAWS become a range, which counts each deal again
         # for every way of choosing them.
         self._draws = tuple(min(count, MOST_DRAWS) for count in spot.draws)
         self._excess = [max(count - MOST_DRAWS, 0) for count in spot.draws]
@@ -78,7 +82,7 @@ class Count:
 
         self._passes = [self._pass(hero) for hero in range(len(spot.draws))]
         if len(spot.draws) == 2 and not spot.next_card:
-            # One seat's count tells the other's, but not by the cards that the other draws.
+            # Heads-up, one pass gives both seats' results, but not the other seat's by holding.
             enough = [
                 each
                 for each in self._passes
@@ -90,7 +94,7 @@ class Count:
 
     @classmethod
     def quickest(cls, spot: Spot) -> "Count":
-        """Starts holding by holding, and groups more and more of the ranges, the widest first."""
+        """Returns the cheapest plan. It tries no grouping, then groups each range, widest first."""
         spot = spot._replace(ranges=tuple(map(_merged, spot.ranges)))
         groups = [Groups(0, part.holdings, part.weights) for part in spot.ranges]
         counts = [cls(spot, tuple(groups))]
@@ -118,7 +122,10 @@ class Count:
         return [*self._groups, *(Groups(0, part.holdings, part.weights) for part in excess)]
 
     def _pass(self, hero: int) -> _Pass:
-        """The rival with the most run-outs is the one that is counted."""
+        """Plans the pass for `hero`.
+
+        The rival with the most run-outs is counted instead of walked.
+        """
         seats = range(len(self._draws))
         counted, *middle = sorted(set(seats) - {hero}, key=lambda at: (-self._run_outs([at]), at))
         walked = [hero, *middle]
@@ -137,7 +144,7 @@ class Count:
         return self._draws[seat] + self._drawn[seat]
 
     def _run_outs(self, seats: Sequence[int]) -> int:
-        """At most how many ways there are to give those seats run-outs in one sweep."""
+        """Returns an upper bound on the combinations of these seats' run-outs in one sweep."""
         ways, left = 1, self._undealt
         for seat in seats:
             of_holdings = self._holdings[seat] * comb(left - self._drawn[seat], self._draws[seat])
@@ -146,12 +153,15 @@ class Count:
         return ways
 
     def _lows(self, seat: int) -> int:
-        """The more low cards the counted seat has, the wider its tables."""
+        """Counts the seat's named low cards.
+
+        The more the counted seat has, the wider its tables.
+        """
         return (self._spot.named[seat] & _LOW_CARDS).bit_count()
 
     @property
     def most_deals(self) -> int:
-        """An upper bound on what the kernel would count: holdings that clash are not taken out."""
+        """An upper bound on the number of deals, which includes holdings that clash."""
         ways, left = 1, self._undealt - sum(self._drawn)
         for draws in self._draws:
             ways, left = ways * comb(left, draws), left - draws
@@ -169,7 +179,7 @@ class Count:
 
 
 def _most_drawn(part: Holdings, draws: Sequence[int]) -> int:
-    """How many cards of each holding there is room for in its seat's run-outs."""
+    """Returns how many of each holding's cards can be drawn as part of its seat's run-out."""
     if part.seats.bit_count() != 1 or len(part.holdings) == 1:
         return 0
     return max(min(part.cards, MOST_DRAWS - draws[part.seats.bit_length() - 1]), 0)

@@ -1,4 +1,4 @@
-"""Equity for arrays of spots."""
+"""`equity_many`, which samples the equities of an array of spots."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from ..vector.deals import Deals
 from .results import mean_error
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
-_CHECKED_ROWS = 1 << 12  # at a time
+_CHECKED_ROWS = 1 << 12  # rows checked at a time
 _SHARES, _SQUARES, _SCOOPS, _IS_CHANCE = _SUMS = range(4)  # the doubles of studeval_sums
 
 _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
@@ -27,7 +27,7 @@ _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Equities:
-    """What `equity_many` returns: read-only (N, seats) arrays, with 0 for a seat that is not live."""
+    """The result of `equity_many`: read-only (N, seats) arrays, 0 where a seat is not live."""
 
     _sums: NDArray[np.float64]
     _samples: int
@@ -75,14 +75,18 @@ def equity_many(
     *,
     rules: Rules | None = None,
 ) -> Equities:
-    """Each seat's share of the pot in each of N spots, from so many `samples` of each.
+    """Estimates each seat's share of the pot in N spots, from `samples` random deals of each.
 
-    `cards` is (N, seats, up to 7), in the order dealt, with -1 for a card unknown or still to come.
-    `dead` is (N, any), padded with -1; `live` is (N, seats) bool; `community` is (N,), -1 for none.
-    A row's result depends on the seed, its number and its own cards alone.
+    - `cards`: shape (N, seats, up to 7), in the order dealt. -1 is unknown or still to come.
+    - `dead`: shape (N, any), padded with -1.
+    - `live`: shape (N, seats), bools that say whether each seat is still in.
+    - `community`: shape (N,), with -1 for none.
+
+    A row's result depends only on the seed, the row's index and its own cards.
 
     >>> spot = [parse_cards("As2s3d7c"), parse_cards("KhKd9c4h")]
-    >>> equity_many([spot], samples=100_000, seed=1).equity.round(2).tolist()
+    >>> result = equity_many([spot], samples=100_000, seed=1)
+    >>> result.equity.round(2).tolist()
     [[0.52, 0.48]]
     """
     rules = game_rules(game, rules)
@@ -103,7 +107,7 @@ def equity_many(
 
     if deals.rows * deals.seats * (samples + SAMPLE_BLOCK) <= STREAM_SEATS:  # it is all one task
         return Equities(sample((slice(0, None), 0, samples))[1], samples)
-    for first in range(0, deals.rows, _CHECKED_ROWS):  # so that a bad row costs no long run
+    for first in range(0, deals.rows, _CHECKED_ROWS):  # check first, so that a bad row fails early
         sample((slice(first, first + _CHECKED_ROWS), 0, 0))
     totals = np.zeros((*deals.shape, len(_SUMS)))
     with _parallel.run(sample, _tasks(deals, samples), workers) as results:
@@ -113,7 +117,7 @@ def equity_many(
 
 
 def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
-    """Each takes a few milliseconds: many short rows, or one piece of a long row."""
+    """Yields tasks of a few milliseconds each: many short rows, or one piece of a long row."""
     most = STREAM_SEATS // deals.seats
     step = max(most // max(samples, SAMPLE_BLOCK), 1)
     for first in range(0, deals.rows, step):
@@ -126,6 +130,6 @@ def _refuse(deals: Deals, row: int) -> NoReturn:
     for seat, held in enumerate(cards):
         if community is not None and len(held) == MOST_CARDS and held[-1] is not None:
             raise EquityError(
-                f"row {row}, seat {seat}: it has a seventh card, and a community card"
+                f"row {row}, seat {seat}: it cannot have both a seventh and a community card"
             )
     raise EquityError(f"row {row}: the seats and the dead cards need more than the deck's {DECK}")

@@ -33,7 +33,10 @@ _SEVENTH = MOST_CARDS - 1
 
 
 class Matchup:
-    """What each holding of one seat wins against a weighted range of the other, in linear time.
+    """A range-against-range calculator for two players on seventh street.
+
+    It computes what each holding of one seat wins against a weighted range of the other, in time
+    that is linear in the number of holdings.
 
     `boards` is each seat's four up cards in the order dealt, and `dead` is any cards that are out
     of play. A holding is three down cards. Threads may share one `Matchup`.
@@ -41,7 +44,8 @@ class Matchup:
     >>> matchup = Matchup(["7d4c5h2s", "9cKhQd3d"])
     >>> kings = matchup.weights(1, "(Kx)9c")
     >>> won, met = matchup.shares(0, kings), matchup.unblocked(kings)
-    >>> format_cards(matchup.holdings[-1]), float((won[-1] / met[-1]).round(2))
+    >>> equities = (won / met).round(2)
+    >>> format_cards(matchup.holdings[-1]), float(equities[-1])
     ('AdAhAs', 0.97)
     """
 
@@ -62,14 +66,14 @@ class Matchup:
 
     @property
     def holdings(self) -> NDArray[np.int8]:
-        """(n, 3): every holding, in dictionary order. They are the same for both seats."""
+        """Every holding in lexicographic order, with shape (n, 3). Both seats use this list."""
         return self._holdings
 
     def weights(self, seat: int, range: RangeLike) -> NDArray[np.float64]:
-        """(n,): a range for that seat, as the weight of each holding. "x" gives all ones.
+        """Converts a range for `seat` to a weight for each holding. "x" returns all ones.
 
-        A range that is written for an earlier street goes on with the seat's board. A holding's
-        weight is the mean over which of its three cards came last.
+        If the range is written for an earlier street, the rest of the seat's board is appended to
+        it. A holding's weight is the mean over the three choices of which of its cards came last.
         """
         seat = whole_number(seat, "seat", 0, 1, TableError)
         board = self._boards[seat]
@@ -95,17 +99,18 @@ class Matchup:
         return weights
 
     def shares(self, seat: int, weights: ArrayLike) -> NDArray[np.floating[Any]]:
-        """What each holding of `seat` wins against the other seat's weighted holdings.
+        """Returns what each holding of `seat` wins against the other seat's weighted holdings.
 
-        It is the sum, over those that share no card with it, of their weight times the share of
-        the pot that it wins. Divide by `unblocked(weights)` to get its equity. `weights` is
-        float32 or float64, of shape (n,) or (k, n), and the result has the same type and shape.
+        For each holding, this sums weight times share of the pot won, over the opposing holdings
+        that have no card in common with it. Divide by `unblocked(weights)` to get its equity.
+        `weights` is float32 or float64, of shape (n,) or (k, n), and the result has the same type
+        and shape.
         """
         seat = whole_number(seat, "seat", 0, 1, TableError)
         return self._sums(partial(self._in_c.shares, seat), weights)
 
     def unblocked(self, weights: ArrayLike) -> NDArray[np.floating[Any]]:
-        """For each holding, the total weight of the holdings that share no card with it."""
+        """Returns each holding's total weight of holdings that have no card in common with it."""
         return self._sums(self._in_c.unblocked, weights)
 
     def _sums(self, kernel: Callable[[Any, Any], bool], weights: Any) -> NDArray[np.floating[Any]]:

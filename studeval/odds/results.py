@@ -1,4 +1,4 @@
-"""Each seat's chances, worked out from the kernels' tally as they are asked for."""
+"""The results of `equity`. Each figure is computed from the kernels' tally when it is read."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ _QUALIFYING = _LOW_TOPS.index("8") + 1
 
 
 class Extras(NamedTuple):
-    """What is worked out only on request."""
+    """The results that are computed only on request."""
 
     chips: float | None = None
     chips_error: float | None = None
@@ -31,10 +31,13 @@ class Extras(NamedTuple):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class SeatEquity:
-    """One seat's prospects. A share is of the pot and a chance is of all deals, both out of 1.
+    """One seat's results from `equity`.
 
-    - `reading`: the hand as it was understood.
-    - `holdings`: how many the named and dead cards leave it. 0 for a seat that is out of the hand.
+    A share is a fraction of the pot, and a chance is a probability. Both run from 0 to 1.
+
+    - `reading`: the seat's cards or range as they were parsed, written out as text.
+    - `holdings`: how many holdings are possible, given the named and dead cards. It is 0 for a seat
+      that is out of the hand.
     """
 
     reading: str
@@ -46,7 +49,7 @@ class SeatEquity:
 
     @property
     def equity(self) -> float:
-        """Its mean share."""
+        """The seat's mean share of the pot."""
         return self._mean(lambda high, low: high + low) / WHOLE_POT
 
     @property
@@ -66,32 +69,32 @@ class SeatEquity:
 
     @property
     def high(self) -> float:
-        """The share that it gets from the high hand. It is not how often: see `wins_high`."""
+        """The mean share of the pot won with the high. For how often it wins, see `wins_high`."""
         return 0.0 if self._game == "razz" else self._mean(lambda high, _: high) / WHOLE_POT
 
     @property
     def low(self) -> float:
-        """The share that it gets from the low. With `high`, it makes up `equity`."""
+        """The mean share of the pot won with the low. `high` and `low` add up to `equity`."""
         return self.equity if self._game == "razz" else self._mean(lambda _, low: low) / WHOLE_POT
 
     @property
     def scoop(self) -> float:
-        """The chance that it takes the whole pot alone."""
+        """The chance that the seat wins the whole pot alone."""
         return self._mean(lambda high, low: high + low == WHOLE_POT)
 
     @property
     def wins_high(self) -> float:
-        """The chance that it takes or shares the high."""
+        """The chance that the seat wins or ties the high."""
         return 0.0 if self._game == "razz" else self._mean(lambda high, _: high > 0)
 
     @property
     def wins_low(self) -> float:
-        """The chance that it takes or shares the low."""
+        """The chance that the seat wins or ties the low."""
         return self._mean(lambda high, low: (high if self._game == "razz" else low) > 0)
 
     @property
     def shares(self) -> Mapping[Fraction, float]:
-        """The chance of each share that it can get."""
+        """A mapping from each share of the pot that the seat can win to its chance."""
         chances: dict[int, float] = {}
         for high, low, chance in self._outcomes():
             chances[high + low] = chances.get(high + low, 0) + chance
@@ -99,27 +102,27 @@ class SeatEquity:
 
     @property
     def categories(self) -> Mapping[str, float]:
-        """The chance that it ends with each kind of high. Empty in razz."""
+        """The chance that the seat ends with each kind of high. Empty in razz."""
         return self._chances(CATEGORIES if self._game != "razz" else (), self._tally.categories)
 
     @property
     def lows(self) -> Mapping[str, float]:
-        """The chance that its final low has each top card, from "5" to "8". Empty in stud.
+        """The chance that the seat's final low has each top card, from "5" to "8". Empty in stud.
 
-        In razz it goes on to "K", and then "pair" is all the rest.
+        In razz the keys go up to "K", and a last key, "pair", covers all the worse lows.
         """
         tops = {"stud8": [*_LOW_TOPS[:_QUALIFYING]], "stud": [], "razz": [*_LOW_TOPS, "pair"]}
         return self._chances(tops[self._game], self._tally.lows)
 
     @property
     def makes_low(self) -> float:
-        """The chance that it ends with a low that qualifies."""
+        """The chance that the seat ends with a qualifying low."""
         lows = self.lows
         return 1.0 if lows and self._game == "razz" else float(sum(lows.values()))
 
     @property
     def by_next_card(self) -> Mapping[Card, float] | None:
-        """Its equity given each card that it may get next, if `by_next_card` was asked for."""
+        """The equity for each card that the seat may get next. None unless it was requested."""
         return self._extras.by_next_card
 
     @property
@@ -129,9 +132,10 @@ class SeatEquity:
 
     @property
     def by_holding(self) -> Mapping[KnownCards, float] | None:
-        """Its equity given each holding, if `by_holding` was asked for.
+        """The equity for each of the seat's holdings. None unless it was requested.
 
-        A holding is its cards as dealt, the higher hole card first. A later `x` stays None.
+        A key is a tuple of cards in the order dealt, with the higher hole card first. An `x` after
+        the hole cards appears as None.
         """
         return self._extras.by_holding
 
@@ -147,7 +151,7 @@ class SeatEquity:
 
     @property
     def chips(self) -> float | None:
-        """The mean chips that it takes from all its pots, if `put_in` or `dead_chips` was given."""
+        """The mean chips won from all pots. None unless `put_in` or `dead_chips` was passed."""
         return self._extras.chips
 
     @property
@@ -156,7 +160,10 @@ class SeatEquity:
         return self._extras.chips_error
 
     def _outcomes(self) -> Iterator[tuple[int, int, float]]:
-        """The parts of the pot won with each half, and the chance of that. Razz has only a high."""
+        """Yields (high share, low share, chance) for each outcome.
+
+        In razz the low counts as high.
+        """
         outcomes = self._tally.outcomes
         total = sum(outcomes)
         for outcome, weight in compress(enumerate(outcomes), outcomes):
@@ -182,11 +189,12 @@ class SeatEquity:
 
 @dataclass(frozen=True, slots=True)
 class Equity:
-    """What `equity` gives.
+    """The result of `equity`.
 
     - `players`: a `SeatEquity` for each seat.
-    - `exact`: whether every deal was counted.
-    - `deals`: how many were sampled or, if exact, the unordered run-outs summed over holdings.
+    - `exact`: True if every deal was counted, or False if deals were sampled.
+    - `deals`: how many deals were sampled. If exact, it is the number of ways to deal the remaining
+      cards, ignoring their order, summed over the holdings.
     - `community`: whether seventh street is a community card.
     """
 
@@ -197,14 +205,14 @@ class Equity:
 
 
 def settled(game: Game, wins: bool) -> SeatEquity:
-    """For a seat that is out of the hand, or the only one left in it."""
+    """Returns the fixed result of a seat that is out of the hand, or is the only one left in it."""
     return SeatEquity("", int(wins), Tally.of_one_outcome(wins * (NO_LOW + 1) + NO_LOW), game, 0)
 
 
 def mean_error(spread: Any, deals: Any) -> Any:
-    """Of a sampled share, from its sum of squared deviations.
+    """Returns the standard error of a sampled share, from its sum of squared deviations.
 
-    It allows for one deal's worth of something rare that never came up.
+    The added 1 allows for one deal of some rare outcome that the sample missed.
     """
     return (spread + 1) ** 0.5 / deals
 

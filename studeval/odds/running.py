@@ -1,4 +1,4 @@
-"""Chooses between counting a spot and sampling it, and runs the one chosen."""
+"""Chooses between counting a spot exactly and sampling it, and runs the chosen method."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Method: TypeAlias = Literal["auto", "exact", "sample"]
 
-TARGET_ERROR = 0.0005  # of a seat's equity, by default
+TARGET_ERROR = 0.0005  # the default standard error of a seat's equity
 _BREAKDOWN_STEPS = 8 * 10**9  # the most that a default run spends on its rows: about five seconds
 _HEADS_UP_STEPS = 4 * 10**9  # the most that a count from fifth street on may take by default
 _FIFTH_STREET = 5
@@ -33,13 +33,15 @@ _FIRST_PART = 0.8  # of _BREAKDOWN_STEPS. The rest is kept for the rows that com
 _MOST_TOP_UPS = 4
 _PILOT_DEALS = 2048
 _PILOT_CHAINS = 1024
-_PILOT_MARGIN = 1.2  # more deals than a pilot asks for, where its own estimate is rough
+_PILOT_MARGIN = 1.2  # oversamples where the pilot's own estimate is rough
 _FEWEST_SAMPLES = 100_000
-_MOST_STREAMS = 16  # in a task, which is then worth sending to another process
+_MOST_STREAMS = 16  # streams in one task: enough to be worth sending to another process
 _ROWS_A_STREAM = 5000  # subtotals that take a tenth of a stream's time to clear and add up
 
 
 class How(NamedTuple):
+    """The arguments of `equity` that say how to compute it."""
+
     method: Method
     samples: int | None
     key: bytes
@@ -109,7 +111,7 @@ def _count(count: Count, seats: Sequence[Seat], how: How) -> Equity:
 
 
 def _sample(sample: Sample, spot: Spot, deals: int, how: How) -> Sums:
-    # Chains' weights add up with rounding, so their tasks must not depend on who runs them.
+    # Chain weights are summed with rounding, so the tasks must not depend on the executor.
     streams = _MOST_STREAMS if how.executor and not spot.chain else 1
     rows = sum([len(part.holdings) for part in spot.ranges if part.is_own])
     tasks = sample.tasks(spot, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
@@ -132,7 +134,10 @@ def _run(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -
 
 
 def _enough_samples(sample: Sample, seats: Sequence[Seat]) -> int:
-    """Decided by a pilot that is thrown away: stopping when a sample looks good would bias it."""
+    """Estimates the samples needed for `TARGET_ERROR`, from a pilot run that is then discarded.
+
+    Stopping the real sample as soon as it looked good enough would bias it.
+    """
     spot = sample.ready(sample.fewest_for_longest).undivided()
     tried = max(_PILOT_DEALS, _PILOT_CHAINS * spot.chain)
     players = _players(spot, seats, _sample(sample, spot, tried, _PILOT), tried)

@@ -1,7 +1,7 @@
 """Cuts a sample into streams for csrc/equity/sample.c, and chooses how its ranges are drawn.
 
-Ranges are drawn afresh until they fit together, if they often do. Crowded ones are drawn in chains:
-equity.h says how.
+Normally all the ranges are redrawn until they fit together, that is, share no card. Ranges that
+seldom fit are crowded, and are drawn in chains, which equity.h describes.
 """
 
 from collections.abc import Iterator
@@ -15,23 +15,25 @@ from .spot import merged
 
 MOST_SAMPLES = 10**12  # tallies stay exact in doubles
 STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
-RAREST_FIT = 5_000  # where there can be no chains, ranges must fit together in one try of this many
-MOST_CROWDED = 500_000  # holdings in all, since each chain starts by looking at every one
+RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
+MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
 
 _FITS_TO_SEE = 100
-_CROWDED = 100  # tries a fit, from which chains are quicker
+_CROWDED = 100  # above this many tries for each fit, chains are faster
 _SCALE = 1 << _native.WEIGHT_BITS
-_LOOKS_A_SEAT = 24  # holdings looked at, in the time that it takes to deal one seat
+_LOOKS_A_SEAT = 24  # holdings examined in the time that it takes to deal one seat
 _CHAIN_SLOWNESS = 2  # a deal in a chain takes this many times as long to draw and tally
 _FEWEST_CHAINS = 2048  # for an error bar that can be trusted
 _PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and how many equal ones they must be worth
 
 
 class Sample:
+    """A plan for sampling a spot: how its ranges are drawn, and what a deal costs."""
+
     def __init__(self, spot: Spot) -> None:
         self._spot = spot
-        self._cost = len(spot.named)  # of a deal, in seats
-        self._start_cost = 0  # of a chain
+        self._cost = len(spot.named)  # the cost of a deal, measured in seats dealt
+        self._start_cost = 0  # the cost of starting a chain
         if spot.ranges:
             plan = _plan(spot)
             if plan is None:
@@ -50,7 +52,7 @@ class Sample:
 
     @property
     def longest_chain(self) -> int:
-        """A chain need not outlast the work of starting it. It is a power of 2, to fit a block."""
+        """The longest useful chain: about the work of starting one, as a power of 2 in a block."""
         return min(1 << (self._start_cost // self._cost).bit_length(), SAMPLE_BLOCK)
 
     @property
@@ -64,7 +66,7 @@ class Sample:
         return self._spot._replace(chain=min(self.longest_chain, room))
 
     def tasks(self, spot: Spot, deals: int, streams_a_task: int) -> Iterator[list[tuple[int, int]]]:
-        """Lists of (stream, deals). Streams depend on the spot alone, not on who runs them."""
+        """Yields lists of (stream, deals). The streams do not depend on the threads or executor."""
         cost = self._cost + self._start_cost // (spot.chain or 1)
         size = STREAM_SEATS // cost
         size = size // SAMPLE_BLOCK * SAMPLE_BLOCK or max(size, spot.chain, 1)
@@ -74,7 +76,7 @@ class Sample:
 
 
 def clash_error(spot: Spot) -> EquityError:
-    """Names the ranges that are in each other's way, leaving out any that make no difference."""
+    """Returns an error that names the ranges that cannot be dealt together, and no others."""
     guilty = dict(enumerate(spot.ranges))
     for index in reversed(list(guilty)):
         others = tuple(part for other, part in guilty.items() if other != index)
@@ -85,7 +87,7 @@ def clash_error(spot: Spot) -> EquityError:
 
 
 def _plan(spot: Spot) -> tuple[Spot, int] | None:
-    """The ranges made ready to draw from, and the tries that a deal takes. None if they clash."""
+    """Returns the spot prepared for sampling, and the tries per deal. None if its ranges clash."""
     ready = spot._replace(ranges=tuple(map(_with_totals, spot.ranges)))
     if tries := _tries_a_fit(ready, most=10) or _tries_a_fit(ready, most=_CROWDED):
         return ready, tries

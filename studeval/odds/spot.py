@@ -1,4 +1,4 @@
-"""Turns a question, from text or from a played hand, into the spot that the kernels take."""
+"""Converts the arguments of `equity`, or a played hand, into a `Spot`: the kernels' input."""
 
 from __future__ import annotations
 
@@ -36,13 +36,13 @@ MOST_BY_HOLDING = 200_000
 
 
 class Question(NamedTuple):
-    """What the caller asked, once it has been parsed."""
+    """The cards, ranges and rules that the caller passed, after parsing."""
 
     rules: Rules
     hands: Sequence[Seat]
     dead: Pattern
     community: CardsLike | None
-    folded: Sequence[Seat] = ()  # ranges for cards that are dead
+    folded: Sequence[Seat] = ()  # the ranges of seats that are out of the hand
 
 
 def ask(
@@ -55,19 +55,19 @@ def ask(
 
 
 def ask_now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Question:
-    """The question that a hand or a view poses as it stands."""
+    """Returns the question for the current state of a hand or a view."""
     mucked = [seat for seat, shown in hand.showdown if shown is None]
     contenders = [seat for seat in hand.live if seat not in mucked] or mucked[-1:]
     cards = list(_known(hand))
     written = max(STREETS.start, *(len(cards[seat]) for seat in contenders))
-    for seat in contenders:  # a LiveHand may still owe some their cards
+    for seat in contenders:  # a LiveHand may not have been told all of this street's cards
         cards[seat] += (None,) * (written - len(cards[seat]))
     thought = read_ranges(ranges, cards, hand.rules.game)
     return _question(hand.rules, cards, contenders, hand.community, thought)
 
 
 def ask_by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]]:
-    """Each whole street as it was dealt, and each seat's chips in the pots by then.
+    """Yields (street, question, each seat's chips in the pots) for each fully dealt street.
 
     Every card that is known now counts from the street on which it was dealt, folded or not.
     """
@@ -91,7 +91,10 @@ def _question(
     community: Card | None,
     thought: Mapping[int, Seat],
 ) -> Question:
-    """Dead cards that are not known tell nothing, but they do shorten the deck."""
+    """Builds a question.
+
+    The cards of non-contenders are dead; unknown ones just shorten the deck.
+    """
     hands = [thought.get(seat) or dealt_to(seat, cards[seat], rules.game) for seat in contenders]
     out = [seat for seat in range(len(cards)) if seat not in contenders]
     dead = tuple(set_of(card) for seat in out if seat not in thought for card in cards[seat])
@@ -103,9 +106,10 @@ def _known(hand: BaseHand | View) -> Sequence[KnownCards]:
 
 
 def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spot, list[Seat]]:
-    """Sorts a question's cards into those that are named, those in ranges and those left to chance.
+    """Builds the `Spot` that the C kernels count or sample, from a parsed question.
 
-    Returns the spot, and the question's seats with their holdings listed.
+    Each card is either named, part of a range, or drawn at random. Returns the spot, and the
+    question's seats with their holdings listed.
     """
     rules, hands, dead, community, folded = question
     shared = 0 if community is None else 1 << parse_card(community, "community")
@@ -136,7 +140,7 @@ def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spo
 
 
 def among(spot: Spot, rivals: Sequence[int]) -> Spot:
-    """The contest for a side pot. The other seats' cards stay out of the deck."""
+    """Returns the spot for a side pot among `rivals`. Other seats' cards stay out of the deck."""
 
     def renumbered(part: Holdings) -> Holdings:
         seats = sum(1 << new for new, seat in enumerate(rivals) if part.seats >> seat & 1)
@@ -150,7 +154,7 @@ def among(spot: Spot, rivals: Sequence[int]) -> Spot:
 
 
 def any_of(cards: int, count: int, seats: int, label: str) -> Holdings:
-    """A range of every `count` cards from a set."""
+    """Returns the range of all combinations of `count` cards from the set `cards`."""
     import numpy as np
 
     sets = map(sum, combinations([1 << card for card in cards_in(cards)], count))
@@ -159,7 +163,7 @@ def any_of(cards: int, count: int, seats: int, label: str) -> Holdings:
 
 
 def merged(part: Holdings) -> Holdings:
-    """Holdings with the same cards in another order run out alike, so they can go as one."""
+    """Merges holdings that have the same cards in a different order, since their results match."""
     import numpy as np
 
     if part.copies is not None:
@@ -169,16 +173,16 @@ def merged(part: Holdings) -> Holdings:
 
 
 def _cards_written(hands: Sequence[Seat]) -> int:
-    """How many each seat has, or 0 if every hand is wholly unknown."""
+    """Returns how many cards are written for each seat, or 0 if every hand is wholly unknown."""
     written = {hand.reading.written: hand for hand in hands if hand.reading.written}
     if len(written) > 1:
         counts = " but ".join(f"{hand.label} has {count}" for count, hand in written.items())
-        raise RangeError(f"every seat must have as many cards written, x for an unknown: {counts}")
+        raise RangeError(f"write the same number of cards for each seat, x if unknown: {counts}")
     return min(written, default=0)
 
 
 def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt: bool) -> bool:
-    """Whether a community card is still to be drawn. Refuses a spot that cannot be dealt."""
+    """Whether a community card is still to be drawn. Raises if the spot cannot be dealt."""
     if is_dealt and written != 6:
         raise EquityError(f"with a community card each seat has 6 cards, not {written}")
     needed = dead + (7 * seats if written == 7 else 6 * seats + 1)
@@ -191,7 +195,7 @@ def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt
 
 
 def _cards_not_named(hands: Sequence[Seat], dead: Pattern, shared: int) -> int:
-    """Refuses a card that is named twice."""
+    """Returns the set of cards that nobody has named. Raises if a card is named twice."""
     named = [*[hand.reading.named for hand in hands], *filter(is_named, dead), shared]
     if sum(named).bit_count() != sum(map(int.bit_count, named)):  # a bit has carried
         holders = [hand.label for hand in hands]
@@ -210,7 +214,7 @@ def _listed(hand: Seat, written: int, own_cards: int, deck: int, by_holding: boo
         raise RangeError(
             f"{hand.label}: by_holding lists up to {MOST_BY_HOLDING:,}, not {listed:,}"
         )
-    # Each that is listed stands for every way to fill the places that are wholly unknown.
+    # Each listed holding stands for every way to fill the places that are wholly unknown.
     unknown = written - len(reading.places)
     left = deck.bit_count() + reading.named.bit_count() - len(reading.places)
     hole_orders = 1 if 0 in reading.places else 2  # unknown hole cards count once for both orders
@@ -222,7 +226,7 @@ def _listed(hand: Seat, written: int, own_cards: int, deck: int, by_holding: boo
 def _ranges(
     question: Question, seats: list[Seat], deck: int, by_holding: bool
 ) -> Iterator[Holdings]:
-    """All that is neither named nor wholly unknown. A dead card is a range that no seat plays."""
+    """Yields a range for all cards that are partly known. A dead one is a range with no seat."""
 
     def beyond_named(players: int, seat: Seat, listing: Listing) -> Holdings:
         weights = listing.weights / listing.weights.max()

@@ -1,4 +1,4 @@
-"""The language of ranges: reading it, listing a range's holdings, and drawing from them."""
+"""Ranges: parsing the notation, listing a range's holdings, and drawing from them."""
 
 from .reading import Range, RangeLike
 

@@ -1,4 +1,4 @@
-"""A set of cards is an int with bit n for card n."""
+"""Sets of cards, stored as ints in which bit n stands for card n."""
 
 from collections.abc import Iterator
 
@@ -20,5 +20,5 @@ def is_named(cards: int) -> bool:
 
 
 def set_of(card: Card | None) -> int:
-    """What a card may be: itself, or if it is not known, anything."""
+    """Returns the set that holds just `card`, or every card if `card` is None."""
     return ANY if card is None else 1 << card

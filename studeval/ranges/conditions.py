@@ -1,6 +1,6 @@
-"""What a range may ask of the cards to a condition's left. The table at the end is all of it.
+"""The conditions that a range can use, such as `:pair`. The table at the end lists them all.
 
-Each test takes an array of sets of cards. A set of ranks has the bit of each rank's club.
+Each test takes an array of sets of cards. A set of ranks is stored as the set of their clubs.
 """
 
 from __future__ import annotations
@@ -24,11 +24,16 @@ _ACE = _STEP * RANKS.index("A")
 
 
 class Condition(NamedTuple):
+    """A test of the cards written to a condition's left."""
+
     holds: Test
-    is_final: bool = False  # once it fails, no further card can mend it
+    is_final: bool = False  # whether a failure is permanent, whatever cards are added
 
     def negated(self) -> Condition:
-        """All but `suited` say "at least", and so stay true once they are."""
+        """Returns the `no` form of this condition.
+
+        Every condition but `suited` stays true as cards are added, so its negation stays false.
+        """
         return Condition(lambda cards: ~self.holds(cards), not self.is_final)
 
 
@@ -37,12 +42,12 @@ def _by_suit(cards: Sets) -> list[Sets]:
 
 
 def _count(ranks: Sets) -> Sets:
-    """The product gathers the sum of every rank's bit in the ace's place."""
+    """Counts the ranks in each set. The multiplication sums their bits into the ace's position."""
     return ranks * OF_SUIT[0] >> _ACE & 0b1111
 
 
 def _held(cards: Sets, times: int = 1) -> Sets:
-    """The ranks that are there at least so many times."""
+    """Returns the ranks that appear at least `times` times."""
     c, d, h, s = _by_suit(cards)
     return (c + d + h + s + (4 - times) * OF_SUIT[0]) >> 2 & OF_SUIT[0]  # the sum reaches 4
 

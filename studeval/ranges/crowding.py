@@ -14,16 +14,19 @@ from .._native import BUNCH, Holdings
 from ..cards import DECK
 
 _MOST_ROUNDS = 400
-_MOST_WORK = 20_000_000  # holdings looked at over all rounds: about half a second
-_SETTLED = 0.005  # the largest relative change in a card's availability that ends the rounds
+_MOST_WORK = 20_000_000  # holdings examined over all rounds: about half a second
+_SETTLED = 0.005  # stop once no card's availability changes by more than this fraction
 _PROPOSAL_SCALE = 2.0**51  # a range's total must stay exact as a double
 _NEVER = 1e-12  # keeps a chance of 0 or 1 from making a demand infinite
-# In case the estimate misses a holding, some draws go by weight alone, and some ignore that too.
+# In case the estimate misses a holding, some draws use only the weights, and some are uniform.
 _AS_WRITTEN, _EVENLY = 0.05, 0.05
 
 
 def with_proposals(ranges: Sequence[Holdings]) -> tuple[Holdings, ...]:
-    """Makes sorted ranges ready to start chains from, given that they are drawn in this order."""
+    """Adds the weights that a chain's first deal is drawn by.
+
+    The ranges must be sorted, and will be drawn in this order.
+    """
     cards = [_cards_of(part.holdings) for part in ranges]
     demands = _demands(ranges, cards)
     ready = []
@@ -39,10 +42,10 @@ def with_proposals(ranges: Sequence[Holdings]) -> tuple[Holdings, ...]:
 
 
 def _demands(ranges: Sequence[Holdings], cards: list[NDArray[np.intp]]) -> NDArray[np.float64]:
-    """By range and card, the odds that the range would hold that card if no other wanted it.
+    """Returns, by range and card, the odds that the range would hold the card if it were free.
 
-    This is belief propagation. Each range in turn weighs its holdings by how available their cards
-    are, and a card is the less available the more the other ranges demand it.
+    This is belief propagation. Each range in turn weights its holdings by how available their cards
+    are. The more the other ranges demand a card, the less available it is.
     """
     demands, available = np.zeros((len(ranges), DECK)), np.ones((len(ranges), DECK))
     for _ in range(min(_MOST_ROUNDS, _MOST_WORK // sum(len(part.weights) for part in ranges))):
@@ -66,7 +69,7 @@ def _chances(
 
 
 def _cards_of(holdings: NDArray[np.int64]) -> NDArray[np.intp]:
-    """A column of cards for each holding."""
+    """Unpacks sets of cards into an array with one column for each holding."""
     rows = []
     while holdings[0]:
         rest = holdings & holdings - 1

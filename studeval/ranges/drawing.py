@@ -1,4 +1,4 @@
-"""Draws holdings from several seats' ranges at once, each as often as `equity` counts it."""
+"""Draws holdings from several seats' ranges at once, with the probabilities that `equity` uses."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,9 +12,9 @@ from .card_sets import ANY
 from .holdings import Listing
 from .reading import RangeLike, read_ranges
 
-_FIRST_TRIES, _MOST_TRIES = 16, 1 << 16  # at a time
-_RAREST_FIT = 1 << 23  # tries for one deal, beyond which the ranges are taken not to fit
-_RAREST_LATER = 1 << 16  # the same for each further deal
+_FIRST_TRIES, _MOST_TRIES = 16, 1 << 16  # deals attempted at a time
+_RAREST_FIT = 1 << 23  # give up if the first deal takes more tries than this
+_RAREST_LATER = 1 << 16  # the same limit for each further deal
 
 
 def draw(
@@ -59,7 +59,7 @@ def draw(
 def _picks(
     listings: list[Listing], count: int, rng: np.random.Generator
 ) -> NDArray[np.intp] | None:
-    """By listing and deal, the index of a holding. None if they do not fit together."""
+    """Returns the chosen holding's index, by listing and deal. Returns None if the ranges clash."""
     if not all(len(listing.cards) for listing in listings):
         return None
     totals = [listing.weights.cumsum() for listing in listings]
@@ -68,7 +68,7 @@ def _picks(
     while fitted < count:
         if tried > _RAREST_FIT + fitted * _RAREST_LATER:
             return None
-        # A clash voids every pick: to pick again for one seat alone would favour those before it.
+        # A clash discards every pick. Redrawing only one seat would favour the seats before it.
         points, picks = (
             rng.random((len(listings), tries)),
             np.empty((len(listings), tries), np.intp),

@@ -1,4 +1,4 @@
-"""Sorts a range into groups, each of which an exact count can deal with in one sweep."""
+"""Splits a range into groups of similar holdings, so an exact count can do a group at once."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +10,9 @@ _SPAN_BITS = 10  # the weights in a group are within this power of 2 of each oth
 
 
 def grouped(part: Holdings, drawn: int) -> Groups:
-    """The members of a group differ only in `drawn` of their cards, and have similar weights.
+    """Groups holdings that differ only in `drawn` of their cards and have similar weights.
 
-    The kernel holds a weight as a whole number of the group's units. Keeping light holdings apart
+    The kernel stores a weight as a whole number of the group's units. Keeping light holdings apart
     from heavy ones leaves each weight at least 31 bits, even if the heavy ones are all blocked.
     """
     dealt = _commonest(part.holdings, part.cards - drawn)
@@ -30,7 +30,7 @@ def grouped(part: Holdings, drawn: int) -> Groups:
 
 
 def _commonest(holdings: NDArray[np.int64], count: int) -> NDArray[np.int64]:
-    """That many cards of each holding. Taking those most common in the range makes few groups."""
+    """Returns each holding's `count` cards that are commonest in the range, to make few groups."""
     taken, wanted = np.zeros_like(holdings), np.full(len(holdings), count)
     cards = range(DECK if count else 0)
     for card in sorted(cards, key=lambda card: -np.count_nonzero(holdings >> card & 1)):

@@ -20,13 +20,17 @@ MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and conditions are t
 _BITS = 6  # for each card of a holding's code
 _ONE_CARD = (1 << _BITS) - 1
 _MERGE_AFTER = MOST_HOLDINGS // 4  # holdings found since the last merge
-# Other work, in the candidates that take as long:
+# The cost of other work, measured against the cost of one candidate:
 _EMPTY_STEP = 25  # trying a card that fits no holding
-_TESTS_A_CANDIDATE = 4  # holdings put to an exception or a condition
+_TESTS_A_CANDIDATE = 4  # holdings tested by an exception or a condition for that cost
 
 
 class Listing(NamedTuple):
-    """Holdings. The same cards dealt in another order are another one, but for the hole cards."""
+    """A range's holdings, as parallel arrays.
+
+    The same cards dealt in another order are a different holding, except that the order of the two
+    hole cards does not matter.
+    """
 
     codes: NDArray[np.int64]  # a few bits for the card at each place, the higher hole card first
     cards: NDArray[np.int64]  # as sets
@@ -39,7 +43,7 @@ class Listing(NamedTuple):
         return self.codes >> _BITS * place & _ONE_CARD
 
     def as_dealt(self, places: Sequence[int], written: int) -> list[KnownCards]:
-        """Each one's cards, with None at the places that were not expanded."""
+        """Returns each holding's cards, with None at the places that were not expanded."""
         unknown = [None] * len(self.codes)
         columns = [self.card_at(at).tolist() if at in places else unknown for at in range(written)]
         return list(zip(*columns, strict=True))
@@ -55,11 +59,16 @@ _NO_CARDS = Listing(np.zeros(1, np.int64), np.zeros(1, np.int64), np.ones(1))
 
 
 def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> Listing:
-    """The holdings of the cards at `places`. With fewer cards in the deck, their order is kept."""
+    """Lists the holdings that match `terms`, filling in only the cards at `places`.
+
+    Removing cards from `deck` does not change the order of the holdings that remain.
+    """
     return _Expansion(places).of_range(terms, (deck,) * len(terms[0].pattern))
 
 
 class _Expansion:
+    """One expansion in progress. It counts its work, and raises if the range is too large."""
+
     def __init__(self, places: Sequence[int]) -> None:
         self._places = places
         self._spent = 0
@@ -107,7 +116,7 @@ class _Expansion:
         return listing._replace(weights=listing.weights * term.weight)
 
     def _sifted(self, listing: Listing, term: Term, filled: list[int], newest: int) -> Listing:
-        """Applies each condition that the newest place bears on, if it can already be told."""
+        """Filters by each condition that covers the `newest` place and can already be decided."""
         for count, name in term.conditions:
             condition, left = CONDITIONS[name], [place for place in filled if place < count]
             if newest < count and (condition.is_final or len(left) == count):

@@ -1,4 +1,4 @@
-"""Reads ranges as stud players write them.
+"""Parses the range notation into terms.
 
 range = term, term, ...
 term  = [{range}] cards and :conditions, in any order [!pattern ...] [@weight]
@@ -22,13 +22,15 @@ _LIGHTEST, _HEAVIEST = 1e-9, 1e9
 _PARENTHESES = "parentheses go round the first two cards, and may go round the seventh"
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
-_PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # a comma in brackets parts no terms
+_PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas inside brackets
 _ENDS_AS_IF_SUITED = re.compile(r"(?<![\w:])([2-9tjqka]{2,7})s(?=\s*(?:[),!@}]|$))")
 
 
 class Term(NamedTuple):
-    pattern: Pattern  # of all its cards. Those that the group gives are ANY, unless narrowed.
-    conditions: tuple[tuple[int, str], ...] = ()  # how many cards are to its left, and its name
+    """One comma-separated part of a range, such as `(LL)8h:nopair@0.5`."""
+
+    pattern: Pattern  # every card. Those that come from `group` are ANY, unless narrowed.
+    conditions: tuple[tuple[int, str], ...] = ()  # each is (cards to its left, name)
     exceptions: tuple[Pattern, ...] = ()
     weight: float = 1.0
     group: tuple["Term", ...] = ()
@@ -40,14 +42,14 @@ class Term(NamedTuple):
 
 
 def parse_range(text: str, game: str) -> tuple[Term, ...]:
-    """The terms of one seat's hand. A wholly unknown hand has none."""
+    """Parses one seat's range into terms. A wholly unknown hand, `x`, has no terms."""
     if len(text) > MOST_CHARACTERS:
         raise RangeError(f"a range may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
     return () if text.strip().lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
 
 
 def suited_hints(text: str) -> Iterator[str]:
-    """In hold'em a last `s` means suited. Here it is a spade, which is worth saying."""
+    """Yields a hint for each `s` that a hold'em player may mean as "suited". Here it is a spade."""
     for found in _ENDS_AS_IF_SUITED.finditer(plain_spelling(text)):
         ranks = found[1].upper()
         if len(set(ranks)) == len(ranks):
@@ -75,7 +77,7 @@ def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
 
 
 def _marks(text: str) -> Iterator[tuple[str, int]]:
-    """Each comma and closing brace that is outside all braces, and where it is."""
+    """Yields each top-level comma and closing brace, with its position."""
     depth = 0
     for mark in _PUNCTUATION.finditer(text):
         depth += (mark[0] == "{") - (mark[0] == "}")
@@ -140,7 +142,7 @@ def _exception(text: str, game: str) -> Pattern:
 
 
 def _without_last_parentheses(text: str) -> tuple[str, bool]:
-    """The seventh card is dealt down too, so it may be written as in `(Kc Kd) 9c 9d 2c 5s (Jh)`."""
+    """Strips the parentheses from a seventh card, as in `(Kc Kd) 9c 9d 2c 5s (Jh)`."""
     before, opened, rest = text.rpartition("(")
     card, closed, after = rest.partition(")")
     is_last = not after.strip() or after.lstrip().startswith(":")
@@ -177,7 +179,7 @@ def _weight(text: str) -> float:
 
 
 def _start(text: str, game: str) -> Pattern:
-    """Cards from the first, where parentheses may mark the down ones."""
+    """Parses the cards that start a term, where parentheses may mark the hole cards."""
     text = text.strip()
     if not text.startswith("("):
         return parse_pattern(text, game)

@@ -1,4 +1,4 @@
-"""Reads and spells cards that are known only in part, such as `K`, `Lh` or `[2,4-6]`."""
+"""Parses and formats cards that are only partly known, such as `K`, `Lh` or `[2,4-6]`."""
 
 import re
 from functools import lru_cache
@@ -36,7 +36,7 @@ _LIST_OF_RANKS = re.compile(rf"\[\s*{_RANK}\s*(?:,\s*{_RANK}\s*)+\]")
 
 
 def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
-    """Dead cards are a list, not a range, so commas and brackets may part them."""
+    """Parses dead cards. They are a list, not a range, so commas and brackets may separate them."""
     if dead is None or (type(dead) is str and not dead):
         return ()
     items = card_items(dead)
@@ -50,12 +50,12 @@ def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
 
 
 def is_one_card(text: str) -> bool:
-    """The text must be in `plain_spelling`."""
+    """Whether `text`, which must be in `plain_spelling`, describes exactly one card."""
     return bool(_CARD.fullmatch(text.strip()))
 
 
 def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
-    """The text must be in `plain_spelling`."""
+    """Parses `text`, which must be in `plain_spelling`, into a set of possible cards per place."""
     pattern = []
     position = 0
     while position < len(text):
@@ -89,7 +89,10 @@ def _ranks(text: str, game: str) -> int:
 
 
 def _span(game: str, first: str, last: str) -> str:
-    """The ranks from one to another. An ace is low or high as that game's players would mean it."""
+    """Returns the ranks from `first` to `last`.
+
+    Whether an ace is low or high depends on the game.
+    """
     if (first == "a") == (last == "a"):
         return _between(_ACE_HIGH, first, last)
     low, high = _between(_ACE_LOW, first, last), _between(_ACE_HIGH, first, last)
@@ -117,7 +120,7 @@ def _run(ranks: str) -> str:
 
 
 def spell_card(cards: int) -> str:
-    """Notation that leaves no doubt in any game of how a card was read, such as `[A-8]h`."""
+    """Formats a set of cards in notation that means the same in every game, such as `[A-8]h`."""
     if is_named(cards):
         return NAMES[cards.bit_length() - 1]
     suits = "".join(name for name, suit in zip(SUITS, OF_SUIT, strict=True) if cards & suit)

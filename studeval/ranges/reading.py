@@ -1,4 +1,4 @@
-"""What a seat may hold: named cards, text, or a `Range` that remembers its work."""
+"""Interprets what a seat is said to hold: exact cards, range text, or a `Range`."""
 
 from __future__ import annotations
 
@@ -29,20 +29,21 @@ if TYPE_CHECKING:
 
 RangeLike: TypeAlias = "Range | KnownCardsLike"
 
-_MOST_READINGS = 256  # that a Range remembers
+_MOST_READINGS = 256  # the size of each Range's cache
 _PLAIN_CARD = re.compile(r"[2-9TJQKA][cdhs]|x|\?\?")
 _PLAIN = re.compile(r"(?:\(C ?C\)|C ?C)(?: ?C){1,5}".replace("C", f"(?:{_PLAIN_CARD.pattern})"))
 _BY_NAME = {name: card for card, name in enumerate(NAMES)}
 
 
 class Range:
-    """The hands that a seat may hold, for use wherever the text of a range would do.
+    """A set of hands that a seat may hold. You can pass it anywhere that range text is accepted.
 
-    It is parsed and expanded once, which makes many small calls several times quicker.
+    It is parsed and expanded only once, which makes repeated small calls several times faster.
 
-    Cards are written as dealt, the hole cards in parentheses. `K` is any king, `L` any low card,
-    `[2-5]` a span and `x` any card. A condition such as `:nopair` is about the cards to its left,
-    `!` starts an exception, `@` a weight, and commas separate terms.
+    Write the cards in the order dealt, with the hole cards in parentheses. `K` is any king, `L` is
+    any rank from ace to eight, `[2-5]` is a span of ranks, and `x` is any card. A condition such as
+    `:nopair` applies to the cards on its left. `!` starts an exception, `@` starts a weight, and
+    commas separate terms.
 
     >>> lows = Range("(LL)8h:nopair 4h")
     >>> equity(["KsKd9c2d", lows], samples=1000, seed=1).players[1].holdings
@@ -56,7 +57,8 @@ class Range:
             raise TypeError(f"a Range is made from text, not {type(text).__name__}")
         self._text = text
         self._readings: dict[tuple[str, KnownCards], Reading] = {}
-        # By game, since a span may depend on it. Stud finds none unclear, so it checks the rest.
+        # Terms are kept by game, because a span such as [2-A] depends on it. Stud accepts every
+        # span, so parsing for stud now reports all the other errors.
         self._terms = {"stud": parse_range(text, "stud")}
 
     def _read(self, game: str, seen: KnownCards) -> Reading:
@@ -86,13 +88,16 @@ class Range:
 
 
 class Reading:
-    """What a seat's text means. In this base class each card is named or wholly unknown, so there
-    are no holdings to list, and NumPy is not needed."""
+    """A seat's parsed cards or range.
+
+    In this base class each card is either named or wholly unknown, so there are no holdings to
+    list, and NumPy is not needed.
+    """
 
     def __init__(self, cards: KnownCards) -> None:
         self._cards = cards
         self.written = len(cards)  # 0 for a hand that is unknown on any street
-        # The places where a card is anything but wholly unknown, and the cards it is sure to hold.
+        # The indices of the cards that are not wholly unknown, and the set of cards surely held.
         self.places = [place for place, card in enumerate(cards) if card is not None]
         self.named = sum([1 << card for card in cards if card is not None])
 
@@ -103,23 +108,23 @@ class Reading:
         return f"({first} {second}) {' '.join(later)}"
 
     def with_hole(self) -> Reading:
-        """The same, but its holdings list the hole cards even if they are wholly unknown."""
+        """Returns a reading whose holdings list the hole cards, even if they are unknown."""
         return _TermsReading((Term(tuple(map(set_of, self._cards))),), with_hole=True)
 
     def holdings(self, deck: int) -> Listing | None:
-        """Those that the cards in `deck`, and its own named ones, can make."""
+        """Lists the holdings that `deck` and the named cards can make. None if unneeded."""
         return None
 
 
 class _TermsReading(Reading):
-    """A range of any terms, as one game reads it."""
+    """A reading of a general range, whose holdings must be listed."""
 
     def __init__(self, terms: tuple[Term, ...], is_kept: bool = False, with_hole: bool = False):
         self.terms, self._is_kept = terms, is_kept
         self._every: Listing | None = None  # its holdings in a whole deck
         self.written, self.named = len(terms[0].pattern), _named(terms)
         places = _constrained(terms)
-        hole = {*range(UP.start)}  # these go together
+        hole = {*range(UP.start)}  # the two hole cards are listed together or not at all
         self.places = sorted(places | hole if with_hole or places & hole else places)
 
     def __str__(self) -> str:
@@ -153,11 +158,11 @@ class _TermsReading(Reading):
 class Seat(NamedTuple):
     """A seat, and what it is said to hold. `equity` fills in the last three fields."""
 
-    number: int  # as the caller counts them
+    number: int  # the caller's number for this seat
     given: object
     reading: Reading
     listing: Listing | None = None
-    holdings: int = 0  # that the named cards leave possible
+    holdings: int = 0  # how many are possible, given the named cards
     orders: int = 1  # how many (holding, run-out) pairs give one set of drawn cards
 
     @property
@@ -166,7 +171,7 @@ class Seat(NamedTuple):
         return f"seat {self.number} {shortened(str(text))}"
 
     def listed_in(self, deck: int) -> Listing | None:
-        """Its holdings, or None if each of its cards is named or wholly unknown."""
+        """Lists the seat's holdings, or returns None if each card is named or wholly unknown."""
         try:
             return self.reading.holdings(deck)
         except RangeError as error:
@@ -179,7 +184,7 @@ def read_seat(seat: int, given: RangeLike, game: str, seen: Sequence[int | None]
 
 
 def dealt_to(seat: int, cards: KnownCards, game: str) -> Seat:
-    """The same for cards that come from a hand, and so need no checking."""
+    """Like `read_seat`, for cards that come from a played hand and so need no checking."""
     is_plain = len(cards) > UP.start and (cards[0] is None) == (cards[1] is None)
     return Seat(seat, cards, Reading(cards)) if is_plain else read_seat(seat, cards, game)
 
@@ -187,23 +192,23 @@ def dealt_to(seat: int, cards: KnownCards, game: str) -> Seat:
 def read_ranges(
     ranges: Mapping[int, RangeLike] | None, cards: Sequence[KnownCards], game: str
 ) -> dict[int, Seat]:
-    """Each range narrowed to the cards that its seat shows."""
+    """Parses the `ranges` argument, narrowing each range to the cards that its seat shows."""
     if not isinstance(ranges, Mapping | None):
         raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
     thought = {}
     for key, given in (ranges or {}).items():
         seat = whole_number(key, "a seat in ranges", 0, len(cards) - 1, TableError)
         if known(down_cards(cards[seat])):
-            raise RangeError(f"seat {seat} can have no range: its down cards are known")
+            raise RangeError(f"seat {seat} cannot be given a range: its down cards are known")
         if not cards[seat]:
-            raise RangeError(f"seat {seat} can have no range: it has no cards yet")
+            raise RangeError(f"seat {seat} cannot be given a range: it has no cards yet")
         thought[seat] = read_seat(seat, given, game, cards[seat])
     return dict(sorted(thought.items()))
 
 
 def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
-    """`seen` is the seat's cards as a view has them, which a range is then narrowed to."""
-    if given is None:  # which `settle` takes for a fold
+    """Parses one seat's cards or range, and narrows it to `seen`, the seat's cards in a view."""
+    if given is None:  # None is ambiguous, because `settle` reads it as a fold
         raise TypeError("write x for a hand that is unknown, or leave out one that folded")
     if isinstance(given, Range) and (seen or given._terms["stud"]):
         return given._read(game, seen)
@@ -230,7 +235,7 @@ def _as_plain(terms: tuple[Term, ...]) -> Reading | None:
 
 
 def _fitted(terms: tuple[Term, ...], seen: KnownCards) -> tuple[Term, ...]:
-    """A range that stops at an earlier street goes on with the cards that have come since."""
+    """Narrows a range to the `seen` cards, and appends any dealt after the street it describes."""
     if not seen:
         return terms
     if terms and len(terms[0].pattern) > len(seen):

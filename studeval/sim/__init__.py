@@ -37,10 +37,11 @@ def env(
     stack: int | None = None,
     render_mode: str | None = "ansi",
 ) -> "AECEnv[str, Any, int]":
-    """A PettingZoo AEC environment in which an episode is one hand. It needs the `rl` extra.
+    """Returns a PettingZoo AEC environment in which an episode is one hand.
 
-    An action is an `Action`, the reward is net chips, and an agent gets a dict of `action_mask`
-    and `observation`. Every seat starts with `stack`, by default 50 big bets.
+    It needs the `rl` extra. An action is an `Action`, the reward is net chips, and each agent
+    observes a dict of `action_mask` and `observation`. Every seat starts with `stack` chips, by
+    default 50 big bets.
 
     >>> table = sim.env(players=2)
     >>> table.reset(seed=1)

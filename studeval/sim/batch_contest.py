@@ -17,11 +17,14 @@ from .policies import POLICIES
 _FIRST_DEALS = 256
 _MOST_DEALS = 16384  # in a batch. More would fall out of the cache, and fewer add to the overhead.
 _MOST_DEALS_WITH_HANDS = 1024  # when each row has a Hand too, for an ordinary bot
-_EXACT_SQUARES = 1 << 23  # the squares of a batch's winnings up to this add up within 64 bits
+_EXACT_SQUARES = 1 << 23  # up to this size, a batch's squared winnings can be summed in 64 bits
 
 
 class BatchContest(Contest):
-    """A policy decides for all of its rows at once, and an ordinary bot for one at a time."""
+    """A `Contest` played on a batch.
+
+    A policy decides all its rows at once, and an ordinary bot one at a time.
+    """
 
     def tasks(self) -> Iterator[range]:
         has_hands = not all(isinstance(bot, BatchBot) for bot in self._bots())
@@ -62,7 +65,10 @@ class BatchContest(Contest):
     def _play_out(
         self, batch: HandBatch, seating: NDArray[np.int64], deals: range, play: int
     ) -> None:
-        """`seating` has, by row and seat, the index of a bot."""
+        """Plays the batch's hands to the end.
+
+        `seating[row, seat]` is the index of that seat's bot.
+        """
         bots, key = self._bots(), self.key(deals.start)
         generators = {
             index: _generator(b"%b play %d policy %d" % (key, play, place))
@@ -112,7 +118,10 @@ class BatchContest(Contest):
     def _blame(
         self, batch: HandBatch, actions: NDArray[np.int64], turns: dict[int, int], deals: range
     ) -> NoReturn:
-        """Names the bot that has the first illegal action. `turns` has each row's bot."""
+        """Raises `BotError` for the first illegal action.
+
+        `turns[row]` is the bot that acted there.
+        """
         for row, index in turns.items():
             try:
                 batch.hand(row).act(action := int(actions[row]))

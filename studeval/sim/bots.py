@@ -1,4 +1,4 @@
-"""The bundled bots. A bot is a function of what its seat may know, and a source of randomness."""
+"""The bundled bots. A bot is a function `(view, rng)` that returns an `Action`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ TEN = RANKS.index("T")
 
 @dataclass(frozen=True, slots=True)
 class BatchBot:
-    """Enters a policy in a match. A policy makes many decisions at once, so it is much faster.
+    """Wraps a policy so that it can enter a match. A policy makes many decisions at once.
 
     - `policy`: a function `(views, rng)` that returns an array with one action for each view.
       `views` is a `ViewBatch`, and `rng` is a NumPy `Generator`.
@@ -31,7 +31,8 @@ class BatchBot:
     ...     actions = sim.call_policy(views, rng)
     ...     actions[views.legal[:, Action.BET_RAISE]] = Action.BET_RAISE
     ...     return actions
-    >>> sim.match([sim.BatchBot(maniac), "tight"], seed=1).players[0].mean < 0
+    >>> result = sim.match([sim.BatchBot(maniac), "tight"], seed=1)
+    >>> result.players[0].mean < 0
     True
     """
 
@@ -42,14 +43,14 @@ class BatchBot:
         if not callable(self.policy):
             raise TypeError(f"a policy is a function of (views, rng), not {self.policy!r}")
         if not isinstance(self.name, str | None):
-            raise TypeError(f"a bot's name is text, not {self.name!r}")
+            raise TypeError(f"a bot's name must be a string, not {self.name!r}")
 
 
 Entrant: TypeAlias = Bot | BatchBot | str
 
 
 def random_bot(view: View, rng: Random) -> Action:
-    """Any legal action, each as likely as another."""
+    """Plays a legal action, chosen uniformly at random."""
     return rng.choice(view.legal)
 
 
@@ -75,7 +76,7 @@ def tight_bot(view: View, rng: Random) -> Action:
 
 
 def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
-    """(how many, rank) for each pair or better, the best first."""
+    """Returns (count, rank) for each rank that is held more than once, the best first."""
     ranks = [rank_of(card) for card in cards if card is not None]
     return sorted([(ranks.count(r), r) for r in set(ranks) if ranks.count(r) > 1], reverse=True)
 
@@ -95,7 +96,7 @@ def _high_strength(view: View, cards: list[Card]) -> int:
 
 
 def low_strength(ranks: set[int], cards: int, game: str) -> int:
-    """Rates so many cards for low, from their different ranks with the ace as 1."""
+    """Rates a hand of `cards` cards for low, from its distinct ranks with the ace as 1."""
     low_ranks = sum(rank <= 8 for rank in ranks)
     if sum(rank <= 6 for rank in ranks) >= 5:
         return HUGE
@@ -115,7 +116,10 @@ BOTS: dict[str, Bot] = {
 
 
 def load_bot(bot: Entrant) -> Bot | BatchBot:
-    """A bot from its built-in name, from `module:function`, or as it is."""
+    """Resolves a built-in name or a `module:function` string to a bot.
+
+    A bot is returned as it is.
+    """
     found: object = bot
     if isinstance(bot, str):
         if bot not in BOTS and ":" not in bot:
@@ -134,7 +138,7 @@ def is_bundled(bot: object) -> bool:
 
 
 def names_of(entrants: Sequence[Entrant]) -> list[str]:
-    """A name for each. Those that would share one are numbered, as in `tight` and `tight #2`."""
+    """Returns a name for each entrant. Duplicates are numbered, as in `tight` and `tight #2`."""
     names: list[str] = []
     for entrant in entrants:
         own = name_of(entrant)

@@ -17,7 +17,7 @@ _MOST_HANDS_A_TASK = 500
 
 
 class Winnings(NamedTuple):
-    """By bot, the sum of what it won in each of some deals, and the sum of the squares of that."""
+    """For each bot, the sum and the sum of squares of its winnings per deal, over some deals."""
 
     deals: int
     totals: Sequence[int]
@@ -30,14 +30,14 @@ class Winnings(NamedTuple):
 
 @dataclass(frozen=True)
 class Contest:
-    """All that a worker needs to play a part of a match. The parts depend on this alone."""
+    """A match's settings: everything that a worker needs to play any of its deals."""
 
     entrants: tuple[Entrant, ...]
     rules: Rules
     stacks: tuple[int, ...]
     seed: int
     deals: int
-    plays: int  # of each deal
+    plays: int  # how many times each deal is played
 
     @cached_property
     def checkpoints(self) -> list[int]:
@@ -51,7 +51,10 @@ class Contest:
         return sorted(range(len(self.entrants)), key=lambda index: name_of(self.entrants[index]))
 
     def tasks(self) -> Iterator[range]:
-        """Runs of deals. They are short at first, so that even a slow bot soon shows progress."""
+        """Yields ranges of deals.
+
+        The first are short, so that even a slow bot soon shows progress.
+        """
         largest, first = min(self.deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // self.plays), 0
         while first < self.deals:
             end = min(first + max(2, min(first // 4, largest)), self.deals)
@@ -59,7 +62,7 @@ class Contest:
             first = end
 
     def play(self, deals: range) -> list[Winnings]:
-        """Returns the winnings of a run of deals, cut at each checkpoint."""
+        """Plays a range of deals, and returns the winnings split at each checkpoint."""
         bots, roster = [load_bot(bot) for bot in self.entrants], self.roster
         results = [self._play_deal(bots, roster, deal) for deal in deals]
         winnings = []
@@ -70,12 +73,15 @@ class Contest:
         return winnings
 
     def cut(self, deals: range) -> Iterable[slice]:
-        """The parts of a run that lie between checkpoints, counted from its start."""
+        """Splits `deals` at the checkpoints, into slices that are relative to its start."""
         ends = [end - deals.start for end in self.checkpoints if deals.start < end < deals.stop]
         return map(slice, [0, *ends], [*ends, len(deals)])
 
     def _play_deal(self, bots: Sequence[Any], roster: list[int], deal: int) -> list[int]:
-        """Each bot's winnings. Seats are drawn for each deal, so that neighbours change."""
+        """Plays one deal and returns each bot's winnings.
+
+        Seats are redrawn, so neighbours change.
+        """
         key = self.key(deal)
         start = Hand(self.rules, self.stacks, seed_number(key))
         seating = Random(seed_number(key + b" seating")).sample(roster, len(roster))

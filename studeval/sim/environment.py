@@ -20,6 +20,8 @@ from ..vector.observation import Observer, bounds
 
 
 class StudEnv(AECEnv):  # type: ignore[misc]
+    """The environment that `sim.env` returns."""
+
     metadata: ClassVar[dict[str, Any]] = {
         "name": "studeval_v1",
         "render_modes": ["ansi", "human"],
@@ -59,7 +61,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """`options` may fix `cards` and `community`, as they are given to `Hand`."""
+        """Deals a new hand. `options` may set `cards` and `community`, as for `Hand`."""
         others = dict(options or {})
         cards, community = others.pop("cards", None), others.pop("community", None)
         if others:  # PettingZoo's own test passes one, so it cannot be an error
@@ -85,13 +87,16 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         return {"observation": self._observer.observe(view), "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
-        """Every seat's observation, end to end. It has all the cards: it is for a critic alone."""
+        """Returns all seats' observations concatenated.
+
+        It reveals down cards, so give it only to a critic.
+        """
         return np.concatenate([self.observe(agent)["observation"] for agent in self._seats])
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
         if not self.hand.is_over and (self.truncations[agent] or self.terminations[agent]):
-            # A wrapper has ended it for the actor, and the others cannot play on alone.
+            # A wrapper has ended the episode for the actor, and the others cannot play on alone.
             self.truncations.update(dict.fromkeys(self.agents, True))
         if self.hand.is_over or self.truncations[agent]:
             self._was_dead_step(action)
@@ -124,4 +129,4 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Does nothing, because the environment holds no resources."""

@@ -29,9 +29,10 @@ MOST_HANDS = 10**12
 class BotResult:
     """How one bot did in a match.
 
-    - `name`: the bot's, with a number such as `#2` added if an earlier bot has the same one.
-    - `mean`: the chips that it won a hand.
-    - `std_error`: of that, over deals, since the hands of one deal are not independent.
+    - `name`: the bot's name, with a number such as `#2` added if an earlier bot has the same one.
+    - `mean`: the mean chips won per hand.
+    - `std_error`: the standard error of `mean`. It is computed over deals, because the hands of one
+      duplicate deal are not independent.
     """
 
     name: str
@@ -41,12 +42,12 @@ class BotResult:
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
-    """What `match` gives.
+    """The result of `match`.
 
     - `players`: a `BotResult` for each bot, in the order given.
     - `hands`, `deals`: how many were played. `hands` is rounded up to whole deals.
-    - `seed`: repeats the match.
-    - `checkpoints`: the standing at intervals, the last included.
+    - `seed`: pass this to `match` to repeat the match.
+    - `checkpoints`: the standings at intervals, including the final ones.
     """
 
     players: tuple[BotResult, ...]
@@ -75,9 +76,11 @@ def match(
 
     A bot is a function `(view, rng) -> Action`, a `BatchBot`, a name in `BOTS`, or
     "module:function". The match runs at compiled speed if each is a `BatchBot` or a bundled bot.
-    `executor` shares the work out, and `progress` is called with the hands done and in all.
+    `executor` runs the work in parallel, and `progress` is called as `progress(done, total)`, with
+    numbers of hands.
 
-    >>> tight, caller = sim.match(["tight", "call"], hands=1000, seed=1).players
+    >>> result = sim.match(["tight", "call"], hands=1000, seed=1)
+    >>> tight, caller = result.players
     >>> tight.mean > 3 * tight.std_error
     True
     """
@@ -85,7 +88,7 @@ def match(
     seats = len(entrants)
     stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "stack", 1)
     kind = _kind_of_contest(entrants, sum(stacks))
-    plays = seats if duplicate else 1  # of each deal
+    plays = seats if duplicate else 1  # how many times each deal is played
     deals = max(2, -(-whole_number(hands, "hands", 1, MOST_HANDS) // plays))
     number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
     contest = kind(entrants, rules, tuple(stacks), number, deals, plays)
@@ -107,7 +110,7 @@ def match(
 
 
 def _kind_of_contest(entrants: Sequence[Entrant], chips: int) -> type[Contest]:
-    """A policy needs a batch, and bundled bots are given one if it can hold a hand's chips."""
+    """Chooses `BatchContest` for any policy, or for all bundled bots if the chips fit a batch."""
     bots = [load_bot(entrant) for entrant in entrants]
     are_bundled = all(map(is_bundled, bots)) and chips <= MOST_CHIPS
     if not are_bundled and not any(isinstance(bot, BatchBot) for bot in bots):

@@ -44,7 +44,7 @@ _TYPE = pyspiel.GameType(
 
 
 class StudGame(pyspiel.Game):  # type: ignore[misc]
-    """What `pyspiel.load_game("studeval")` gives: one hand, from equal stacks, for net chips."""
+    """The game that `pyspiel.load_game("studeval")` returns: one hand from equal stacks."""
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _DEFAULTS | (params or {})
@@ -72,11 +72,11 @@ class StudGame(pyspiel.Game):  # type: ignore[misc]
         return StudGame, (self.get_parameters(),)
 
     def new_initial_state(self) -> "StudState":
-        """The antes are posted, and the first card is due."""
+        """Returns a state in which the antes are posted and no card has been dealt."""
         return StudState(self)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
-        """There is one kind: all that a player has seen. For any other, this returns None."""
+        """Returns an observer of all that a player has seen, or None for any other kind."""
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=True)
         if params:
             raise StudevalError(f"an observer takes no parameters, not {params!r}")
@@ -86,17 +86,20 @@ class StudGame(pyspiel.Game):  # type: ignore[misc]
 
 
 class StudState(pyspiel.State):  # type: ignore[misc]
-    """A chance action is one card, 0 to 51, and a player's is an `Action`. `hand` is the table."""
+    """The state of one hand, which is kept in `hand`.
+
+    A chance action is a card from 0 to 51, and a player's action is an `Action`.
+    """
 
     def __init__(self, game: StudGame) -> None:
         super().__init__(game)
         self.hand: LiveHand = game._start.copy()
-        # Cards, as bytes because those cost a clone nothing.
+        # Cards are stored as bytes, which cost nothing to clone.
         self._undealt = bytes(range(DECK))
-        self._coming = b""  # a seat's first three go to the hand together
+        self._coming = b""  # buffers a seat's first three cards, which are dealt together
 
     def current_player(self) -> int:
-        """The seat to act, or else OpenSpiel's number for chance or for the end."""
+        """Returns the seat to act, or OpenSpiel's id for a chance node or a terminal state."""
         actor = self.hand.actor
         return actor if actor is not None else _TERMINAL if self.hand.is_over else _CHANCE
 
@@ -114,7 +117,7 @@ class StudState(pyspiel.State):  # type: ignore[misc]
         return [(card, chance) for card in self._undealt]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "StudState":
-        """A state that `player` cannot tell from this one, with the cards unseen dealt afresh."""
+        """Returns a state that looks the same to `player`, with the unseen cards redealt."""
         view = self.hand.view(player)
         seen = {view.community, *(card for held in view.known_cards for card in held)}
         unseen = [card for card in range(DECK) if card not in seen]
@@ -138,7 +141,7 @@ class StudState(pyspiel.State):  # type: ignore[misc]
             self._deal(due.seat, action)
         else:
             hand.act(action)
-        # Who would muck changes no payout, so it is no decision: everybody shows.
+        # Mucking never changes a payout, so it is not a decision: everybody shows.
         while hand.actor is None and (due := hand.due) and due.kind == "show":
             assert due.seat is not None
             hand.show(due.seat)
@@ -168,6 +171,8 @@ class _Hand(LiveHand):
 
 
 class _Observer:
+    """Gives OpenSpiel a player's information state, as a tensor and as a string."""
+
     def __init__(self, size: int) -> None:
         self.tensor = np.zeros(size, np.float32)
         self.dict = {"observation": self.tensor}
@@ -183,7 +188,7 @@ class _Observer:
 
 
 def _told(cards: list[tuple[Card | None, ...]], hand: LiveHand) -> str:
-    """Such as `2sAs3d7c ????KdKh / bc / r`."""
+    """Formats the cards and the betting, as in `2sAs3d7c ????KdKh / bc / r`."""
     streets = [""] * (hand.street - STREETS.start + 1)
     for street, _, action, _ in hand.moves:
         streets[street - STREETS.start] += _LETTERS[action]

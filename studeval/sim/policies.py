@@ -19,7 +19,7 @@ Ints: TypeAlias = NDArray[np.int64]
 
 _RANK_BITS = len(RANKS)
 _EVERY_RANK = (1 << _RANK_BITS) - 1
-# By card, a bit for its rank among 13 bits for its suit. The last entry is for a card of -1.
+# Each card as one bit, with 13 bits for each suit. The last entry is for a card of -1.
 _BITS = np.array([1 << _RANK_BITS * suit_of(c) + rank_of(c) for c in range(DECK)] + [0], np.int64)
 _SETS = np.arange(1 << _RANK_BITS)
 _SIZES = sum(_SETS >> rank & 1 for rank in range(_RANK_BITS))
@@ -28,7 +28,7 @@ _IS_STRAIGHT = np.bitwise_and.reduce([_ACE_TOO >> shift for shift in range(5)]) 
 
 
 def random_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
-    """Any legal action, each as likely as another."""
+    """Plays a legal action in each row, chosen uniformly at random."""
     draws = views.legal * (1 + rng.random(views.legal.shape, np.float32))
     actions: Ints = draws.argmax(axis=1)
     return actions
@@ -69,7 +69,7 @@ POLICIES: dict[object, Callable[[ViewBatch, np.random.Generator], Ints]] = {
 
 
 def _as_set(cards: NDArray[np.int8]) -> Any:
-    """The sum along the last axis, which NumPy is slow to take when that is so short."""
+    """Converts each row of cards to a set. It avoids `sum`, which is slow along a short axis."""
     return sum(_BITS.take(cards[..., nth]) for nth in range(cards.shape[-1]))
 
 
@@ -82,7 +82,7 @@ def _by_suit(cards: Ints) -> list[Ints]:
 
 
 def _matches(suits: list[Ints]) -> Any:
-    """The ranks held four times, three times and twice, joined so that better is greater."""
+    """Packs the ranks held four, three and two times into one number, where greater is better."""
     c, d, h, s = suits
     twice, thrice, quads = (
         c & d | h & s | (c | d) & (h | s),

@@ -1,4 +1,4 @@
-"""The table for arrays: many hands at once, stepped and paid in C."""
+"""Batched play: many hands held in arrays, and played and paid in C."""
 
 from .betting_table import BettingTable, betting_key
 from .hand_batch import HandBatch

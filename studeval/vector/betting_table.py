@@ -1,4 +1,4 @@
-"""A set of rules, packed for the hand that C plays."""
+"""Converts `Rules` to the `studeval_table` struct that numba and C play with."""
 
 import re
 from fractions import Fraction
@@ -19,11 +19,11 @@ from ..table.state import PublicState
 
 TABLE = np.dtype(_native.struct_layout("studeval_table"))
 
-_LARGEST = 2**56  # of C's stakes. No stack comes near half of it, so larger ones play the same.
+_LARGEST = 2**56  # C's largest stake. No stack nears half of it, so larger stakes play the same.
 
 
 class BettingTable:
-    """Any rules for so many seats, packed for numba and C.
+    """A set of rules and a number of seats, packed for numba and C.
 
     Pass it to `studeval.vector.numba.deal`, or compile its `c_source()` into a C program.
 
@@ -64,7 +64,7 @@ class BettingTable:
         return below_the_bets + (1 + rules.max_raises) * sum(steps)
 
     def c_source(self, name: str = "betting_table") -> str:
-        """A C file that defines the table as `const studeval_table name`, for studeval.h."""
+        """Returns the text of a C file that defines this table as `const studeval_table name`."""
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
             raise StudevalError(f"{shortened(name)} is not a name in C")
         (table,) = np.frombuffer(self._packed, TABLE)
@@ -86,7 +86,7 @@ class BettingTable:
 
 
 def betting_key(hand: PublicState) -> int:
-    """The `key` that numba and C give the betting so far of this hand or view: 64 hashed bits."""
+    """Returns a 64-bit hash of the betting in a hand or view, equal to `key` in numba and C."""
     key = 0
     for _, seat, action, _ in hand.moves:
         key = _native.key_after(key, seat, action)
@@ -121,9 +121,10 @@ def _c_rules(rules: Rules) -> dict[str, int]:
 
 
 def _rounded_down(rate: Fraction, most: int) -> Fraction:
-    """The greatest fraction up to `rate` with a denominator up to `most`.
+    """Returns the greatest fraction at or below `rate` whose denominator is at most `most`.
 
-    No such fraction lies between the two, so they rake any pot of up to `most` chips alike.
+    No such fraction lies between the two, so both take the same rake from any pot of up to `most`
+    chips.
     """
     near = rate.limit_denominator(most)
     if near <= rate:

@@ -1,4 +1,4 @@
-"""Arrays in which each row is a table of seats, as `settle_many` and `equity_many` take them."""
+"""The array arguments of `settle_many` and `equity_many`, with one deal in each row."""
 
 from typing import Any
 
@@ -13,7 +13,10 @@ from ..errors import CardError, TableError
 
 
 class Deals:
-    """Checks the shapes. The C checks the cards, and `row` then says what it found."""
+    """Arrays of deals whose shapes have been checked.
+
+    The C code checks the cards. If it rejects a row, call `row` to raise the error.
+    """
 
     def __init__(
         self,
@@ -58,7 +61,10 @@ class Deals:
         )
 
     def row(self, row: int) -> tuple[list[KnownCards], list[int], Card | None]:
-        """Each seat's cards, the live seats and the community card. Raises for a bad card."""
+        """Returns a row's cards by seat, live seats and community card.
+
+        Raises if the row is invalid.
+        """
         holders = {f"seat {seat}": cards for seat, cards in enumerate(self._cards[row])}
         holders["the dead cards"] = [] if self._dead is None else self._dead[row]
         holders["the community card"] = [-1 if self._community is None else self._community[row]]

@@ -1,4 +1,4 @@
-"""Many hands at once, behind arrays."""
+"""`HandBatch`, which plays many hands at once through NumPy arrays."""
 
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -30,18 +30,19 @@ Stacks: TypeAlias = ArrayLike | Iterable[int]
 
 
 class HandBatch:
-    """`size` hands, one in each row, that are all played a turn at a time.
+    """A batch of `size` hands, one in each row. Each call of `act` plays a turn in every row.
 
     `stack` is the chips that every hand starts with: one number, one for each seat, or an array of
     shape (size, seats). The default is `rules.deep_stack`. A seat with 0 chips is empty, and a row
-    with fewer than two stacks is over at once.
+    in which fewer than two seats have chips is over at once.
 
-    A row's cards depend only on the seed, the row and how many hands it has had. An array that you
-    have been given never changes afterwards.
+    A row's cards depend only on the seed, the row's index and how many hands it has been dealt. The
+    batch never overwrites an array that it has returned, unless you pass it as `out`.
 
     >>> batch = HandBatch(Rules(), seats=6, size=1000, seed=1)
     >>> while not batch.is_over.all():
-    ...     batch.act(batch.legal.argmax(axis=1))  # each row's first legal action
+    ...     first_legal_actions = batch.legal.argmax(axis=1)
+    ...     batch.act(first_legal_actions)
     >>> batch.payoffs.shape, int(batch.payoffs.sum())
     ((1000, 6), 0)
     """
@@ -64,10 +65,10 @@ class HandBatch:
     def from_view(
         cls, view: View, size: int, seed: Seed = None, ranges: Mapping[int, RangeLike] | None = None
     ) -> Self:
-        """A batch in which every row is a resample of one view, for searching by rollouts.
+        """Returns a batch for rollouts, in which each row is `view` with the unseen cards redealt.
 
-        `ranges` gives, by seat, the range that an opponent's cards are drawn from. A view whose
-        betting is over is refused, since there is nothing left to search.
+        `ranges` maps a seat to the range that its cards are drawn from. If the view's betting is
+        over, there is nothing left to search, and this raises `TableError`.
         """
         if not isinstance(view, View):
             raise TypeError(f"from_view takes a View, from hand.view(seat), not {view!r}")
@@ -85,9 +86,9 @@ class HandBatch:
         return batch
 
     def act(self, actions: ArrayLike) -> None:
-        """Plays one action in each row, ignoring those that are over.
+        """Plays one action in each row. The action is ignored in a row whose hand is over.
 
-        An illegal one raises `IllegalActionError`, names its row, and changes no row.
+        An illegal action raises `IllegalActionError`, which names its row, and no row is changed.
         """
         given = int_array(actions, "actions")
         if given.shape != (self.size,):
@@ -102,11 +103,11 @@ class HandBatch:
                 raise IllegalActionError(f"row {row}: its action changed while it was being played")
 
     def deal(self, stacks: Stacks | None = None, rules: Rules | None = None) -> None:
-        """Starts a new hand in every row that is over. A call that is refused changes no row.
+        """Starts a new hand in every row that is over. If it raises, no row is changed.
 
-        `stacks` takes the same forms as `stack`, and is read only for the rows that are dealt. By
-        default it is what the batch was made with. To carry the chips over from the last hand, pass
-        `stacks=batch.stacks`. New `rules` may be given only when every row is over.
+        `stacks` takes the same forms as the constructor's `stack`, which is its default, and is
+        read only for the rows that are dealt. To carry the chips over from the last hand, pass
+        `stacks=batch.stacks`. You may pass new `rules` only when every row is over.
         """
         rows = self._rows
         given = (
@@ -143,7 +144,7 @@ class HandBatch:
         return out
 
     def views(self, rows: ArrayLike | None = None) -> ViewBatch:
-        """What the actor may know in each of some rows, to pass to a policy.
+        """Returns what the actor can see in each of the chosen rows, to pass to a policy.
 
         `rows` is a list of indices or a mask, and by default every row that is not over.
         """
@@ -154,12 +155,12 @@ class HandBatch:
             return ViewBatch(self.rules, self.seats, chosen, views, moves)
 
     def hand(self, row: int) -> Hand:
-        """That row as a `Hand` of its own, at the same point, with the same cards to come."""
+        """Returns a row as an independent `Hand`, in the same state and with the same deck."""
         with self._rows.lock:
             return self._rows.hand(whole_number(row, "row", 0, self.size - 1, TableError))
 
     def copy(self) -> Self:
-        """A batch that goes on by itself from here, with the same cards and hands to come."""
+        """Returns an independent copy, which will deal the same cards and hands."""
         return deepcopy(self)
 
     __copy__ = copy
@@ -200,7 +201,7 @@ class HandBatch:
 
     @property
     def street(self) -> NDArray[np.int64]:
-        """(size,): 3 to 7."""
+        """(size,): the street, from 3 to 7."""
         return self._field("street")
 
     @property
@@ -262,7 +263,7 @@ class HandBatch:
 
 
 def _read_stacks(given: Any, name: str, size: int, seats: int) -> NDArray[Any]:
-    """An array of shape (seats,) or (size, seats). C checks the amounts in the rows it deals."""
+    """Parses stacks to shape (seats,) or (size, seats). C checks the amounts when it deals."""
     if as_int(given) is not None or not isinstance(given, Iterable):
         given = [whole_number(given, name, 1, error=TableError)] * seats
     stacks = int_array(given, name)
@@ -284,7 +285,7 @@ def _refuse_stacks(stacks: NDArray[Any], row: int) -> NoReturn:
 
 
 def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
-    """The indices of the rows chosen, none of which may be over."""
+    """Parses indices or a mask to row indices. Raises if a chosen row is over."""
     if rows is None:
         return np.flatnonzero(legal).astype(np.int64, copy=False)
     if np.asarray(rows).dtype == bool:
@@ -300,13 +301,13 @@ def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
         whole_number(row, "a row", 0, len(legal) - 1, TableError)
     if not (is_playing := legal[chosen]).all():
         raise TableError(
-            f"row {chosen[is_playing.argmin()]} is over, so it has no actor to view it"
+            f"row {chosen[is_playing.argmin()]} is over, so it has no actor and no view"
         )
     return chosen
 
 
 def _has_betting_to_come(view: View) -> bool:
-    """For a view with no actor, whose hand may only be waiting to be told its cards."""
+    """Whether a view with no actor is only waiting for cards, with more betting to follow."""
     with_chips = [seat for seat in view.live if view.stacks[seat]]
     has_had_betting = view.moves_since(-1) and view.moves_since(-1)[0][0] == MOST_CARDS
     return len(with_chips) > 1 and not (view.is_over or has_had_betting)
@@ -316,7 +317,7 @@ def _decks_for(
     view: View, size: int, key: bytes, ranges: Mapping[int, RangeLike] | None
 ) -> NDArray[np.int8]:
     """A deck for each row, with -1 at each place that is left to the shuffle."""
-    if any(None in board for board in view.up_cards):  # the order of play tells something of them
+    if any(None in board for board in view.up_cards):  # the order of play constrains those cards
         hands = (
             view.resample(seed_number(b"%b row %d" % (key, row)), ranges) for row in range(size)
         )

@@ -1,7 +1,7 @@
-"""One hand as a small value for numba. Once this module is imported, `@njit` code may `deal`.
+"""Compiled hands for numba. Once this module is imported, `@njit` code can call `deal`.
 
-A hand never changes: `after` returns the next one, so to copy a hand you only assign it.
-docs/batch.md lists what can be asked of it.
+A compiled hand is immutable: `after` returns the next one, and assigning a hand copies it.
+docs/batch.md lists its attributes and methods.
 """
 
 from typing import Any, NoReturn
@@ -30,12 +30,12 @@ from .numba_types import (
 
 __all__ = ["deal"]
 
-_TableType, _HandType = TableType, HandType  # as the index of a cache from 0.2.0 names them
-_INLINED = {"forceinline": True}  # a call that is left in copies the whole hand twice more
+_TableType, _HandType = TableType, HandType  # the names that a numba cache from 0.2.0 refers to
+_INLINED = {"forceinline": True}  # each call that is not inlined copies the hand twice more
 
 
 def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
-    """In `@njit` code, returns a new hand. Near seeds, such as 1 and 2, give unrelated deals.
+    """In `@njit` code, returns a new hand. Consecutive seeds give unrelated deals.
 
     `stacks` is a row or tuple with the chips of each seat, where 0 is an empty seat. By default
     every seat has fifty big bets, or more if a hand under the table's cap could cost that much.
@@ -50,7 +50,7 @@ def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
 
 
 def _c(name: str, result: Any, *arguments: Any) -> Any:
-    """A function of studeval.h whose first two arguments are a table and a hand."""
+    """Declares a function of studeval.h whose first two arguments are a table and a hand."""
     return c_function(name, result(TABLE, RECORD, *arguments), FINGERPRINT)
 
 
@@ -75,7 +75,7 @@ def _copy_row(stacks: Any, chips: Any) -> None:
 
 @register_jitable(**_INLINED)
 def _copy_tuple(stacks: Any, chips: Any) -> None:
-    """The same for a tuple, whose ints need not be of one type."""
+    """Like `_copy_row`, for a tuple whose ints may be of different types."""
     seat = 0
     for stack in literal_unroll(stacks):
         chips[seat] = stack
@@ -84,7 +84,7 @@ def _copy_tuple(stacks: Any, chips: Any) -> None:
 
 @register_jitable(**_INLINED)
 def _nobody_s(table: Any) -> Any:
-    """A hand that is over, with every seat empty. It stands for an error that cannot be raised."""
+    """Returns a finished hand with every seat empty, to signal an error that cannot be raised."""
     play = blank()
     _c_deal_with_stacks(table, play, types.uint64(0), blank().put_in.ctypes)
     return closed(table, play)

@@ -1,4 +1,4 @@
-"""How numba holds a table and a hand, and how they get there from Python.
+"""The numba types of a table and a hand, and their conversion from Python objects.
 
 numba does not compile cached code again when studeval is upgraded, although that code has the
 layout of the C structs built in. So the names of these types, and of the C functions that compiled
@@ -90,7 +90,10 @@ _rebuild, CompileResultCacheImpl.rebuild = CompileResultCacheImpl.rebuild, _rebu
 
 @cache
 def _kept_for_good(packed: bytes) -> tuple[int, Any]:
-    """A table's address. A hand can outlive the call that dealt it, as in a typed list."""
+    """Stores a table permanently and returns its address.
+
+    A hand points to its table, and can outlive the call that dealt it, as in a typed list.
+    """
     struct = np.frombuffer(packed, np.int64).copy()
     return struct.ctypes.data, struct
 
@@ -132,7 +135,7 @@ _unbox_with(HandType, _hand_bytes)
 
 @lower_constant(TableType)
 def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) -> Any:
-    """A global is copied into the code, as numba does with arrays."""
+    """Copies a global table into the compiled code, as numba does with global arrays."""
     data = cgutils.make_bytearray(table.packed)
     constant = cgutils.global_constant(builder, "betting_table", data)
     constant.align = 8
@@ -147,7 +150,7 @@ def _on_the_stack(context: Any, builder: Any, state: Any) -> Any:
 
 @intrinsic
 def table_record(typing: Any, table: Any) -> Any:
-    """A table's fields."""
+    """Returns a table as a record, so that its fields can be read."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(_TABLE_RECORD))
@@ -157,7 +160,7 @@ def table_record(typing: Any, table: Any) -> Any:
 
 @intrinsic
 def blank(typing: Any) -> Any:
-    """A record of zeros. It is on the stack, and lasts as long as the function that asks for it."""
+    """Returns a zeroed `studeval_play` record on the stack, valid until the caller returns."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _on_the_stack(context, builder, _STRUCT(None))
@@ -167,7 +170,7 @@ def blank(typing: Any) -> Any:
 
 @intrinsic
 def opened(typing: Any, hand: Any) -> Any:
-    """A copy of a hand's state, as such a record. numba fills an unassigned variable with zeros."""
+    """Copies a hand's state into a stack record. numba fills an unassigned variable with zeros."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         parts = context.make_helper(builder, HAND, arguments[0])
@@ -180,7 +183,7 @@ def opened(typing: Any, hand: Any) -> Any:
 
 @intrinsic
 def closed(typing: Any, table: Any, play: Any) -> Any:
-    """The hand that has this table and a copy of this record."""
+    """Returns a compiled hand made from a table and a copy of the record `play`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         hand = context.make_helper(builder, HAND)

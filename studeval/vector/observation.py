@@ -1,4 +1,4 @@
-"""A view as a vector for learning. docs/embedding.md has the layout as a table."""
+"""Encodes a view as a vector for machine learning. docs/embedding.md gives the layout."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ from ..cards import DECK, STREETS, UP, down_cards, known
 from ..table import Action, Rules, View
 from ..table.betting import Move
 
-_HIGHEST_CAP = 100  # raises; a higher one is as good as none
+_HIGHEST_CAP = 100  # a higher cap on raises is treated as no cap
 _RAISES_KEPT_UNCAPPED = 10
 
 
@@ -62,7 +62,7 @@ def c_form(rules: Rules, seats: int) -> tuple[Offsets, int, float]:
 
 
 def vectors(rules: Rules, seats: int, count: int, out: Any) -> NDArray[np.float32]:
-    """Room for so many observations: `out` if it is given and fits, and otherwise a new array."""
+    """Returns an array for `count` observations: `out` after checking it, or else a new one."""
     shape = count, layout(rules, seats).size
     if out is not None:
         check_out(out, np.float32, shape)
@@ -70,7 +70,7 @@ def vectors(rules: Rules, seats: int, count: int, out: Any) -> NDArray[np.float3
 
 
 def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:
-    """The most that each value can be. The least is 0."""
+    """Returns the upper bound of each value in an observation. The lower bound is 0."""
     at, chips = layout(rules, len(stacks)), sum(stacks) / rules.big_bet
     most = np.ones(at.size, np.float32)
     most[[at.pot, at.to_call]] = chips
@@ -83,7 +83,7 @@ def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:
 
 
 def observe(view: View) -> NDArray[np.float32]:
-    """All that a seat knows, as a float32 vector whose length depends on the seats and the cap.
+    """Encodes what a seat knows as a float32 vector. Its length depends on the seats and the cap.
 
     It has the seat's own cards, the street and the pot; every seat's up cards, stack and chips
     bet; and each action so far. Chips are in big bets, and seats go clockwise from the observer's.
@@ -100,7 +100,7 @@ def observe(view: View) -> NDArray[np.float32]:
 
 
 class Observer:
-    """Keeps a tally of one hand's betting, so that a long hand is not gone over again each turn."""
+    """Builds observations for one hand, keeping a tally so that old actions are not reread."""
 
     def __init__(self, rules: Rules, seats: int) -> None:
         self._at = layout(rules, seats)

@@ -1,4 +1,4 @@
-"""Pays arrays of showdowns."""
+"""`settle_many`, which computes the payouts of an array of finished hands."""
 
 from typing import Any, NoReturn
 
@@ -26,13 +26,14 @@ def settle_many(
     rules: Rules | None = None,
     community: ArrayLike | None = None,
 ) -> NDArray[np.int64]:
-    """Each seat's payout in each of N hands, exactly as `settle` gives it, as (N, seats).
+    """Returns the (N, seats) payouts of N hands, exactly as `settle` would compute them.
 
     `put_in` is (N, seats) chips, `cards` is (N, seats, 7) with -1 for none, and `live` is
     (N, seats) bool. `community` is (N,), with -1 for none. A payout includes uncalled chips.
 
-    >>> cards = [[parse_cards("As2d3h4c6dJhTs"), parse_cards("KsKdKh9c9dQs5c")]]
-    >>> settle_many([[30, 30]], cards, [[True, True]]).tolist()
+    >>> low = parse_cards("As2d3h4c6dJhTs")
+    >>> high = parse_cards("KsKdKh9c9dQs5c")
+    >>> settle_many([[30, 30]], [[low, high]], [[True, True]]).tolist()
     [[30, 30]]
     """
     deals, chips = Deals(cards, live, community), int_array(put_in, "put_in")

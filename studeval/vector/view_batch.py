@@ -1,4 +1,4 @@
-"""What the actors of many hands may know, behind arrays."""
+"""`ViewBatch`, which holds what the actors of many hands can see, as arrays."""
 
 from collections.abc import Callable
 from typing import Any
@@ -29,10 +29,10 @@ def _array(make: Callable[["ViewBatch"], NDArray[Any]]) -> Any:
 
 
 class ViewBatch:
-    """What the actor may know in each of n rows of a batch. It comes from `batch.views()`.
+    """What the actor can see in each of n rows of a batch. `batch.views()` returns one.
 
-    It is to a batch what a `View` is to a hand: it never changes, it pickles, and it holds nothing
-    that the actors may not know. Its arrays are read-only, and a card of -1 is none.
+    Like a `View`, it is immutable, can be pickled, and holds only what the actor is allowed to
+    know. Its arrays are read-only, and -1 stands for no card.
 
     >>> views = HandBatch(Rules(), seats=6, size=100, seed=1).views()
     >>> len(views), views.cards.shape, views.up_cards.shape
@@ -77,7 +77,7 @@ class ViewBatch:
 
     @_array
     def rows(self) -> NDArray[np.int64]:
-        """(n,): the row of the batch that each view is of."""
+        """(n,): the batch row that each view comes from."""
         return self._rows.copy()
 
     @_array
@@ -109,7 +109,7 @@ class ViewBatch:
 
     @_array
     def street(self) -> NDArray[np.int64]:
-        """(n,): 3 to 7."""
+        """(n,): the street, from 3 to 7."""
         return self._field("street")
 
     @_array
