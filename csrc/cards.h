@@ -14,12 +14,12 @@ static inline unsigned studeval_rank_of(unsigned card) { return card / STUDEVAL_
 
 static inline unsigned studeval_suit_of(unsigned card) { return card % STUDEVAL_SUITS; }
 
-/* A card's place in the deck when aces come first. */
+/* A sort key that puts aces below deuces. */
 static inline unsigned studeval_ace_low(unsigned card) {
     return card + STUDEVAL_SUITS - (card + STUDEVAL_SUITS >= STUDEVAL_DECK ? STUDEVAL_DECK : 0);
 }
 
-/* Greatest for the worst door card: the lowest, or in razz the highest. */
+/* A sort key that is greatest for the worst door card: the lowest, or in razz the highest. */
 static inline unsigned studeval_door_rank(unsigned door, studeval_game game) {
     return game == STUDEVAL_RAZZ ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
 }

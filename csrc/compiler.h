@@ -1,4 +1,4 @@
-/* What C11 leaves to each compiler. */
+/* Wrappers for features that C11 lacks, and that each compiler spells differently. */
 #ifndef STUDEVAL_COMPILER_H
 #define STUDEVAL_COMPILER_H
 

@@ -19,8 +19,8 @@ static inline uint64_t studeval_stream(uint64_t seed, uint64_t stream) {
     return studeval_mix(studeval_mix(seed) + stream);
 }
 
-/* One random number is good for so many places: they come from one 58-bit fraction, which is then
- * uneven by less than one part in ten thousand million. */
+/* How many deck positions one random number yields. They come from one 58-bit fraction, which keeps
+ * the bias below one part in 10^10. */
 enum { STUDEVAL_PLACES_A_NUMBER = 4 };
 
 /* Takes a place below `bound`, which is at most 64, off the front of a fraction. */

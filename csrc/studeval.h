@@ -53,18 +53,18 @@ typedef struct {
     uint16_t high, low;
 } studeval_score;
 
-/* Checked calls. */
+/* Scoring. These calls check their cards. */
 
 /* Scores five, six or seven cards. */
 studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_game game,
                                   studeval_score *score);
 
-/* The same in registers, for callers in other languages: card n is byte n of `cards`, from the
- * lowest. Returns high | low << 16, or the status negated. */
+/* Like studeval_evaluate, but without pointers, for callers in other languages. Card n is byte n of
+ * `cards`, counting from the lowest. Returns high | low << 16, or the negated status on failure. */
 int32_t studeval_evaluate_packed(uint64_t cards, size_t count, studeval_game game);
 
-/* As studeval_evaluate, and gives the five cards that play for each half that scores, the
- * most telling first. */
+/* Like studeval_evaluate, but also writes the five cards that play for each half that scores, the
+ * most significant first. */
 studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_game game,
                                    studeval_score *score, uint8_t high[5], uint8_t low[5]);
 
@@ -72,8 +72,8 @@ studeval_status studeval_best_five(const uint8_t *cards, size_t count, studeval_
  * street the greatest opens the betting. On failure, returns the status negated. */
 int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game);
 
-/* Scores `rows` hands of `count` cards laid end to end, stopping at the first bad one.
- * `*scored` is how many were scored, and so the index of that bad row. */
+/* Scores `rows` consecutive hands of `count` cards each, and stops at the first invalid one. Sets
+ * `*scored` to the number of hands scored, which on failure is the index of the invalid row. */
 studeval_status studeval_evaluate_many(const uint8_t *cards, size_t rows, size_t count,
                                        studeval_game game, studeval_kernel kernel, uint16_t *high,
                                        uint16_t *low, size_t *scored);
@@ -81,15 +81,15 @@ studeval_status studeval_evaluate_many(const uint8_t *cards, size_t rows, size_t
 /* The kernel that STUDEVAL_FASTEST stands for on this processor. */
 studeval_kernel studeval_fastest_kernel(void);
 
-/* 0 high card, 1 pair, 2 two pair, 3 trips, 4 straight, 5 flush, 6 full house, 7 quads,
- * 8 straight flush. */
+/* Returns the kind of a high: 0 high card, 1 pair, 2 two pair, 3 trips, 4 straight, 5 flush, 6 full
+ * house, 7 quads, 8 straight flush. */
 int studeval_category(uint16_t high);
 
 const char *studeval_status_text(studeval_status status);
 
 /* Rules. */
 
-/* The stacks of one hand may total 2^53, up to which a double holds any number of chips. */
+/* The stacks of one hand may total at most 2^53, so that a double holds any amount exactly. */
 #define STUDEVAL_MOST_CHIPS (INT64_C(1) << 53)
 
 enum { STUDEVAL_UNLIMITED = -1 };
@@ -99,8 +99,8 @@ typedef enum { STUDEVAL_BY_SUIT, STUDEVAL_BY_POSITION, STUDEVAL_BY_BEST_FIVE } s
 
 typedef enum { STUDEVAL_COMPLETE, STUDEVAL_ON_TOP } studeval_first_raise;
 
-/* Who may bet double on an open pair. The game's own rule is anyone in stud, and otherwise nobody.
- */
+/* Who may bet double on an open pair. STUDEVAL_AS_THE_GAME means anyone in stud, and nobody in the
+ * other games. */
 typedef enum {
     STUDEVAL_AS_THE_GAME,
     STUDEVAL_NOBODY,
@@ -126,7 +126,7 @@ typedef struct {
     int uncapped_heads_up, free_fold, burns; /* 0 or 1 */
 } studeval_rules;
 
-/* The rules of paying. */
+/* The rules that decide how a pot is paid. */
 typedef struct {
     int64_t rake_numerator, rake_denominator, rake_cap;
     uint8_t game, odd_chip;
@@ -160,7 +160,7 @@ typedef enum {
 
 enum { STUDEVAL_ACTIONS = 5, STUDEVAL_STREETS = 5 };
 
-/* The round of betting that is going on. Each set of seats has a bit for each seat. */
+/* The current round of betting. A set of seats has one bit for each seat. */
 typedef struct {
     int64_t top;         /* the amount to match on this street */
     int64_t level;       /* the last wager that counted as full */
@@ -193,8 +193,8 @@ typedef struct {
     uint8_t cards[STUDEVAL_SEATS][STUDEVAL_MOST_CARDS];
 } studeval_play;
 
-/* Starts a hand. Near seeds, such as a loop's counter, give unrelated deals. Every seat has
- * `table->stack`: fifty big bets, or more if a hand under the table's cap could cost that much. */
+/* Starts a hand. Consecutive seeds, such as a loop's counter, give unrelated deals. Every seat
+ * starts with `table->stack`: fifty big bets, or more if a capped hand could cost more. */
 void studeval_deal(const studeval_table *table, studeval_play *play, uint64_t seed);
 
 /* The same from the caller's own shuffle. Card n of seat s is deck[n * seats + s], even if other
@@ -216,32 +216,35 @@ studeval_status studeval_deal_deck_with_stacks(const studeval_table *table, stud
                                                const uint8_t deck[STUDEVAL_DECK],
                                                const int64_t *stacks);
 
-/* Plays the actor's action, and deals on. Any that is not legal changes nothing. */
+/* Plays the actor's action, and deals the next street if that ends the round. An illegal action
+ * returns STUDEVAL_ILLEGAL_ACTION and changes nothing. */
 studeval_status studeval_act(const studeval_table *table, studeval_play *play, int64_t action);
 
-/* Gives the net chips of each of the table's seats, or zeros until the hand is over. */
+/* Writes each seat's net chips to `payoffs`, or zeros if the hand is not over. */
 void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs);
 
-/* Gives the chips that each seat has behind, with its winnings once the hand is over. */
+/* Writes each seat's remaining chips to `stacks`, including its winnings once the hand is over. */
 void studeval_stacks(const studeval_table *table, const studeval_play *play, int64_t *stacks);
 
-/* What a hand's key, which starts at 0, becomes when that seat takes that action. */
+/* Returns a hand's betting key after `seat` takes `action`. A new hand's key is 0. */
 uint64_t studeval_key_after(uint64_t key, int seat, int action);
 
 /* Searching. A seat can see its own cards, all up cards, and every hand that reaches a showdown.
  * These two results depend only on the seed and on what the seat can see. */
 
-/* Deals afresh every card that the seat cannot see, including the cards to come. */
+/* Redeals every card that the seat cannot see, including the cards to come. */
 studeval_status studeval_resample(const studeval_table *table, studeval_play *play, int64_t seat,
                                   uint64_t seed);
 
-/* Estimates the seat's share of one pot if nobody else folds, from 1 to 10^12 random deals. */
+/* Estimates the seat's share of one pot if nobody else folds, from `samples` random deals.
+ * `samples` must be from 1 to 10^12. */
 studeval_status studeval_equity(const studeval_table *table, const studeval_play *play,
                                 int64_t seat, int64_t samples, uint64_t seed, double *share);
 
-/* Pays a hand that was played elsewhere. `put_in` and `payouts` have a place for each of the
- * table's seats, and `cards` has seven for each, with -1 for none. `live` has a bit for each seat
- * that is still in, and `community` is a card or -1. A payout includes any uncalled chips. */
+/* Computes the payouts of a hand that was played elsewhere. `put_in` and `payouts` have one element
+ * for each of the table's seats, and `cards` has seven for each, padded with -1. `live` has a bit
+ * for each seat that is still in, and `community` is a card or -1. A payout includes any uncalled
+ * chips. */
 studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
                                 const int8_t *cards, unsigned live, int community,
                                 int64_t *payouts);
@@ -260,26 +263,27 @@ typedef struct {
         against_twin; /* 2 if it beats the other seat's holding of the same cards, 1 if it ties */
 } studeval_ranked;
 
-/* Every three down cards that two boards and some dead cards leave. It takes about 460 KB, so do
- * not put it on the stack. Read `size` and `holdings`. Any number of threads may share one. */
+/* All the holdings of three down cards that are possible, given two boards and some dead cards. The
+ * struct is about 460 KB, so do not put it on the stack. You may read `size` and `holdings`. Any
+ * number of threads may share one. */
 typedef struct {
     size_t size, unseen, halves;
     uint8_t holdings[STUDEVAL_MOST_HOLDINGS][3];          /* in dictionary order */
     studeval_ranked ranked[2][2][STUDEVAL_MOST_HOLDINGS]; /* by half and seat, the weakest first */
 } studeval_matchup;
 
-/* `boards` is seat 0's four up cards and then seat 1's. At least six cards must be left. On
- * failure, the matchup is unchanged. */
+/* Fills in a matchup. `boards` is seat 0's four up cards and then seat 1's. At least six cards must
+ * be left in the deck. On failure, the matchup is unchanged. */
 studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t boards[8],
                                       const uint8_t *dead, size_t dead_count, studeval_game game);
 
-/* For each holding of `seat`, sums over the other seat's holdings that share no card with it. Each
- * adds its weight times the share of the pot that `seat` wins against it. `weights` and `out` have
- * a place for each holding, and must not overlap. On failure, `out` is unchanged. */
+/* Computes what each holding of `seat` wins: the sum of weight times share of the pot won, over the
+ * other seat's holdings that have no card in common with it. `weights` and `out` have one element
+ * for each holding, and must not overlap. On failure, `out` is unchanged. */
 studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const double *weights,
                                 double *out);
 
-/* The same sum, of the weights alone. */
+/* Like studeval_shares, but sums only the weights. Divide a share by this to get an equity. */
 studeval_status studeval_unblocked(const studeval_matchup *matchup, const double *weights,
                                    double *out);
 
@@ -316,7 +320,7 @@ static inline uint32_t studeval_pattern(uint32_t hash) {
     return studeval_patterns[(ptrdiff_t)studeval_rows[hash >> 19] + (ptrdiff_t)(hash >> 5)];
 }
 
-/* The halves that a game plays. */
+/* Splits high | low << 16 into a score, with 0 for a half that does not count in the game. */
 static inline studeval_score studeval_halves(uint32_t both, studeval_game game) {
     uint16_t high = (uint16_t)both, low = (uint16_t)(both >> 16);
     int qualifies = low >= (game == STUDEVAL_RAZZ ? 1 : (int)STUDEVAL_WORST_EIGHT);

@@ -1,5 +1,6 @@
-/* Calls over NumPy's arrays. They check every card, and trust the sizes of the arrays. Each returns
- * how many rows it did, which is the index of the first bad one, and Python says what is wrong. */
+/* Functions over NumPy arrays. They check every card, but trust the sizes of the arrays. Each
+ * returns how many rows it finished, which is the index of the first bad row. Python then raises
+ * the error. */
 #ifndef STUDEVAL_ARRAYS_H
 #define STUDEVAL_ARRAYS_H
 
@@ -9,12 +10,12 @@
 size_t studeval_evaluate_rows(const void *cards, size_t card_size, size_t rows, size_t count,
                               int game, int kernel, uint16_t *high, uint16_t *low);
 
-/* For one half of a hand that has been scored: the ranks that play, in four bits each, and the
- * cards that play, in a byte each. The most telling is in the lowest bits. */
+/* For one half of a scored hand, these return the ranks that play, in four bits each, and the cards
+ * that play, in a byte each. The most significant is in the lowest bits. */
 uint32_t studeval_five_ranks(size_t score, int is_low);
 uint64_t studeval_pick_five(const uint8_t *cards, size_t count, size_t score, int is_low);
 
-/* Five cards a row for each half, or five of -1 where it scores 0. */
+/* Writes five cards per row for each half, or five of -1 for a half that scores 0. */
 size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, studeval_game game,
                                uint8_t *high, uint8_t *low);
 
@@ -22,7 +23,7 @@ size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, 
  * status is negated, as for studeval_evaluate_packed. */
 int32_t studeval_rank_board_packed(uint64_t cards, size_t count, studeval_game game);
 
-/* Rows that are each a table of seats. A card of -1 is none, or one that is not known. */
+/* Arrays with one deal of several seats in each row. A card of -1 is absent or unknown. */
 typedef struct {
     size_t rows, seats, width, dead_width;
     const int64_t *cards;     /* `width` for each seat */
@@ -41,9 +42,9 @@ typedef struct {
     double shares, squares, scoops, is_chance;
 } studeval_sums;
 
-/* Gives each seat of each row its sums over `samples` deals, where `burns` more cards are needed
- * for seventh street. The deals depend on the seed, the row's number and the `piece` alone. With no
- * samples, it only checks. */
+/* Writes the sums over `samples` deals for each seat of each row. Seventh street needs `burns`
+ * extra cards. The deals depend only on the seed, the row's index and `piece`. If `samples` is 0,
+ * this only checks the rows. */
 size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
                             uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
                             studeval_sums *sums);

@@ -1,4 +1,4 @@
-/* Rows that are each a table of seats: checks one, then pays it or samples how it may end. */
+/* Checks, pays and samples arrays that have one deal of several seats in each row. */
 #include <string.h>
 
 #include "arrays/arrays.h"
@@ -13,7 +13,7 @@ typedef struct {
     int has_bad_card, has_duplicate;
 } checked_row;
 
-/* Gives the set of some cards, and counts them. */
+/* Converts some cards to a set, and counts them. */
 static inline uint64_t take(checked_row *d, const int64_t *cards, size_t width, size_t *count) {
     uint64_t set = 0, twice = 0;
     size_t taken = 0;

@@ -1,10 +1,10 @@
-/* Rows that are each one hand. */
+/* Scores and ranks arrays that have one hand in each row. */
 #include <string.h>
 
 #include "arrays/arrays.h"
 #include "cards.h"
 
-/* Narrows without wrapping: what is negative or large becomes 255, which is still no card. */
+/* Converts cards to bytes. A negative or large value becomes 255, which is still invalid. */
 static void narrow(const int64_t *restrict wide, size_t count, uint8_t *restrict bytes) {
     enum { RUN = 32, AHEAD = 4096 }; /* cards at a time; bytes to prefetch by */
     uint64_t seen = 0;

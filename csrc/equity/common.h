@@ -1,4 +1,4 @@
-/* What counting and sampling share. */
+/* Helpers that are shared by exact counting and sampling. */
 #ifndef STUDEVAL_EQUITY_COMMON_H
 #define STUDEVAL_EQUITY_COMMON_H
 
@@ -14,7 +14,7 @@ static inline size_t studeval_list_cards(uint64_t cards, uint8_t list[STUDEVAL_D
     return count;
 }
 
-/* Razz has one winner's half, like stud, so its low takes the high's place. */
+/* Razz has a single pot, like stud, so its low is stored as the high. */
 static inline studeval_score studeval_contest(studeval_score score, studeval_game game) {
     studeval_score razz = {score.low, 0};
     return game == STUDEVAL_RAZZ ? razz : score;

@@ -24,7 +24,7 @@ typedef struct {
     uint16_t high, low; /* low: 0 to 56 */
 } runout;
 
-/* The holdings that contain a set of cards. */
+/* Totals over the holdings that contain a set of cards. */
 typedef struct {
     uint64_t units;
     uint32_t copies, holding; /* the index of the holding that is the set itself, if any is */
@@ -153,7 +153,8 @@ static inline uint64_t *units_of(const counter *c, size_t set, size_t band) {
     return c->units + (set * BANDS + band) * c->width;
 }
 
-/* A set as large as a run-out needs no table: one run-out contains it, and is looked at. */
+/* A set as large as a run-out needs no table: only one run-out contains it, so it is read
+ * directly. */
 STUDEVAL_INLINE void add_subsets(const counter *c, runout last, size_t band, size_t size) {
     uint32_t numbers[1 << MOST_DRAWS];
     uint64_t *const units = units_of(c, 0, band);
@@ -300,8 +301,8 @@ static void tally_runout(const counter *c, studeval_tally *tally, runout run, do
                         weight * (double)(int64_t)run.units);
 }
 
-/* Heads-up, tallies the hands that the last seat ends with, by the hero's that they leave room for.
- */
+/* Heads-up, tallies the last seat's final hands, each weighted by the hero's run-outs that share no
+ * card with it. */
 static void tally_last(const counter *c, double weight) {
     const player *const hero = c->players;
     weight *= runouts_a_holding(c, hero);

@@ -16,7 +16,7 @@ enum {
     STUDEVAL_UNIT_BITS = 41,     /* see studeval_groups */
     STUDEVAL_LOW_TOPS = 9,       /* five to king */
     STUDEVAL_NO_LOW = 9,         /* see studeval_tally */
-    STUDEVAL_WHOLE_POT = 1680    /* half of it divides by any number of winners */
+    STUDEVAL_WHOLE_POT = 1680    /* each half splits evenly among any number of winners */
 };
 
 /* Sums over the deals in which one seat has a certain holding, or gets a certain card next. */
@@ -28,7 +28,7 @@ typedef struct {
     double part_weight, part_shares; /* of the part that is being added; 0 between calls */
 } studeval_subtotal;
 
-/* Cards known only to be one of several holdings, all of one size. */
+/* A range: cards that are known only to be one of several holdings, all of the same size. */
 typedef struct {
     unsigned seats; /* a bit for each that plays them: none if dead, all for a community card */
     size_t size;
@@ -86,10 +86,10 @@ int studeval_low_share(int low_ways);
 void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, size_t deals,
                      studeval_tally *tallies);
 
-/* In how many of so many tries the ranges use no card twice. */
+/* Draws the ranges `tries` times, and returns how many of those draws use no card twice. */
 size_t studeval_count_fits(const studeval_spot *spot, size_t tries);
 
-/* How many chains of equal weight so many of the spot's would be worth. */
+/* Starts `chains` chains, and returns their effective sample size. */
 double studeval_chains_worth(const studeval_spot *spot, size_t chains);
 
 /* A range as a count takes it. The holdings of a group have some cards in common, which are dealt
@@ -113,9 +113,9 @@ typedef struct {
     int is_mirrored;      /* heads-up and with no next card: whether to tally the other seat too */
 } studeval_piece;
 
-/* Adds the piece to that seat's in `tallies`, which start empty, and returns its deals, or -1 if
- * memory runs out. `groups` has an item for each range. No seat's run-out may have more than
- * STUDEVAL_MOST_DRAWS cards. */
+/* Counts the piece into that seat's entry of `tallies`, which must start empty. Returns the number
+ * of deals, or -1 if memory runs out. `groups` has an item for each range. No seat's run-out may
+ * have more than STUDEVAL_MOST_DRAWS cards. */
 int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
                        const studeval_piece *piece, studeval_tally *tallies);
 

@@ -15,8 +15,8 @@ typedef struct {
     double all, by_card[UNSEEN], by_pair[UNSEEN][UNSEEN]; /* by place, the lower first */
 } totals;
 
-/* What a hand plays with for one half of the pot. For the second half, that is its low if it has
- * one. If not, it is its high, which counts below every low. */
+/* A hand's strength for one half of the pot. For the second half, that is its low if it has one. If
+ * not, it is its high, which counts below every low. */
 static uint16_t strength_for(size_t half, studeval_score contest) {
     return half && contest.low ? (uint16_t)(1 << SCORE_BITS | contest.low) : contest.high;
 }
@@ -147,7 +147,7 @@ static void sweep_half(const studeval_ranked *own, const studeval_ranked *other,
     }
 }
 
-/* Rounding can leave a sum of nothing a little below zero. */
+/* Rounding can make a sum that should be zero slightly negative. */
 static inline double at_least_zero(double sum) { return sum > 0 ? sum : 0; }
 
 studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const double *weights,

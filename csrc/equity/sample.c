@@ -52,8 +52,8 @@ typedef struct {
     uint32_t index[RUN];
 } run;
 
-/* Picks a holding from every range, and returns whether they fit. A clash voids all of them:
- * to pick again for one seat alone would favour the seats before it. */
+/* Picks a holding from every range, and returns whether they share no card. A clash discards every
+ * pick, because redrawing only one seat would favour the seats before it. */
 static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, run *runs,
                                 size_t deal) {
     uint64_t used = 0, clash = 0;

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     uint32_t choose[STUDEVAL_DECK + 1][STUDEVAL_MOST_DRAWS + 1];
     uint32_t first[STUDEVAL_MOST_DRAWS + 2]; /* the lowest number of a set of each size */
-    /* What a set's number goes up by with one more place, above its own: by that, and its size. */
+    /* How much a set's number grows when a higher place is added, by that place and the set's
+     * size. */
     uint32_t growth[STUDEVAL_DECK][STUDEVAL_MOST_DRAWS];
 } numbering;
 

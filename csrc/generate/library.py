@@ -1,4 +1,4 @@
-"""Writes the C library's folder: studeval.h, all that it declares as studeval.c, and a CMake package."""
+"""Writes the C library's folder: studeval.h, the amalgamated studeval.c, and a CMake package."""
 
 import re
 import sys

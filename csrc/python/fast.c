@@ -38,7 +38,7 @@ static int read_game(const state *s, PyObject *const *args, Py_ssize_t count, Py
     return -1;
 }
 
-/* Each reader packs the cards and returns how many there are, or 0 if they are not for it. */
+/* Each reader packs the cards and returns their count, or 0 if it cannot handle the input. */
 
 static size_t read_ints(PyObject *hand, int is_list, uint64_t *cards) {
     Py_ssize_t count = Py_SIZE(hand);
@@ -71,7 +71,7 @@ static size_t read_text(const state *s, PyObject *hand, uint64_t *cards) {
     return count;
 }
 
-/* As unsigned, so that a negative number is no card either. */
+/* Reads as unsigned, so that a negative number is out of range too. */
 static uint64_t read_item(const char *item, Py_ssize_t size) {
     uint16_t two;
     uint32_t four;
@@ -84,7 +84,8 @@ static uint64_t read_item(const char *item, Py_ssize_t size) {
     }
 }
 
-/* Not of a class written in Python: that may, as a masked array does, mean more than its buffer. */
+/* Skips classes written in Python, whose buffer may not be the whole value, as with a masked
+ * array. */
 static size_t read_buffer(PyObject *hand, uint64_t *cards) {
     Py_buffer row;
     uint64_t seen = 0;

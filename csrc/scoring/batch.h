@@ -12,7 +12,7 @@ typedef struct {
     uint16_t *high, *low;
 } studeval_batch;
 
-/* Scores from `*row` to the end, or to a bad row, and leaves `*row` there. */
+/* Scores from `*row` on. Sets `*row` to the first bad row, or to the end if there is none. */
 studeval_status studeval_batch_portable(studeval_batch batch, size_t *row);
 
 /* A vector kernel scores blocks of rows until one has a bad card, and returns the rows done. The

@@ -26,7 +26,7 @@ STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lane
         v_zip64(eights[2 * i], eights[2 * i + 1], &out[2 * i], &out[2 * i + 1]);
 }
 
-/* Beyond the deck where a card is, or where two cards are equal. */
+/* Returns a value beyond the deck in each lane that has an invalid or repeated card. */
 STUDEVAL_VECTOR lanes studeval_faults(const lanes card[8], size_t count) {
     /* An equal pair compares as 255, which is -1, so any repeat leaves `repeats` beyond the deck.
      * Comparisons go in two at a time, by their difference. Two may then cancel, but not for the
@@ -138,7 +138,8 @@ STUDEVAL_VECTOR void studeval_score_flushes(studeval_batch block, uint8_t *suite
     size_t found = 0;
     memset(suited + block.rows, 0, 64);
     for (size_t at = 0; at < block.rows; at += 64) {
-        /* A fixed number of turns, some of them idle, costs less than a mispredicted branch. */
+        /* A fixed number of iterations, some of them idle, costs less than a mispredicted
+         * branch. */
         uint64_t bits = v_flush_bits(suited + at);
         do
             for (size_t i = 0; i < USUAL; i++, bits &= bits - 1) {
@@ -158,7 +159,7 @@ STUDEVAL_VECTOR void studeval_score_flushes(studeval_batch block, uint8_t *suite
 STUDEVAL_VECTOR size_t studeval_score_blocks(studeval_batch batch, size_t count) {
     size_t done = 0;
     while (done < batch.rows && batch.rows >= STUDEVAL_LANES) {
-        /* The last few rows make up a whole vector with some that have been scored already. */
+        /* The last vector overlaps rows that were already scored, so that it is full. */
         const size_t first =
             done + STUDEVAL_LANES > batch.rows ? batch.rows - STUDEVAL_LANES : done;
         const size_t whole = (batch.rows - first) / STUDEVAL_LANES * STUDEVAL_LANES;

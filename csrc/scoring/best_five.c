@@ -1,4 +1,5 @@
-/* The five cards that play. A score gives their ranks, so it only remains to find them. */
+/* Picks the five cards that play. The score determines their ranks, so this only finds the
+ * cards. */
 #include "arrays/arrays.h"
 #include "cards.h"
 #include "scoring/checked.h"
@@ -29,7 +30,7 @@ STUDEVAL_INLINE void studeval_pick(const uint8_t *cards, size_t count, uint32_t 
     }
 }
 
-/* The suit that five cards have, if there is one. Then the high is a flush, and no better. */
+/* The flush's suit as a bit, or every suit if there is no flush. A flush's high is in its suit. */
 static inline unsigned studeval_flush_suits(const uint8_t *cards, size_t count) {
     studeval_hand hand = studeval_empty_hand();
     for (size_t i = 0; i < count; i++)

@@ -1,4 +1,4 @@
-/* The checks that stand between a caller's cards and the tables. */
+/* Validates a caller's cards before they are used to index the tables. */
 #ifndef STUDEVAL_CHECKED_H
 #define STUDEVAL_CHECKED_H
 

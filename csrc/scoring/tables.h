@@ -1,4 +1,4 @@
-/* The generated tables that studeval.h has no need of. csrc/generate/tables.py lays them out. */
+/* The generated tables that are not in studeval.h. csrc/generate/tables.py lays them out. */
 #ifndef STUDEVAL_TABLES_H
 #define STUDEVAL_TABLES_H
 

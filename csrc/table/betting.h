@@ -1,5 +1,5 @@
-/* One round of fixed-limit betting. This restates Round in studeval/table/betting.py under the same
- * names, and the tests hold it to that. Where Round has lists of seats, this has sets of bits. */
+/* One round of fixed-limit betting. This mirrors Round in studeval/table/betting.py, with the same
+ * names, and the tests check that the two agree. Round's lists of seats are sets of bits here. */
 #ifndef STUDEVAL_BETTING_H
 #define STUDEVAL_BETTING_H
 
@@ -57,8 +57,8 @@ static inline int studeval_has_matched(const studeval_play *play, unsigned seat)
     return 1;
 }
 
-/* Gives the turn to a seat that has `bet` in and finds its legal actions, or returns 0 if the round
- * is over. */
+/* Passes the turn to a seat that has put in `bet` on this street, and finds its legal actions.
+ * Returns 0 if the round is over. */
 STUDEVAL_INLINE int studeval_offer(const studeval_table *table, studeval_play *play, unsigned seat,
                                    int64_t bet) {
     const studeval_round *round = &play->round;
@@ -73,7 +73,8 @@ STUDEVAL_INLINE int studeval_offer(const studeval_table *table, studeval_play *p
         may_raise = (unsigned)studeval_can_go_above(play, seat, table->bring_in);
         legal = 1 << STUDEVAL_BRING_IN;
     } else {
-        /* Who has acted had matched the top, so `owed` is how far it has risen since. */
+        /* A seat that has acted had matched the top, so `owed` is how far the top has risen
+         * since. */
         const unsigned reopened = (~round->acted >> seat & 1) | (2 * owed >= round->step);
         may_fold = (owed != 0) | table->free_fold;
         may_raise =

@@ -1,5 +1,5 @@
-/* Each actor's view and observation. This restates studeval/vector/observation.py, which gives it
- * the layout, and the tests hold it to that bit for bit. */
+/* Builds each actor's view and observation. This mirrors studeval/vector/observation.py, which
+ * supplies the layout, and the tests check that the two agree bit for bit. */
 #include "table/play.h"
 #include "table/rows.h"
 
@@ -133,7 +133,7 @@ size_t studeval_view_rows(const studeval_plays *rows, const studeval_observation
         view->observer = *observer;
         view->log = (studeval_log){.first = kept};
         for (size_t street = 0; street < STUDEVAL_STREETS; street++) {
-            /* The later streets' are left over from the row's last hand. */
+            /* The values for later streets are left over from the row's previous hand. */
             view->streets.matched[street] =
                 street + 3 <= view->play.street ? r.streets[row].matched[street] : 0;
             view->log.count += moves_kept(form, observer, street);

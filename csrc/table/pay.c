@@ -1,5 +1,5 @@
-/* The uncalled bet, side pots, rake, split halves and odd chips. This restates
- * studeval/table/pots.py, and the tests hold it to that under every option. */
+/* Pays a hand: the uncalled bet, side pots, rake, split halves and odd chips. This mirrors
+ * studeval/table/pots.py, and the tests check that the two agree under every option. */
 #include "table/pay.h"
 
 #include "cards.h"
@@ -65,7 +65,8 @@ static uint64_t studeval_playing_cards(const studeval_showdown *showdown, unsign
     return playing;
 }
 
-/* Greatest for the first to get an odd chip. Of two sets, the greater has the higher top card. */
+/* A sort key that is greatest for the first seat to get an odd chip. Of two sets of cards, the
+ * greater is the one with the higher top card. */
 static uint64_t studeval_claim(const studeval_showdown *showdown, unsigned seat, int is_low) {
     const uint64_t cards = showdown->cards[seat];
     switch (showdown->house->odd_chip) {

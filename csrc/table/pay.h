@@ -1,4 +1,4 @@
-/* Paying, for the stepper and for arrays of showdowns. */
+/* Computes payouts, both for hands played in C and for arrays of showdowns. */
 #ifndef STUDEVAL_PAY_H
 #define STUDEVAL_PAY_H
 

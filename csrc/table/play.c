@@ -1,5 +1,5 @@
-/* One hand at a time. The deal and the opener restate deck.py and boards.py in studeval/table, and
- * the tests hold them to those under every option. */
+/* Deals and plays one hand. Dealing and choosing the opener mirror deck.py and boards.py in
+ * studeval/table, and the tests check that they agree under every option. */
 #include "table/play.h"
 
 void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK]) {
@@ -37,7 +37,8 @@ STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const 
     return (is_razz ? both >> 16 : both & 0xFFFF) * STUDEVAL_SUITS + studeval_suit_of(top);
 }
 
-/* Each seat in the hand has `count` up cards. A tie that is left goes to the lowest seat. */
+/* Finds the opener when each live seat has `count` up cards. Any remaining tie goes to the lowest
+ * seat. */
 STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *play, size_t count) {
     unsigned best = 0, pairs = 0;
     for (unsigned left = play->live; left; left &= left - 1) {
@@ -56,8 +57,8 @@ STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *p
                          STUDEVAL_SEATS - 1 - best % STUDEVAL_SEATS);
 }
 
-/* Eight seats need more than the deck. The last ones take their seventh cards from those that
- * folded or empty seats never got, unless there are too few, and all share one. */
+/* Eight seats need more cards than the deck has. The last seats take their seventh cards from those
+ * that folded or empty seats never got. If there are too few, all share a community card. */
 static void studeval_find_sevenths(const studeval_table *table, studeval_play *play) {
     uint8_t spares[STUDEVAL_DECK], *spare = spares;
     size_t undealt = STUDEVAL_DECK;

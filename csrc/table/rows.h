@@ -50,13 +50,13 @@ typedef struct {
 void studeval_fill_decks(const studeval_plays *rows, int8_t *decks);
 
 /* Starts a hand in every row that is over, from its own shuffle or from one of `decks`. Each row's
- * stacks are `stride` after the last's. Returns the first of those rows whose stacks are not sound
- * and changes nothing, or deals and returns `size`. */
+ * stacks start `stride` after the previous row's. Returns `size` on success. If one of those rows
+ * has invalid stacks, returns the first such row and changes nothing. */
 size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stride,
                           const uint8_t *decks);
 
-/* Returns the first row whose action is illegal and changes nothing, or plays and returns `size`.
- */
+/* Plays one action in each row, and returns `size`. If an action is illegal, returns the first such
+ * row and changes nothing. */
 size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions);
 
 /* Each fills an array with a line for every row. */
@@ -77,7 +77,7 @@ typedef struct {
     double big_bet;
 } studeval_observation;
 
-/* A row that is over has no actor, and is all 0. */
+/* Writes each actor's observation, or zeros for a row that is over. */
 void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *form,
                            float *vectors);
 

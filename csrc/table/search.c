@@ -1,4 +1,4 @@
-/* What one seat can work out about a hand, without looking at cards that it cannot see. */
+/* Resampling and equity for one seat, using only the cards that it can see. */
 #include "equity/equity.h"
 #include "table/play.h"
 
@@ -29,7 +29,7 @@ studeval_status studeval_resample(const studeval_table *table, studeval_play *pl
     }
     for (; deck; deck &= deck - 1)
         unseen[deck_size++] = (uint8_t)studeval_lowest_bit(deck);
-    /* Another stream than the deal's, so that the deal's own seed tells nothing of its cards. */
+    /* Uses a different stream from the deal, so that reusing the deal's seed reveals no cards. */
     uint64_t random = studeval_stream(seed, 1), fraction = 0;
     for (size_t at = 0; at < count; at++) {
         fraction = at % STUDEVAL_PLACES_A_NUMBER ? fraction : studeval_random(&random);
