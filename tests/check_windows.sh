@@ -3,7 +3,7 @@
 # Wine. On Arm, Wine itself runs under qemu. It takes Debian's packages, and micromamba.
 set -euo pipefail
 root=$PWD
-scratch=${SCRATCH:-$(mktemp -d)}
+scratch=${SCRATCH:-$(mktemp -d)} # name a folder to keep Wine and Python for the next run
 trap '"$WINESERVER" -k || true; [ -n "${SCRATCH:-}" ] || rm -rf "$scratch"' EXIT
 export WINEPREFIX=$scratch/prefix WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 
@@ -67,5 +67,7 @@ cd "$scratch/work/project"
 windows() { WINEPATH='w:\python;w:\python\Library\bin' "$WINELOADER" 'w:\python\python.exe' "$@" </dev/null 2>&1 | cat; }
 windows -I tests/smoke.py
 # Wine 8 hangs on any busy process pool, with or without studeval, so that one test is left out.
-[ $# -gt 0 ] || set -- tests/cli tests/history tests/test_threads.py
-windows -I -m pytest -q -p no:cacheprovider -k "not takes_a_bot_from_the_working_folder" "$@"
+# So are the slowest, which spend their time in Python.
+[ $# -gt 0 ] || set -- tests/cli tests/history/test_histories.py tests/test_threads.py
+windows -I -m pytest -q -p no:cacheprovider \
+    -k "not (takes_a_bot_from_the_working_folder or damaged_text or each_street_s_command)" "$@"

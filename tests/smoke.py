@@ -1,7 +1,7 @@
 """Checks an installed wheel with nothing but its own dependencies: python -I tests/smoke.py
 
 Each part of the C must give a result that is pinned here, on every platform. The test suite holds
-the same calls to plain references, so these pins only have to show that a build has not changed them.
+the same calls to plain references, so these pins only show that a build gives the same results.
 """
 
 import subprocess

@@ -43,7 +43,8 @@ def test_eval_reads_files_and_standard_input(run, tmp_path):
     (tmp_path / "hands.txt").write_bytes(text.encode())
     expected = run("eval", *QUARTERED)
     assert run("eval", tmp_path / "hands.txt") == studeval("eval", stdin=text).stdout == expected
-    assert "standard input, line 5: 'zz'" in studeval("eval", stdin=f"{text}\nAsZz").stderr
+    lines = "\n".join([*text.splitlines(), "AsZz"])  # text mode gives the system's line ends
+    assert "standard input, line 5: 'zz'" in studeval("eval", stdin=lines).stderr
 
 
 @needs_real_hands

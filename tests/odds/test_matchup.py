@@ -30,7 +30,7 @@ def matchup():
 
 
 def pair_by_pair(boards, holdings, rows, game):
-    """Seat 0's share with each of `rows` against every holding, and whether they can both be dealt."""
+    """Seat 0's share with `rows` against every holding, and whether both can be dealt."""
     scores = [
         np.array([reference.score([*board, *cards], game) for cards in held.tolist()])
         for board, held in zip(boards, (holdings[rows], holdings), strict=True)
