@@ -18,7 +18,7 @@ static inline unsigned studeval_lowest_bit(uint64_t bits) {
     return index;
 }
 #else
-#define STUDEVAL_INLINE static inline __attribute__((always_inline))
+#define STUDEVAL_INLINE static inline __attribute__((always_inline, unused))
 #define STUDEVAL_APART static __attribute__((noinline))
 #define STUDEVAL_TARGET(features) __attribute__((target(features)))
 #define STUDEVAL_PREFETCH(address) __builtin_prefetch(address)
