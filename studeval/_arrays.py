@@ -19,6 +19,8 @@ def as_array(value: Any, name: str) -> NDArray[Any] | None:
     Returns None for anything else, which the caller must parse item by item. NumPy would drop a
     mask, read True among ints as 1, and pad all text to the longest.
     """
+    if type(value) is np.ndarray:
+        return value
     check_unmasked(value, name)
     if hasattr(value, "__array__") or isinstance(value, memoryview):
         return np.asarray(value)
@@ -46,7 +48,7 @@ def int_array(value: Any, name: str) -> NDArray[Any]:
 
     The dtype is any integer type, or `object` with Python ints.
     """
-    array = value if type(value) is np.ndarray else as_array(value, name)
+    array = as_array(value, name)
     if array is None:
         _check_unmasked_within(value, name)
         array = np.array(list(value), object)

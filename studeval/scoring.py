@@ -42,8 +42,8 @@ def evaluate_many(
 ) -> tuple[Scores, Scores]:
     """Scores many hands of five to seven cards. Returns two uint16 arrays: highs and lows.
 
-    The last axis holds a hand's cards, so shape (N, 7) returns two arrays of shape (N,), and (N,
-    seats, 7) returns two of shape (N, seats).
+    The last axis holds a hand's cards, so shape (N, 7) returns two arrays of shape (N,), and
+    shape (N, seats, 7) returns two of shape (N, seats).
 
     Every card is checked, and `CardError` names the first bad row. A contiguous uint8 array is
     fastest. `threads=None` uses every core, `out` is a pair of arrays to write the scores into, and
@@ -55,10 +55,8 @@ def evaluate_many(
     >>> high.tolist(), low.tolist()
     ([3871, 7462], [6174, 0])
     """
-    game_number, kernel_number = (
-        game_code(game),
-        0 if kernel is None else _number_of(kernel),
-    )
+    game_number = game_code(game)
+    kernel_number = 0 if kernel is None else _number_of(kernel)
     hands = _as_hands(array)
     if out is None:
         shape = hands.shape[:-1]
@@ -113,8 +111,8 @@ def _in_tasks(
 def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
     """Returns the cards that `best_five` would pick for each hand, as high and low arrays.
 
-    `array` takes the same forms as in `evaluate_many`. Each result is an int8 array of shape (...,
-    5), filled with -1 for a half that scores 0.
+    `array` takes the same forms as in `evaluate_many`. Each result is an int8 array of shape
+    (..., 5), filled with -1 for a half that scores 0.
 
     >>> high, low = best_five_many([parse_cards("Ac2d3h4s6cKdKh")])
     >>> format_cards(high[0]), format_cards(low[0])
@@ -188,7 +186,7 @@ def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
 
 
 def _as_hands(array: Any) -> NDArray[np.integer[Any]]:
-    hands = array if type(array) is np.ndarray else as_array(array, "hands")
+    hands = as_array(array, "hands")
     if hands is None:
         return _parse_rows(((row,), cards) for row, cards in enumerate(array))
     is_ints = hands.dtype.kind in "iu"
