@@ -99,7 +99,7 @@ def counted(count: int, noun: str) -> str:
 def error_note(errors: Iterable[float]) -> str:
     """What to add to the title of several equities. It is empty if they are exact."""
     worst = max(errors, default=0)
-    return f", each with a standard error of at most {100 * worst:.2f}" if worst else ""
+    return f", with standard errors of at most {100 * worst:.2f}" if worst else ""
 
 
 @contextmanager
