@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from . import _native
 from ._docs import with_field_docs
 from ._fast import bind, evaluate as evaluate, plain_cards
+from ._native import address, scoring as core
 from .cards import (
     GAMES,
     MOST_CARDS,
@@ -18,6 +18,7 @@ from .cards import (
     Game,
     ace_low,
     format_cards,
+    game_code,
     parse_cards,
     rank_of,
 )
@@ -64,7 +65,7 @@ class Five(NamedTuple):
     @property
     def category(self) -> int | None:
         """The kind of high, as an index into `CATEGORIES`. None for a low."""
-        return _native.category(self.rank)
+        return core.category(self.rank)
 
     def _lead(self, other: object) -> int:
         if not isinstance(other, Five) or type(other) is not type(self):
@@ -137,10 +138,10 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     # A NamedTuple's own constructor would take as long as all the rest.
     high_five = low_five = None
     if high:
-        five = _native.pick_five(hand, high, _native.HIGH)
+        five = core.pick_five(hand, high, core.HIGH)
         high_five = tuple.__new__(Five, (high, five, _name_of_high(high)))
     if low:
-        five = _native.pick_five(hand, low, _native.LOW)
+        five = core.pick_five(hand, low, core.LOW)
         low_five = tuple.__new__(LowFive, (low, five, _name_of_low(low)))
     return tuple.__new__(BestFive, (high_five, low_five))
 
@@ -158,17 +159,17 @@ def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
     board = plain_cards(cards) or bytes(parse_cards(cards))
     if not 1 <= len(board) <= MOST_UP:
         raise CardError(f"a board has 1 to 4 cards, not {len(board)}")
-    return _native.rank_board(board, game)
+    return core.rank_board(board, game_code(game))
 
 
 @cache
 def _name_of_high(score: int) -> str:
-    return _high_name(CATEGORIES[_native.category(score)], _native.ranks_of(score, _native.HIGH))
+    return _high_name(CATEGORIES[core.category(score)], core.ranks_of(score, core.HIGH))
 
 
 @cache
 def _name_of_low(score: int) -> str:
-    return _low_name(_native.ranks_of(score, _native.LOW))
+    return _low_name(core.ranks_of(score, core.LOW))
 
 
 def _high_name(category: str, ranks: Sequence[int]) -> str:
@@ -225,8 +226,9 @@ def _plural(rank: str) -> str:
 
 
 def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
-    return _native.evaluate(parse_hand(cards), game)
+    """Handles the calls that the C `evaluate` cannot read, or that must raise an error."""
+    return evaluate(bytes(parse_hand(cards)), GAMES[game_code(game)])
 
 
 _evaluate_anything.__qualname__ = "evaluate"  # the name shown in a TypeError about arguments
-bind(_native.address("studeval_evaluate_packed"), _evaluate_anything, GAMES)
+bind(address("studeval_evaluate_packed"), _evaluate_anything, GAMES)

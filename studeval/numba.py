@@ -15,7 +15,8 @@ from numba.core.rewrites import Rewrite, register_rewrite
 from numba.core.targetconfig import ConfigStack
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
-from ._native import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD, address
+from ._native import address
+from ._native.scoring import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD
 from .cards import GAMES, CardsLike, Game
 from .errors import CardError, RulesError, StudevalError
 from .evaluator import evaluate, rank_board

@@ -8,10 +8,11 @@ from typing import Any, NoReturn, SupportsIndex, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, _parallel
+from . import _parallel
 from ._arrays import as_array, check_out, int_array, narrowed, place, rows_of
 from ._checks import about, as_int, whole_number
-from ._native import BEST_HIGH, Kernel
+from ._native import scoring as core
+from ._native.scoring import BEST_HIGH, Kernel
 from .cards import MOST_CARDS, CardsLike, Game, game_code
 from .errors import CardError, StudevalError
 from .evaluator import parse_hand
@@ -29,7 +30,7 @@ _ROWS_WORTH_A_THREAD = 1 << 16
 
 def kernels() -> tuple[Kernel, ...]:
     """Returns the scoring kernels that this processor can run, with the default first."""
-    fastest = _native.fastest_kernel()
+    fastest = core.fastest_kernel()
     return (fastest,) if fastest == "portable" else (fastest, "portable")
 
 
@@ -68,11 +69,11 @@ def evaluate_many(
     is_ready = flags.c_contiguous and flags.aligned and hands.dtype in _READ_BY_C
     workers = _parallel.thread_count(threads)
     if is_ready and rows <= _ROWS_WORTH_A_THREAD:
-        done = _native.evaluate_rows(game_number, kernel_number, hands, high, low)
+        done = core.evaluate_rows(game_number, kernel_number, hands, high, low)
         if done < rows:
             _refuse(hands, done)
     else:
-        score = partial(_native.evaluate_rows, game_number, kernel_number)
+        score = partial(core.evaluate_rows, game_number, kernel_number)
         _in_tasks(score, hands, high, low, is_ready, workers)
     return high, low
 
@@ -80,7 +81,7 @@ def evaluate_many(
 def _number_of(kernel: Kernel) -> int:
     if kernel not in kernels():
         raise StudevalError(f"kernel must be one of {', '.join(kernels())} here, not {kernel!r}")
-    return _native.KERNELS.index(kernel)
+    return core.KERNELS.index(kernel)
 
 
 def _in_tasks(
@@ -118,15 +119,15 @@ def best_five_many(array: Hands, game: Game = "stud8") -> tuple[Fives, Fives]:
     >>> format_cards(high[0]), format_cards(low[0])
     ('KhKdAc6c4s', '6c4s3h2dAc')
     """
-    game_code(game)
+    game_number = game_code(game)
     hands = _as_hands(array)
     fives = np.empty((2, *hands.shape[:-1], 5), np.int8)
     high, low = fives.reshape(2, -1, 5)
     _in_parts(
         hands,
         range(0, len(high), _BUFFER_ROWS),
-        lambda cards, part: _native.best_five_rows(
-            narrowed(cards, np.uint8), game, high[part], low[part]
+        lambda cards, part: core.best_five_rows(
+            narrowed(cards, np.uint8), game_number, high[part], low[part]
         ),
     )
     return fives[0], fives[1]
@@ -145,7 +146,7 @@ def category(high: Any) -> Any:
     'pair'
     """
     if as_int(high) is not None or not isinstance(high, Iterable):
-        return _native.category(whole_number(high, "a high", 1, BEST_HIGH))
+        return core.category(whole_number(high, "a high", 1, BEST_HIGH))
     highs = int_array(high, "highs")
     kinds = np.empty(highs.shape, np.int8)
     for first in range(0, highs.size, _BUFFER_ROWS):
@@ -161,7 +162,7 @@ def category(high: Any) -> Any:
 @cache
 def _categories() -> NDArray[np.int8]:
     """Returns the category of each score, with -1 at both ends for out-of-range values."""
-    return np.array([-1, *map(_native.category, range(1, BEST_HIGH + 1)), -1], np.int8)
+    return np.array([-1, *map(core.category, range(1, BEST_HIGH + 1)), -1], np.int8)
 
 
 def _in_parts(

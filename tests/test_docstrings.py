@@ -1,9 +1,10 @@
-"""What `help` says of every public name."""
+"""What `help` and type checkers are told of every public name."""
 
 import doctest
 import inspect
 import pydoc
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -52,3 +53,12 @@ def test_its_example_runs(name, tmp_path, monkeypatch):
     names = {name: getattr(studeval, name) for name in studeval.__all__}
     example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, names, name, None, 0)
     assert doctest.DocTestRunner().run(example).failed == 0
+
+
+def test_type_checkers_see_the_names_that_the_package_has():
+    stub, names = Path(studeval.__file__).with_suffix(".pyi"), {"__package__": "studeval"}
+    exec(stub.read_text(), names)
+    public = {name: value for name, value in names.items() if name[0] != "_"}
+    assert sorted(public) == studeval.__all__
+    del public["get_include"]  # the stub defines its own
+    assert all(getattr(studeval, name) is value for name, value in public.items())

@@ -4,7 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .. import __version__, _native
+from .. import __version__
+from .._native import scoring as core
 from ..errors import StudevalError
 from . import equity, eval, match, play, process, replay
 from .output import complain
@@ -19,7 +20,7 @@ class _Parser(ArgumentParser):
 
 def _parser() -> ArgumentParser:
     parser = _Parser(prog="studeval", description="Seven Card Stud Hi/Lo, Stud and Razz.")
-    version = f"studeval {__version__}, {_native.fastest_kernel()} kernel"
+    version = f"studeval {__version__}, {core.fastest_kernel()} kernel"
     parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(dest="command", required=True)
     for name, module in COMMANDS.items():

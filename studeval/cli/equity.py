@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._checks import whole_number
-from .._native import MOST_SETTLED
+from .._native.table import MOST_SETTLED
 from ..cards import DECK, NAMES, RANKS, SUITS, Game, format_cards
 from ..errors import StudevalError, TableError
 from ..odds import Equity, SeatEquity, equity

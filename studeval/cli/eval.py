@@ -11,7 +11,7 @@ from typing import Any
 
 from rich.text import Text
 
-from .._native import WHOLE_POT
+from .._native.equity import WHOLE_POT
 from ..cards import MOST_SEATS, Cards, Game, format_cards, parse_card, parse_cards
 from ..errors import CardError
 from ..evaluator import best_five, parse_hand

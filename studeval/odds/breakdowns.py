@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._frozen import FrozenDict
-from .._native import WHOLE_POT, Spot, Sums
+from .._native.equity import WHOLE_POT, Spot, Sums
 from ..cards import DECK
 from ..ranges.reading import Seat
 from .results import Extras, SeatEquity, mean_error

@@ -12,7 +12,7 @@ from functools import cached_property
 from math import comb, factorial, prod
 from typing import NamedTuple
 
-from .._native import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot
+from .._native.equity import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot
 from ..cards import RANKS
 from ..ranges.card_sets import OF_RANK
 from .spot import any_of, merged

@@ -8,11 +8,12 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native, _parallel
+from .. import _parallel
 from .._checks import whole_number
-from .._native import SAMPLE_BLOCK, WHOLE_POT
+from .._native import equity as core
+from .._native.equity import SAMPLE_BLOCK, WHOLE_POT
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import DECK, MOST_CARDS, Game
+from ..cards import DECK, MOST_CARDS, Game, game_code
 from ..errors import EquityError
 from ..table.rules import Rules, game_rules
 from ..vector.deals import Deals
@@ -98,9 +99,8 @@ def equity_many(
         rows, piece, count = task
         part = deals.part(rows)
         sums = np.empty((len(part.cards), deals.seats, len(_SUMS)) if count else 0)
-        done = _native.sample_rows(
-            part, rules.game, rules.burn_cards, number, rows.start, piece, count, sums
-        )
+        how = game_code(rules.game), rules.burn_cards, number, rows.start, piece, count
+        done = core.sample_rows(part, how, sums)
         if done < len(part.cards):
             _refuse(deals, rows.start + done)
         return task, sums

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native
 from .._checks import about, check_unmasked, in_order, whole_number
-from .._native import MOST_WEIGHT
+from .._native import equity as core
+from .._native.equity import MOST_WEIGHT
 from ..cards import (
     DECK,
     MOST_CARDS,
@@ -20,6 +20,7 @@ from ..cards import (
     KnownCardsLike,
     check_distinct,
     format_cards,
+    game_code,
     known,
     parse_cards,
     parse_dealt,
@@ -61,7 +62,7 @@ class Matchup:
         check_distinct(zip(holders, (*self._boards, self._dead), strict=True))
         if (left := DECK - 2 * MOST_UP - len(self._dead)) < 2 * _DOWN:
             raise EquityError(f"two seats need {2 * _DOWN} down cards, and only {left} are left")
-        self._in_c = _native.Matchup(sum(self._boards, ()), self._dead, game)
+        self._in_c = core.Matchup(sum(self._boards, ()), self._dead, game_code(game))
         self._holdings = np.frombuffer(self._in_c.holdings(), np.int8).reshape(-1, _DOWN)
 
     @property

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
 
-from .. import _native
 from .._frozen import FrozenDict
-from .._native import NO_LOW, WHOLE_POT, Tally
+from .._native import equity as core
+from .._native.equity import NO_LOW, WHOLE_POT, Tally
 from ..cards import Card, Game, KnownCards
 from ..evaluator import CATEGORIES
 
@@ -219,4 +219,4 @@ def mean_error(spread: Any, deals: Any) -> Any:
 
 @cache
 def _halves(outcome: int) -> tuple[int, int]:
-    return _native.shares(*divmod(outcome, NO_LOW + 1))
+    return core.shares(*divmod(outcome, NO_LOW + 1))

@@ -9,9 +9,11 @@ from functools import partial
 from math import ceil, prod
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from .. import _native, _parallel
-from .._native import Spot, Sums
+from .. import _parallel
+from .._native import equity as core
+from .._native.equity import Spot, Sums
 from .._seeds import seed_number
+from ..cards import GAMES
 from ..errors import EquityError
 from ..ranges.reading import Seat
 from .exact import AUTO_STEPS, MOST_STEPS, Count, fewest_steps, sampling_steps
@@ -102,7 +104,7 @@ def _count(count: Count, seats: Sequence[Seat], how: How) -> Equity:
             f"{ceil(count.steps / MOST_STEPS):,} times the limit on work; sample it instead"
         )
     spot, pieces = count.spot, list(count.pieces())
-    work = partial(_native.count, spot, count.groups)
+    work = partial(core.count, spot, count.groups)
     sums = _run(work, pieces, how, len(pieces), lambda done, _: done)
     if not sums.deals:
         raise clash_error(spot)
@@ -115,7 +117,7 @@ def _sample(sample: Sample, spot: Spot, deals: int, how: How) -> Sums:
     streams = _MOST_STREAMS if how.executor and not spot.chain else 1
     rows = sum([len(part.holdings) for part in spot.ranges if part.is_own])
     tasks = sample.tasks(spot, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
-    work = partial(_native.sample, spot, seed_number(how.key))
+    work = partial(core.sample, spot, seed_number(how.key))
     sums = _run(work, tasks, how, deals, lambda _, so_far: so_far.deals)
     if spot.chain and not any(sums.tallies[0].outcomes):
         raise EquityError(f"the ranges are too crowded for {deals:,} samples: take more")
@@ -179,7 +181,7 @@ def _players(
 ) -> tuple[SeatEquity, ...]:
     players = []
     for index, (seat, tally) in enumerate(zip(seats, sums.tallies, strict=True)):
-        player = SeatEquity(str(seat.reading), seat.holdings, tally, spot.game, samples)
+        player = SeatEquity(str(seat.reading), seat.holdings, tally, GAMES[spot.game], samples)
         players.append(
             replace(player, _extras=rows.of_seat(index, seat, player)) if rows else player
         )

@@ -7,8 +7,8 @@ seldom fit are crowded, and are drawn in chains, which equity.h describes.
 from collections.abc import Iterator
 from itertools import islice
 
-from .. import _native
-from .._native import SAMPLE_BLOCK, Holdings, Spot
+from .._native import equity as core
+from .._native.equity import SAMPLE_BLOCK, Holdings, Spot
 from ..errors import EquityError
 from .exact import TO_SAMPLE
 from .spot import merged
@@ -20,7 +20,7 @@ MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by e
 
 _FITS_TO_SEE = 100
 _CROWDED = 100  # above this many tries for each fit, chains are faster
-_SCALE = 1 << _native.WEIGHT_BITS
+_SCALE = 1 << core.WEIGHT_BITS
 _LOOKS_A_SEAT = 24  # holdings examined in the time that it takes to deal one seat
 _CHAIN_SLOWNESS = 2  # a deal in a chain takes this many times as long to draw and tally
 _FEWEST_CHAINS = 2048  # for an error bar that can be trusted
@@ -98,7 +98,7 @@ def _plan(spot: Spot) -> tuple[Spot, int] | None:
             from ..ranges.crowding import with_proposals
 
             crowded = crowded._replace(ranges=with_proposals(crowded.ranges))
-            if _native.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
+            if core.chains_worth(crowded, _PILOT_CHAINS) >= _PILOT_WORTH:
                 return crowded, 1
     tries = _tries_a_fit(ready, most=RAREST_FIT)
     return (ready, tries) if tries else None
@@ -112,7 +112,7 @@ def _tries_a_fit(spot: Spot, most: int) -> int | None:
     """About how many tries it takes for the ranges to share no card. None if more than `most`."""
     if len(spot.ranges) < 2:
         return 1
-    fits = _native.count_fits(spot, _FITS_TO_SEE * most)
+    fits = core.count_fits(spot, _FITS_TO_SEE * most)
     return round(_FITS_TO_SEE * most / fits) if fits >= _FITS_TO_SEE else None
 
 

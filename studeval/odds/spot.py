@@ -8,7 +8,7 @@ from math import comb, perm
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._checks import about
-from .._native import Holdings, Spot
+from .._native.equity import Holdings, Spot
 from ..cards import (
     DECK,
     STREETS,
@@ -17,6 +17,7 @@ from ..cards import (
     KnownCards,
     KnownCardsLike,
     check_distinct,
+    game_code,
     parse_card,
 )
 from ..errors import EquityError, RangeError
@@ -127,7 +128,7 @@ def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spo
         ranges.append(any_of(deck, 1, (1 << len(hands)) - 1, "the community card"))
     next_card = "community" if draws_community and written == 6 else "drawn"
     spot = Spot(
-        rules.game,
+        game_code(rules.game),
         deck,
         tuple([seat.reading.named | shared for seat in seats]),
         # Wholly unknown cards are drawn like the cards to come.

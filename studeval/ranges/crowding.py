@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import BUNCH, Holdings
+from .._native.equity import BUNCH, Holdings
 from ..cards import DECK
 
 _MOST_ROUNDS = 400

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import UNIT_BITS, Groups, Holdings
+from .._native.equity import UNIT_BITS, Groups, Holdings
 from ..cards import DECK
 
 _SPAN_BITS = 10  # the weights in a group are within this power of 2 of each other

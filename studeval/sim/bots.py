@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any, TypeAlias
 
-from .. import _native
+from .._native import scoring as core
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
 from ..errors import StudevalError
 from ..evaluator import CATEGORIES, evaluate
@@ -82,7 +82,7 @@ def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
 
 
 def _high_strength(view: View, cards: list[Card]) -> int:
-    if len(cards) >= 5 and _native.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
+    if len(cards) >= 5 and core.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
         return HUGE
     mine = _matches(cards)
     showing = max(_matches(view.up_cards[seat]) for seat in view.live if seat != view.seat)

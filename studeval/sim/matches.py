@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from .. import _parallel
 from .._checks import whole_number
-from .._native import MOST_CHIPS
+from .._native.table import MOST_CHIPS
 from .._seeds import Seed, seed_key, seed_number
 from ..table import Rules
 from ..table.rules import rules_or_default

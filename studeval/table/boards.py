@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from .._native import rank_boards
-from ..cards import DECK, Game, KnownCards, ace_low, rank_of, suit_of
+from .._native.scoring import rank_board
+from ..cards import DECK, Game, KnownCards, ace_low, game_code, rank_of, suit_of
 from .rules import Rules
 
 
@@ -18,19 +18,23 @@ def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[i
     if street == 3:
         ranks = _bring_in_ranks(rules, [up_cards[seat][0] for seat in seats])
     else:
-        boards = [up_cards[seat] for seat in seats]
-        ranks = rank_boards(boards, rules.game)
+        ranks = _board_ranks(rules.game, up_cards, seats)
         if rules.opener_tie == "suit":
             order = ace_low if rules.game == "razz" else int
-            suits = [suit_of(max(board, key=order)) for board in boards]
+            suits = [suit_of(max(up_cards[seat], key=order)) for seat in seats]
             ranks = [4 * rank + suit for rank, suit in zip(ranks, suits, strict=True)]
     return seats[ranks.index(max(ranks))]  # any remaining tie goes to the lowest seat
 
 
 def best_boards(game: Game, up_cards: Sequence[Any], seats: Sequence[int]) -> list[int]:
     """Returns the seats that tie for the best board. Use it from fourth street on."""
-    ranks = rank_boards([up_cards[seat] for seat in seats], game)
+    ranks = _board_ranks(game, up_cards, seats)
     return [seat for seat, rank in zip(seats, ranks, strict=True) if rank == max(ranks)]
+
+
+def _board_ranks(game: Game, up_cards: Sequence[Any], seats: Sequence[int]) -> list[int]:
+    code = game_code(game)
+    return [rank_board(up_cards[seat], code) for seat in seats]
 
 
 def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import _native
 from .._checks import shortened, whole_number
-from .._native import MOST_SETTLED, UNLIMITED
+from .._native import VERSION_NUMBER, struct_layout, table as core
+from .._native.table import MOST_SETTLED, UNLIMITED
 from ..cards import MOST_SEATS, STREETS
 from ..errors import StudevalError, TableError
 from ..table import Rules
@@ -17,7 +17,7 @@ from ..table.pots import rake_rate
 from ..table.rules import CHOICES, rules_or_default
 from ..table.state import PublicState
 
-TABLE = np.dtype(_native.struct_layout("studeval_table"))
+TABLE = np.dtype(struct_layout("studeval_table"))
 
 _LARGEST = 2**56  # C's largest stake. No stack nears half of it, so larger stakes play the same.
 
@@ -72,7 +72,7 @@ class BettingTable:
         return (
             f"/* Made by studeval for {self._seats} seats and {self._rules!r} */\n"
             '#include "studeval.h"\n\n'
-            f"#if STUDEVAL_VERSION_NUMBER != {_native.VERSION_NUMBER}\n"
+            f"#if STUDEVAL_VERSION_NUMBER != {VERSION_NUMBER}\n"
             '#error "this table is for another release of studeval: write it again"\n'
             "#endif\n\n"
             f"const studeval_table {name} = {{\n{fields}}};\n"
@@ -89,7 +89,7 @@ def betting_key(hand: PublicState) -> int:
     """Returns a 64-bit hash of the betting in a hand or view, equal to `key` in numba and C."""
     key = 0
     for _, seat, action, _ in hand.moves:
-        key = _native.key_after(key, seat, action)
+        key = core.key_after(key, seat, action)
     return key
 
 
@@ -101,7 +101,7 @@ def packed_table(rules: Rules, seats: int) -> bytes:
 
 @lru_cache
 def _packed_table(rules: Rules, seats: int, is_float_rake: bool) -> bytes:
-    return _native.make_table(_c_rules(rules), seats)
+    return core.make_table(_c_rules(rules), seats)
 
 
 def _c_rules(rules: Rules) -> dict[str, int]:

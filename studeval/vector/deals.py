@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native
 from .._arrays import bool_array, int_array, narrowed
 from .._checks import about
+from .._native import table as core
 from ..cards import MOST_CARDS, MOST_SEATS, Card, KnownCards, check_distinct, known, parse_cards
 from ..errors import CardError, TableError
 
@@ -50,10 +50,10 @@ class Deals:
                 f"{name} must have shape {self.shape}, as cards does, not {by_seat.shape}"
             )
 
-    def part(self, rows: slice) -> _native.DealArrays:
+    def part(self, rows: slice) -> core.DealArrays:
         """Some rows, as the arrays that C reads."""
         live, community, dead = self._live, self._community, self._dead
-        return _native.DealArrays(
+        return core.DealArrays(
             narrowed(self._cards[rows], np.int64),
             None if live is None else np.ascontiguousarray(live[rows]),
             None if community is None else narrowed(community[rows], np.int64),

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import bool_array, int_array, narrowed
 from .._checks import as_int, whole_number
-from .._native import ACTIONS, MOST_CHIPS
+from .._native.table import ACTIONS, MOST_CHIPS
 from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS
 from ..errors import IllegalActionError, TableError

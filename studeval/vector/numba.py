@@ -10,7 +10,7 @@ import numpy as np
 from numba import literal_unroll, types
 from numba.extending import overload, overload_attribute, overload_method, register_jitable
 
-from .._native import ACTIONS
+from .._native.table import ACTIONS
 from ..cards import MOST_SEATS
 from ..errors import EquityError, IllegalActionError, TableError
 from ..numba import c_function, can_raise, check_row, refuse_parallel

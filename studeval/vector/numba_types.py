@@ -26,8 +26,8 @@ from numba.extending import (
     unbox,
 )
 
-from .. import _native
-from .._native import MOST_CHIPS
+from .._native import VERSION_NUMBER, table as core
+from .._native.table import MOST_CHIPS
 from ..cards import MOST_SEATS
 from ..errors import TableError
 from ..table import Hand
@@ -36,7 +36,7 @@ from . import betting_table
 from .betting_table import BettingTable
 from .rows import PLAY
 
-_LAYOUTS = repr((_native.VERSION_NUMBER, PLAY, betting_table.TABLE)).encode()
+_LAYOUTS = repr((VERSION_NUMBER, PLAY, betting_table.TABLE)).encode()
 FINGERPRINT = f"_{blake2b(_LAYOUTS, digest_size=4).hexdigest()}"
 
 _NEVER_DEALT = "the hand was never dealt: its variable was read before anything was assigned to it"
@@ -109,8 +109,8 @@ def _hand_bytes(hand: Hand) -> bytes:
     if sum(stacks) > MOST_CHIPS:
         raise TableError(f"a compiled hand's stacks may total {MOST_CHIPS:,}, not {sum(stacks):,}")
     table, actions = BettingTable(hand.rules, len(stacks)), (move[2] for move in hand.moves)
-    play = _native.played(table.packed, bytes(deck_order(hand)), stacks, actions)
-    if hand.payoffs and [*hand.payoffs] != _native.payoffs(table.packed, play)[: len(stacks)]:
+    play = core.played(table.packed, bytes(deck_order(hand)), stacks, actions)
+    if hand.payoffs and [*hand.payoffs] != core.payoffs(table.packed, play)[: len(stacks)]:
         raise TableError("this hand was not paid by its cards alone, so it cannot be compiled")
     return _table_bytes(table) + play
 

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
-from .._native import MOVES
+from .._native import struct_layout, table as core
+from .._native.table import MOVES
 from ..cards import DECK, MOST_SEATS, STREETS
 from ..table import Hand
 from ..table.deck import Deck
 from .betting_table import BettingTable
 
 PLAY, _LOG, _OBSERVER = (
-    np.dtype(_native.struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
+    np.dtype(struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
 )
 _RAISES_LOGGED = 10  # a log starts with room for the cap, or for this many raises a round
 _FLAGS = np.arange(256)[:, None] >> np.arange(8) & 1 == 1  # indexed by byte, then by bit
@@ -34,7 +34,7 @@ class Rows:
         room = len(STREETS) * (table.seats + wagers * (table.seats - 1))
         logs = np.zeros(size, _LOG)
         logs["first"], logs["room"] = np.arange(size) * room, room
-        arrays = _native.PlayArrays(
+        arrays = core.PlayArrays(
             space=np.full(2, size * room, np.uint64),
             moves=np.zeros(size * room, np.uint8),
             plays=np.zeros(size, PLAY),
@@ -47,12 +47,12 @@ class Rows:
         self.lock, self._seed = RLock(), seed
         self.bind(table, arrays)
 
-    def bind(self, table: BettingTable, arrays: _native.PlayArrays) -> None:
+    def bind(self, table: BettingTable, arrays: core.PlayArrays) -> None:
         """Sets the table and the arrays, and passes them to the C code."""
         self.table, self.arrays, self.c = (
             table,
             arrays,
-            _native.Plays(table.packed, self._seed, arrays),
+            core.Plays(table.packed, self._seed, arrays),
         )
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -67,7 +67,7 @@ class Rows:
             for data, kind in zip(contents, kinds, strict=True)
         )
         self.lock = RLock()
-        self.bind(table, _native.PlayArrays._make([*arrays, None]))
+        self.bind(table, core.PlayArrays._make([*arrays, None]))
 
     def act(self, actions: NDArray[np.int64]) -> int | None:
         """Plays an action in each row. Returns the first row whose action is illegal, or None."""
@@ -79,7 +79,7 @@ class Rows:
         row = self.c.act(actions)
         return row if row < len(actions) else None
 
-    def observed(self) -> _native.Plays:
+    def observed(self) -> core.Plays:
         """Returns `c`, after allocating the tallies that observations and views need."""
         if self.arrays.observers is None:
             observers = np.zeros(len(self.arrays.plays), _OBSERVER)

@@ -5,10 +5,10 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _native
 from .._arrays import int_array, narrowed
 from .._checks import about, whole_number
-from .._native import MOST_SETTLED
+from .._native import table as core
+from .._native.table import MOST_SETTLED
 from ..cards import known
 from ..errors import TableError
 from ..evaluator import parse_hand
@@ -43,7 +43,7 @@ def settle_many(
     for first in range(0, deals.rows, _PART_ROWS):
         rows = slice(first, first + _PART_ROWS)
         part = narrowed(chips[rows], np.int64)
-        paid = _native.settle_rows(deals.part(rows), table, part, payouts[rows])
+        paid = core.settle_rows(deals.part(rows), table, part, payouts[rows])
         if paid < len(part):
             _refuse(deals, first + paid, chips[first + paid])
     return payouts

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
-from .._native import ACTIONS
+from .._native import struct_layout, table as core
+from .._native.table import ACTIONS
 from ..cards import UP
 from ..table import Rules
 from .observation import c_form, vectors
 from .rows import flags
 
-VIEW = np.dtype(_native.struct_layout("studeval_view"))
+VIEW = np.dtype(struct_layout("studeval_view"))
 
 
 def _array(make: Callable[["ViewBatch"], NDArray[Any]]) -> Any:
@@ -63,7 +63,7 @@ class ViewBatch:
     def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """(n, width) float32: `sim.observe` of each view."""
         out = vectors(self._rules, self._seats, len(self), out)
-        _native.observe_views(self._views, self._moves, c_form(self._rules, self._seats), out)
+        core.observe_views(self._views, self._moves, c_form(self._rules, self._seats), out)
         return out
 
     def _field(self, name: str, kind: type = np.int64) -> NDArray[Any]:

@@ -7,7 +7,8 @@ from itertools import combinations, product
 
 import pytest
 
-from studeval import CATEGORIES, _native, equity, format_cards
+from studeval import CATEGORIES, equity, format_cards
+from studeval._native import equity as core
 from studeval.odds import exact
 from support import GAMES, reference
 
@@ -69,14 +70,14 @@ def random_spot(rng, seats, street, spare, weights, open_boards):
 @pytest.fixture
 def drawn(monkeypatch):
     """Makes a sweep look costly, so that even these small ranges are grouped. Lists how far."""
-    found, count = Counter(), _native.count
+    found, count = Counter(), core.count
 
     def spy(spot, groups, piece):
         found.update(each.drawn for each in groups)
         return count(spot, groups, piece)
 
     monkeypatch.setattr(exact, "_TO_START", 10**6)
-    monkeypatch.setattr(_native, "count", spy)
+    monkeypatch.setattr(core, "count", spy)
     return found
 
 

@@ -1,0 +1,225 @@
+"""The C functions that count and sample equity, and the structs that they take and fill in."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .._core import ffi, lib
+from . import check, pointer, pointer_or_null
+from .table import DealArrays
+
+BUNCH: int = lib.STUDEVAL_BUNCH
+MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
+MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
+NO_LOW: int = lib.STUDEVAL_NO_LOW
+SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
+UNIT_BITS: int = lib.STUDEVAL_UNIT_BITS
+WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
+WHOLE_POT: int = lib.STUDEVAL_WHOLE_POT
+
+_NEXT_CARDS = (None, "drawn", "community")  # in the order of the C enum
+
+
+class Holdings(NamedTuple):
+    """`studeval_holdings` in equity.h, with NumPy arrays for its pointers."""
+
+    label: str  # for messages
+    seats: int
+    holdings: Any
+    weights: Any = None
+    copies: Any = None
+    totals: Any = None
+    guide: Any = None
+    proposals: Any = None
+    in_common: Any = None
+    is_own: bool = False  # whether these are one seat's holdings, to be given `by_holding`
+
+    @property
+    def cards(self) -> int:
+        """The number of cards in each holding."""
+        return int(self.holdings[0]).bit_count()
+
+
+class Spot(NamedTuple):
+    """`studeval_spot` in equity.h."""
+
+    game: int
+    deck: int
+    named: tuple[int, ...]
+    draws: tuple[int, ...]
+    ranges: tuple[Holdings, ...]
+    next_card: str | None
+    by_holding: bool = False
+    chain: int = 0
+
+    @property
+    def has_community(self) -> bool:
+        """Whether the seats share a seventh card, either named or still to come."""
+        is_named = self.named[0] & self.named[1] != 0
+        return is_named or any(part.seats.bit_count() > 1 for part in self.ranges)
+
+    def undivided(self) -> "Spot":
+        """Returns this spot without subtotals by holding or by next card."""
+        ranges = tuple([part._replace(is_own=False) for part in self.ranges])
+        return self._replace(ranges=ranges, next_card=None, by_holding=False)
+
+
+class Groups(NamedTuple):
+    """`studeval_groups` in equity.h, with NumPy arrays for its pointers."""
+
+    drawn: int
+    dealt: Any
+    unit_weights: Any
+    starts: Any = None
+    members: Any = None
+    units: Any = None
+
+
+class Piece(NamedTuple):
+    """`studeval_piece` in equity.h."""
+
+    order: tuple[int, ...]
+    first: int
+    end: int
+    slice: int
+    slices: int
+    is_mirrored: bool
+
+
+def _tally_field(name: str) -> Any:
+    field = dict(ffi.typeof("studeval_tally").fields)[name]
+    part = slice(field.offset, field.offset + ffi.sizeof(field.type))
+    return property(lambda tally: memoryview(tally)[part].cast("d").tolist())
+
+
+class Tally(bytes):
+    """`studeval_tally` in equity.h. Each field reads as a flat list."""
+
+    __slots__ = ()
+
+    outcomes = _tally_field("outcomes")
+    categories = _tally_field("categories")
+    lows = _tally_field("lows")
+    chains = _tally_field("chains")
+
+    @classmethod
+    def of_one_outcome(cls, outcome: int) -> "Tally":
+        struct = ffi.new("studeval_tally *")
+        ffi.cast("double *", struct.outcomes)[outcome] = 1
+        return cls(ffi.buffer(struct))
+
+    def plus(self, other: "Tally") -> "Tally":
+        total = bytearray(self)
+        lib.studeval_add_tally(pointer(total), pointer(other))
+        return Tally(total)
+
+
+class Sums(NamedTuple):
+    """The results of one counting or sampling task."""
+
+    deals: int
+    tallies: list[Tally]  # by seat
+    # Arrays of `studeval_subtotal`, or None: for each range, and last the next cards.
+    subtotals: list[Any]
+
+    def plus(self, other: "Sums") -> "Sums":
+        pairs = zip(self.subtotals, other.subtotals, strict=True)
+        return Sums(
+            self.deals + other.deals,
+            list(map(Tally.plus, self.tallies, other.tallies)),
+            [ours if ours is None else ours + theirs for ours, theirs in pairs],
+        )
+
+
+class _SpotInC:
+    """A `studeval_spot`, with the memory that it points to and the buffers for its results."""
+
+    def __init__(self, spot: Spot) -> None:
+        seats, count = len(spot.named), len(spot.ranges)
+        self.tallies = ffi.new("studeval_tally[]", seats)
+        self._subtotals = [
+            _subtotals(len(part.holdings)) if part.is_own else None for part in spot.ranges
+        ]
+        self._subtotals.append(_subtotals(seats, lib.STUDEVAL_DECK) if spot.next_card else None)
+        *by_holding, by_next_card = map(pointer_or_null, self._subtotals)
+        self._ranges = ffi.new("studeval_holdings[]", count)
+        for at, part in enumerate(spot.ranges):
+            _label, players, *arrays, _is_own = part
+            pointers = map(pointer_or_null, arrays)
+            self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
+        cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws
+        how = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain
+        self.spot = ffi.new("studeval_spot *", cards + how)
+
+    def sums(self, deals: int) -> Sums:
+        every, size = ffi.buffer(self.tallies), ffi.sizeof("studeval_tally")
+        tallies = [Tally(every[at : at + size]) for at in range(0, len(every), size)]
+        return Sums(deals, tallies, self._subtotals)
+
+
+def _subtotals(*shape: int) -> Any:
+    """An array of `studeval_subtotal`, with the fields along its last axis."""
+    import numpy as np
+
+    return np.zeros((*shape, ffi.sizeof("studeval_subtotal") // ffi.sizeof("double")))
+
+
+def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
+    return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
+
+
+def count_fits(spot: Spot, tries: int) -> int:
+    in_c = _SpotInC(spot.undivided())
+    return int(lib.studeval_count_fits(in_c.spot, tries))
+
+
+def chains_worth(spot: Spot, chains: int) -> float:
+    in_c = _SpotInC(spot.undivided())
+    return float(lib.studeval_chains_worth(in_c.spot, chains))
+
+
+def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:
+    """Samples each (stream, number of deals) in `streams`, and returns the totals."""
+    in_c, sampled = _SpotInC(spot), 0
+    for stream, deals in streams:
+        lib.studeval_sample(in_c.spot, seed, stream, deals, in_c.tallies)
+        sampled += deals
+    return in_c.sums(sampled)
+
+
+def count(spot: Spot, groups: Sequence[Groups], piece: Piece) -> Sums:
+    """Counts one piece of an exact count.
+
+    Only pieces that tally seat 0 report their deals, so that the total includes each deal once.
+    """
+    in_c = _SpotInC(spot)
+    c_groups = [(len(each.dealt), each.drawn, *map(pointer_or_null, each[1:])) for each in groups]
+    deals = lib.studeval_count(in_c.spot, c_groups, [piece], in_c.tallies)
+    if deals < 0:
+        raise MemoryError("no memory for the tables of an exact count")
+    return in_c.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)
+
+
+def sample_rows(deals: DealArrays, how: tuple[int, ...], sums: Any) -> int:
+    """Samples each row. `how` is (game, burns, seed, first row, piece, samples).
+
+    Returns how many rows were sampled before any bad row.
+    """
+    return int(lib.studeval_sample_rows(deals.in_c(), *how, pointer(sums)))
+
+
+class Matchup:
+    """A `studeval_matchup`. Its sums take float64 arrays, and return False for a bad weight."""
+
+    def __init__(self, boards: Sequence[int], dead: Sequence[int], game: int) -> None:
+        self._struct = ffi.new("studeval_matchup *")
+        cards = bytes(boards), bytes(dead), len(dead)
+        check(lib.studeval_make_matchup(self._struct, *cards, game))
+
+    def holdings(self) -> bytes:
+        return bytes(ffi.buffer(self._struct.holdings[0 : self._struct.size]))
+
+    def shares(self, seat: int, weights: Any, out: Any) -> bool:
+        return not lib.studeval_shares(self._struct, seat, pointer(weights), pointer(out))
+
+    def unblocked(self, weights: Any, out: Any) -> bool:
+        return not lib.studeval_unblocked(self._struct, pointer(weights), pointer(out))
