@@ -1,6 +1,5 @@
 """Scores one hand, picks the five cards that play, and names them as players do."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,17 +9,14 @@ from ._fast import bind, evaluate as evaluate, plain_cards
 from ._native import address, scoring as core
 from .cards import (
     GAMES,
-    MOST_CARDS,
     MOST_UP,
     RANKS,
     Cards,
     CardsLike,
     Game,
-    ace_low,
     format_cards,
     game_code,
     parse_cards,
-    rank_of,
 )
 from .errors import CardError
 
@@ -36,14 +32,6 @@ CATEGORIES = (
     "straight flush",
 )
 _RANK_WORDS = "deuce three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_ACE = RANKS.index("A")
-_BY_SETS = {
-    (): "high card",
-    (2,): "pair",
-    (2, 2): "two pair",
-    (3,): "three of a kind",
-    (4,): "four of a kind",
-}
 
 
 @with_field_docs
@@ -164,15 +152,15 @@ def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
 
 @cache
 def _name_of_high(score: int) -> str:
-    return _high_name(CATEGORIES[core.category(score)], core.ranks_of(score, core.HIGH))
+    return high_name(CATEGORIES[core.category(score)], core.ranks_of(score, core.HIGH))
 
 
 @cache
 def _name_of_low(score: int) -> str:
-    return _low_name(core.ranks_of(score, core.LOW))
+    return low_name(core.ranks_of(score, core.LOW))
 
 
-def _high_name(category: str, ranks: Sequence[int]) -> str:
+def high_name(category: str, ranks: Sequence[int]) -> str:
     """Names a high from its category and its ranks, the most significant first."""
     first, third, fourth = (_RANK_WORDS[ranks[i % len(ranks)]] for i in (0, 2, 3))
     match category:
@@ -193,32 +181,9 @@ def _high_name(category: str, ranks: Sequence[int]) -> str:
     return name
 
 
-def _low_name(ranks: Iterable[int]) -> str:
+def low_name(ranks: Iterable[int]) -> str:
+    """Names a low from its ranks, the highest first, as in "6-4-3-2-A"."""
     return "-".join(RANKS[rank] for rank in ranks)
-
-
-def name_so_far(cards: Cards, game: Game) -> str:
-    """Describes three to seven cards as a player would, including any draw to a low."""
-    high, low = best_five(cards, game) if len(cards) >= 5 else (None, None)
-    names = [] if game == "razz" else [high.name if high else _short_high_name(cards)]
-    top = RANKS.index("8" if game == "stud8" else "K")
-    lows = {rank_of(card): card for card in cards if rank_of(card) in (*range(top + 1), _ACE)}
-    if low:
-        names.append(f"{low.name} low")
-    elif game != "stud" and len(lows) + MOST_CARDS - len(cards) >= 5:
-        draw = _low_name(map(rank_of, sorted(lows.values(), key=ace_low, reverse=True)))
-        names.append(f"drawing to a low with {draw}" if len(lows) > 1 else "one low card")
-    elif game == "stud8":
-        names.append("no low")
-    return "; ".join(names or ["drawing to a paired low"])
-
-
-def _short_high_name(cards: Cards) -> str:
-    """Names the high of fewer than five cards, which cannot be a straight or a flush."""
-    counts = Counter(map(rank_of, cards))
-    telling = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
-    sets = tuple(count for count in counts.values() if count > 1)
-    return _high_name(_BY_SETS[sets], [*map(rank_of, telling)])
 
 
 def _plural(rank: str) -> str:

@@ -12,40 +12,19 @@ from typing import Any
 from rich.text import Text
 
 from .._checks import whole_number
-from .._files import check_writable
-from ..cards import MOST_SEATS, format_cards, known
-from ..errors import HistoryError, TableError
-from ..evaluator import name_so_far
-from ..history.formats.phh.fields import SUFFIXES
-from ..history.formats.phh.writer import append_phh
+from ..cards import MOST_SEATS, format_cards
+from ..errors import TableError
 from ..sim import tight_bot
 from ..table import Action, Hand, Table, View, events
-from .options import add_rules, add_seed, refuse_to_replace, rules_from
+from . import prompts
+from .options import add_rules, add_seed, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
 from .process import signals_held
+from .prompts import AIMS, HELP
+from .saving import check_target, save_hand
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
 HERO = "Hero"
-_WORDS = {
-    Action.FOLD: ("f", "fold"),
-    Action.CHECK_CALL: ("c", "k", "check", "call"),
-    Action.BET_RAISE: ("b", "r", "bet", "raise", "complete"),
-    Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
-    Action.DOUBLE_BET: ("d", "double"),
-}
-_HELP = ("?", "h", "help")
-_MEANINGS = {
-    Action.FOLD: "give up the hand, and what you have put in",
-    Action.CHECK_CALL: "stay in, by matching the bet if there is one",
-    Action.BET_RAISE: "put in more, which the others must match or fold",
-    Action.BRING_IN: "make the small bet that the worst up card is forced to",
-    Action.DOUBLE_BET: "make a big bet early, as a pair showing allows",
-}
-_AIMS = {
-    "stud8": "The best high splits the pot with the best low: five different ranks, A to 8.",
-    "stud": "The best five of your seven cards take the pot.",
-    "razz": "The lowest five of your seven cards take the pot. Aces are low; pairs are bad.",
-}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -76,10 +55,7 @@ def run(args: Namespace) -> int:
     hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
     hands = hands or (1 if args.auto else None)
     if args.save:
-        if args.save.suffix.lower() not in (SUFFIXES if hands == 1 else [".phhs"]):
-            raise HistoryError("the name must end in .phhs, or .phh for one hand", str(args.save))
-        refuse_to_replace(args.save, args.force)
-        check_writable(args.save)
+        check_target(args.save, hands, args.force)
     session = _Session(table, args)
     try:
         session.play(hands)
@@ -96,6 +72,8 @@ def run(args: Namespace) -> int:
 
 
 class _Session:
+    """One sitting at the table: it deals the hands, asks the player, and saves the results."""
+
     def __init__(self, table: Table, args: Namespace) -> None:
         self._table = table
         self._is_auto, self._is_json = args.auto, args.json
@@ -120,7 +98,7 @@ class _Session:
         if self._path and hand and hand is not self._last_saved:
             with signals_held():
                 self._saved, self._last_saved = self._saved + 1, hand
-                append_phh(hand if self._is_auto else hand.view(0), self._saved, self._path)
+                save_hand(hand if self._is_auto else hand.view(0), self._saved, self._path)
 
     def play(self, hands: int | None) -> None:
         for number in count(1):
@@ -131,8 +109,8 @@ class _Session:
             self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:
                 return
-            while not self._is_auto and self._ask("Enter deals the next hand, q leaves: ") in _HELP:
-                self.show(_AIMS[self._table.rules.game])
+            while not self._is_auto and self._ask("Enter deals the next hand, q leaves: ") in HELP:
+                self.show(AIMS[self._table.rules.game])
             self.show("")
 
     def _play_hand(self, hand: Hand, number: int) -> None:
@@ -167,18 +145,15 @@ class _Session:
             say_table(["", title + shared, "stack", "bet"], rows, left=2)
 
     def _choose(self, hand: Hand, narrator: Narrator) -> Action:
-        legal, view = hand.legal_actions(), hand.view(0)
-        self.show(Text(_situation(view), "bold"))
-        offers = ", ".join(_offer(hand, action) for action in legal)
+        view = hand.view(0)
+        self.show(Text(prompts.situation(view), "bold"))
         while True:
-            answer = self._ask(f"{offers}, [q]uit, [?]: ")
-            for action in legal:
-                if answer in _WORDS[action] and not (answer in ("k", "check") and hand.to_call):
-                    return action
-            if answer in _HELP:
+            answer = self._ask(prompts.question(hand))
+            if (action := prompts.action_named(answer, hand)) is not None:
+                return action
+            if answer in HELP:
                 self._show_table(view, narrator)
-                meanings = (f"  {_offer(hand, action)}: {_MEANINGS[action]}" for action in legal)
-                self.show("", _AIMS[hand.rules.game], *meanings)
+                self.show("", AIMS[hand.rules.game], *prompts.explanations(hand))
             else:
                 self.show(f"'{printable(answer[:40])}' is not one of your moves: ? explains them.")
 
@@ -190,32 +165,6 @@ class _Session:
         if not line or answer in ("q", "quit", "exit"):
             raise EOFError
         return answer
-
-
-def _situation(view: View) -> str:
-    name = name_so_far(tuple(known([*view.cards, view.community])), view.rules.game)
-    text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.seat]}."
-    if not view.to_call:
-        return text
-    # A player who calls all-in for less can win only that much from each opponent.
-    pot = sum(min(chips, view.put_in[view.seat] + view.to_call) for chips in view.put_in)
-    needed = view.to_call / (pot + view.to_call)
-    return f"{text} Pot odds {pot / view.to_call:.1f} to 1: a call needs {needed:.0%} equity."
-
-
-def _offer(hand: Hand, action: Action) -> str:
-    total = hand.total_after(action)
-    match action:
-        case Action.FOLD:
-            return "[f]old"
-        case Action.CHECK_CALL:
-            return f"[c]all {hand.to_call}" if hand.to_call else "[c]heck"
-        case Action.BET_RAISE:
-            return f"[r]aise to {total}" if any(hand.bets) else f"[b]et {total}"
-        case Action.BRING_IN:
-            return f"bring [i]n {total}"
-        case Action.DOUBLE_BET:
-            return f"[d]ouble to {total}"
 
 
 def _event_fields(event: events.Event) -> dict[str, Any]:

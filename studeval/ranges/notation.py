@@ -23,7 +23,6 @@ _PARENTHESES = "parentheses go round the first two cards, and may go round the s
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
 _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas inside brackets
-_ENDS_AS_IF_SUITED = re.compile(r"(?<![\w:])([2-9tjqka]{2,7})s(?=\s*(?:[),!@}]|$))")
 
 
 class Term(NamedTuple):
@@ -46,15 +45,6 @@ def parse_range(text: str, game: str) -> tuple[Term, ...]:
     if len(text) > MOST_CHARACTERS:
         raise RangeError(f"a range may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
     return () if text.strip().lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
-
-
-def suited_hints(text: str) -> Iterator[str]:
-    """Yields a hint for each `s` that a hold'em player may mean as "suited". Here it is a spade."""
-    for found in _ENDS_AS_IF_SUITED.finditer(plain_spelling(text)):
-        ranks = found[1].upper()
-        if len(set(ranks)) == len(ranks):
-            suited = f"({ranks})" if len(ranks) == UP.start else ranks
-            yield f"in {ranks}s, the s was read as a spade: for suited, write {suited}:suited"
 
 
 def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:

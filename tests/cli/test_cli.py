@@ -9,6 +9,7 @@ import pytest
 
 from studeval import equity, kernels
 from studeval.cli import charts
+from studeval.cli.equity import suited_hints
 from support import GAMES, REAL_FOLDERS, REAL_HANDS, json_lines, needs_real_hands, studeval
 from support.histories import CASH, FIXTURES, RAZZ, edited, razz
 
@@ -304,3 +305,14 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, words):
     assert run(*arguments, status=2) == ""
     (line,) = run.errors.splitlines()
     assert words in line
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [("A23s", "A23:suited"), ("(AKs)9c", "(AK):suited"), ("KK9, a104s@2", "AT4:suited")],
+)
+def test_a_last_s_is_pointed_out(text, spelling):
+    (hint,) = suited_hints(text)
+    assert ("read as a spade" in hint, hint.endswith(spelling)) == (True, True)
+    for plain in ("As2s3s", "KK9s", "(AK)9s", "A23", "A2s3d", "LL8:trips+"):
+        assert not [*suited_hints(plain)]

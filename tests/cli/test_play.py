@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from studeval import format_cards, parse_cards
-from studeval.evaluator import name_so_far
+from studeval.cli.prompts import name_so_far
 from support import json_lines, studeval
 from support.histories import replay_all
 

@@ -10,7 +10,7 @@ import pytest
 from studeval import Range, RangeError, equity, format_cards
 from studeval.ranges.conditions import CONDITIONS
 from studeval.ranges.holdings import expand
-from studeval.ranges.notation import parse_range, suited_hints
+from studeval.ranges.notation import parse_range
 from support import cases, random_rows, reference
 
 ORDER = "A23456789TJQKA"
@@ -219,14 +219,3 @@ def test_a_range_is_a_value_that_any_game_may_read():
         equity(["x", Range("(LL)LLL")], range(12), samples=9).players[1].holdings
         == 190 * 18 * 17 * 16
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "spelling"),
-    [("A23s", "A23:suited"), ("(AKs)9c", "(AK):suited"), ("KK9, a104s@2", "AT4:suited")],
-)
-def test_a_last_s_is_pointed_out(text, spelling):
-    (hint,) = suited_hints(text)
-    assert ("read as a spade" in hint, hint.endswith(spelling)) == (True, True)
-    for plain in ("As2s3s", "KK9s", "(AK)9s", "A23", "A2s3d", "LL8:trips+"):
-        assert not [*suited_hints(plain)]

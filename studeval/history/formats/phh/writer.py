@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
-from ...._files import PathLike, append, replacing
+from ...._files import PathLike, replacing
 from ....cards import format_cards
 from ....errors import HistoryError
 from ....table import Action, View, events
@@ -53,20 +53,12 @@ def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
     with replacing(path) as file:
         count = 0
         for count, hand in enumerate([hands] if isinstance(hands, Writable) else hands, 1):
-            file.write(_entry(hand, count, path))
+            file.write(encode_hand(hand, count, path))
         if not count:
             raise HistoryError("there are no hands to write", str(path))
 
 
-def append_phh(hand: Writable, number: int, path: PathLike) -> None:
-    """Adds hand `number` to a file, and writes it to disk at once. Hand 1 starts a new file."""
-    if number == 1:
-        write_phh(hand, path)
-    else:
-        append(path, _entry(hand, number, path))
-
-
-def _entry(hand: Writable, number: int, path: PathLike) -> bytes:
+def encode_hand(hand: Writable, number: int, path: PathLike) -> bytes:
     """Returns the bytes to write for the file's hand `number`, counting from 1."""
     if not isinstance(hand, Writable):
         raise TypeError(f"write_phh takes Hands and Views, not {type(hand).__name__}")
