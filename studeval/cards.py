@@ -114,6 +114,8 @@ def parse_cards(cards: CardsLike) -> Cards:
 
 def parse_dealt(cards: KnownCardsLike) -> KnownCards:
     """Parses a seat's cards in the order dealt. None or `??` is a card that was not seen."""
+    if plain := plain_cards(cards):
+        return tuple(plain)
     if isinstance(cards, set | frozenset) and len(cards) > 1:
         raise TypeError("cards in the order dealt cannot be a set, which has no order")
     dealt: list[Card | None] = []

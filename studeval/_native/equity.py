@@ -31,7 +31,7 @@ class Holdings(NamedTuple):
     guide: Any = None
     proposals: Any = None
     in_common: Any = None
-    is_own: bool = False  # whether these are one seat's holdings, to be given `by_holding`
+    by_holding: bool = False  # whether to keep a subtotal for each holding
 
     @property
     def cards(self) -> int:
@@ -59,7 +59,7 @@ class Spot(NamedTuple):
 
     def undivided(self) -> "Spot":
         """Returns this spot without subtotals by holding or by next card."""
-        ranges = tuple([part._replace(is_own=False) for part in self.ranges])
+        ranges = tuple([part._replace(by_holding=False) for part in self.ranges])
         return self._replace(ranges=ranges, next_card=None, by_holding=False)
 
 
@@ -137,13 +137,13 @@ class _SpotInC:
         seats, count = len(spot.named), len(spot.ranges)
         self.tallies = ffi.new("studeval_tally[]", seats)
         self._subtotals = [
-            _subtotals(len(part.holdings)) if part.is_own else None for part in spot.ranges
+            _subtotals(len(part.holdings)) if part.by_holding else None for part in spot.ranges
         ]
         self._subtotals.append(_subtotals(seats, lib.STUDEVAL_DECK) if spot.next_card else None)
         *by_holding, by_next_card = map(pointer_or_null, self._subtotals)
         self._ranges = ffi.new("studeval_holdings[]", count)
         for at, part in enumerate(spot.ranges):
-            _label, players, *arrays, _is_own = part
+            _label, players, *arrays, _by_holding = part
             pointers = map(pointer_or_null, arrays)
             self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
         cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws

@@ -9,7 +9,7 @@ from rich.text import Text
 from ..cards import format_cards
 from ..history import Record
 from ..odds import equity_by_street
-from ..odds.spot import Question, ask_by_street
+from ..odds.question import Question, ask_by_street
 from ..ranges.patterns import spell_card
 from ..table import Hand, events
 from .output import printable, say, say_json

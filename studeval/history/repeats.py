@@ -96,9 +96,9 @@ class Repeats:
 
     def is_repeat(self, record: Record) -> bool:
         """Returns whether the hand was already read, or a more complete copy of it comes later."""
-        if not (told := _told(record)):
+        if not (identified := _identified(record)):
             return False  # let it through, so that the caller gets the error from `replay`
-        key, copy = told
+        key, copy = identified
         if not copy.is_whole:
             _, fullest = self._everything.find(key, copy)
             if fullest and fullest.extent > copy.extent:
@@ -108,12 +108,12 @@ class Repeats:
     @cached_property
     def _everything(self) -> _Hands:
         hands = _Hands()
-        for key, copy in filter(None, map(_told, self._survey())):
+        for key, copy in filter(None, map(_identified, self._survey())):
             hands.add(key, copy)
         return hands
 
 
-def _told(record: Record) -> tuple[bytes, _Copy] | None:
+def _identified(record: Record) -> tuple[bytes, _Copy] | None:
     """Returns a digest of how the hand starts and its `_Copy`, or None if it cannot be replayed."""
     try:
         hand, rules = record.replay(), record.rules

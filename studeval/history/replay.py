@@ -67,14 +67,12 @@ class ReplayedHand(Hand):
 
     def _deal(self, street: int) -> bool:
         if street == 7 and self._is_deck_short():
-            self._community = self._deck.community(self._cards)
-            dealt = [] if self._community is None else self._live
+            are_recorded = [self._record.community is not None]
         else:
-            self._deck.deal(self._cards, self._live, street)
-            dealt = [seat for seat in self._live if len(self._cards[seat]) >= street]
-        if dealt or street == 3:  # a hand is on third street even before it has any cards
-            self._lay_out(street)
-        return dealt == self._live
+            are_recorded = [len(self._record.cards[seat]) >= street for seat in self._live]
+        if any(are_recorded) or street == 3:  # a hand is on third street before it has any cards
+            super()._deal(street)
+        return all(are_recorded)
 
     def _opener(self) -> int | None:
         live = self._live

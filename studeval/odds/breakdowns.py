@@ -4,6 +4,7 @@ A row is the result for one holding, or for one next card.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
 from math import ceil
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from .._frozen import FrozenDict
 from .._native.equity import WHOLE_POT, Spot, Sums
 from ..cards import DECK
 from ..ranges.reading import Seat
-from .results import Extras, SeatEquity, mean_error
+from .results import SeatEquity, mean_error
 
 Floats = NDArray[np.float64]
 
@@ -66,7 +67,7 @@ class _Rows(NamedTuple):
 
 def first_deals(spot: Spot) -> int:
     """Returns how many deals would bring every row to its target, if all were equally likely."""
-    rows = [len(part.holdings) for part in spot.ranges if part.is_own]
+    rows = [len(part.holdings) for part in spot.ranges if part.by_holding]
     return _DEALS_A_ROW * max([*rows, DECK if spot.next_card else 0])
 
 
@@ -77,11 +78,11 @@ class Breakdowns:
         *by_range, by_next_card = sums.subtotals
         self._spot = spot
         self._first_deals = self._next_card_deals = sums.deals
-        self._parts = {part.seats: part for part in spot.ranges if part.is_own}
+        self._parts = {part.seats: part for part in spot.ranges if part.by_holding}
         self._by_holding = {
             part.seats: _Rows.of(subtotals, is_sampled)
             for part, subtotals in zip(spot.ranges, by_range, strict=True)
-            if part.is_own
+            if part.by_holding
         }
         seats = by_next_card if spot.next_card else ()
         self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in seats]
@@ -97,7 +98,7 @@ class Breakdowns:
         """
         plain = spot.undivided()
         for index, part in enumerate(spot.ranges):
-            if not part.is_own:
+            if not part.by_holding:
                 continue
             rows, written = self._by_holding[part.seats], part.weights / part.weights.sum()
             is_untried = (rows.deals == 0) & (written * self._first_deals < _TOO_FEW_TO_TELL)
@@ -119,7 +120,7 @@ class Breakdowns:
         """Pools a top-up's sample with those before it."""
         *by_range, by_next_card = sums.subtotals
         for part, subtotals in zip(spot.ranges, by_range, strict=True):
-            if part.is_own:
+            if part.by_holding:
                 rows = _Rows.of(subtotals)
                 chances = rows.chances * self._parts[part.seats].weights / part.weights
                 rows = rows._replace(chances=chances / chances.sum())
@@ -129,13 +130,13 @@ class Breakdowns:
         for seat, subtotals in enumerate(by_next_card if spot.next_card else ()):
             self._by_next_card[seat] = self._by_next_card[seat].plus(_Rows.of(subtotals))
 
-    def of_seat(self, index: int, seat: Seat, player: SeatEquity) -> Extras:
-        extras = Extras()
+    def added_to(self, player: SeatEquity, index: int, seat: Seat) -> SeatEquity:
+        """Returns the result of the spot's seat `index`, with its rows filled in."""
         if self._by_next_card:
             _, equities, errors = _keyed(range(DECK), self._by_next_card[index])
-            extras = extras._replace(by_next_card=equities, next_card_errors=errors)
+            player = replace(player, by_next_card=equities, next_card_errors=errors)
         if not self._spot.by_holding or seat.listing is None:
-            return extras
+            return player
         listing, reading = seat.listing, seat.reading
         weights, ones = listing.weights / listing.weights.max(), np.ones(len(listing.weights))
         if part := self._parts.get(1 << index):
@@ -148,7 +149,7 @@ class Breakdowns:
                 ones, weights / weights.sum(), ones * player.equity, ones * player.std_error
             )
         chances, equities, errors = _keyed(listing.as_dealt(reading.places, reading.written), rows)
-        return extras._replace(by_holding=equities, holding_chances=chances, holding_errors=errors)
+        return replace(player, by_holding=equities, holding_chances=chances, holding_errors=errors)
 
 
 def _keyed(keys: Any, rows: _Rows) -> list[Any]:

@@ -22,10 +22,11 @@ from ..table.pots import called_chips, cut_pots, house_rake
 from ..table.rules import Rules, game_rules
 from ..table.seats import chips_by_seat
 from ..table.state import PublicState
-from .results import Equity, SeatEquity, settled
+from .question import Question, ask, ask_by_street, ask_now
+from .results import Equity, SeatEquity, uncontested
 from .running import How, Method, run
 from .sampling import MOST_SAMPLES
-from .spot import Question, among, ask, ask_by_street, ask_now, build
+from .spot import among, build
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -132,11 +133,14 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
     if in_chips:
         put_in, dead_chips = _checked_chips(wanted, seats)
     if len(contenders) == 1:
-        result = Equity((settled(game, wins=True),), True, 1, question.community is not None)
+        result = Equity((uncontested(game, wins=True),), True, 1, question.community is not None)
     else:
         result = run(*build(question, wanted.by_next_card, wanted.by_holding), how)
     if len(contenders) < seats:
-        playing, out = dict(zip(contenders, result.players, strict=True)), settled(game, wins=False)
+        playing, out = (
+            dict(zip(contenders, result.players, strict=True)),
+            uncontested(game, wins=False),
+        )
         result = replace(result, players=tuple(playing.get(seat, out) for seat in range(seats)))
     if not in_chips:
         return result
@@ -151,7 +155,7 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
         again = how._replace(key=key, method="exact" if result.exact else how.method)
         return run(among(spot, places), [listed[at] for at in places], again).players
 
-    everybody = result.players + (settled(game, wins=False),) * (len(put_in) - seats)
+    everybody = result.players + (uncontested(game, wins=False),) * (len(put_in) - seats)
     players = _with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)
     return replace(result, players=players[:seats])
 
@@ -198,6 +202,6 @@ def _with_chips(
             chips[seat] += pot * share.equity
             errors[seat] = hypot(errors[seat], pot * share.std_error)  # the samples are independent
     return tuple(
-        replace(player, _extras=player._extras._replace(chips=taken, chips_error=error))
+        replace(player, chips=taken, chips_error=error)
         for player, taken, error in zip(players, chips, errors, strict=True)
     )

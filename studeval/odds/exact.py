@@ -43,7 +43,7 @@ def fewest_steps(spot: Spot) -> int:
     for part in spot.ranges:
         undealt -= part.cards
         # Holdings with the same cards in another order will be merged.
-        sweeps *= len(part.holdings) // (1 if part.is_own else factorial(part.cards)) or 1
+        sweeps *= len(part.holdings) // (1 if part.by_holding else factorial(part.cards)) or 1
         if drawn := _most_drawn(part, spot.draws):
             grouped.append(spot.draws[part.seats.bit_length() - 1] + drawn)
     one_by_one = sweeps * (_TO_START + _TO_LIST * comb(undealt, min(*spot.draws, MOST_DRAWS)))

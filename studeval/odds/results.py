@@ -1,11 +1,11 @@
 """The results of `equity`. Each figure is computed from the kernels' tally when it is read."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._frozen import FrozenDict
 from .._native import equity as core
@@ -17,18 +17,6 @@ _LOW_TOPS = "56789TJQK"
 _QUALIFYING = _LOW_TOPS.index("8") + 1
 
 
-class Extras(NamedTuple):
-    """The results that are computed only on request."""
-
-    chips: float | None = None
-    chips_error: float | None = None
-    by_holding: Mapping[KnownCards, float] | None = None
-    holding_chances: Mapping[KnownCards, float] | None = None
-    holding_errors: Mapping[KnownCards, float] | None = None
-    by_next_card: Mapping[Card, float] | None = None
-    next_card_errors: Mapping[Card, float] | None = None
-
-
 @dataclass(frozen=True, slots=True, repr=False)
 class SeatEquity:
     """One seat's results from `equity`.
@@ -38,6 +26,16 @@ class SeatEquity:
     - `reading`: the seat's cards or range as they were parsed, written out as text.
     - `holdings`: how many holdings are possible, given the named and dead cards. It is 0 for a seat
       that is out of the hand.
+
+    The fields below are None unless you asked `equity` for them. An error is one standard error, or
+    0 for an exact result.
+
+    - `chips`, `chips_error`: the mean chips won from all pots. Pass `put_in` or `dead_chips`.
+    - `by_next_card`, `next_card_errors`: the equity for each card that the seat may get next.
+    - `by_holding`, `holding_errors`: the equity for each of the seat's holdings. A key is a tuple
+      of cards in the order dealt, with the higher hole card first. An `x` after the hole cards
+      appears as None.
+    - `holding_chances`: the chance of each holding in `by_holding`.
     """
 
     reading: str
@@ -45,7 +43,13 @@ class SeatEquity:
     _tally: Tally
     _game: Game
     _samples: int  # 0 if exact
-    _extras: Extras = field(default=Extras())
+    chips: float | None = None
+    chips_error: float | None = None
+    by_next_card: Mapping[Card, float] | None = None
+    next_card_errors: Mapping[Card, float] | None = None
+    by_holding: Mapping[KnownCards, float] | None = None
+    holding_errors: Mapping[KnownCards, float] | None = None
+    holding_chances: Mapping[KnownCards, float] | None = None
 
     @property
     def equity(self) -> float:
@@ -60,9 +64,8 @@ class SeatEquity:
         mean, total = self.equity * WHOLE_POT, sum(self._tally.outcomes)
         weights, products, squares = self._tally.chains
         if weights:  # the deals came in weighted chains, and only those are independent
-            spread = (squares - 2 * mean * products + mean**2 * weights) * (
-                self._samples / total
-            ) ** 2
+            spread = squares - 2 * mean * products + mean**2 * weights
+            spread *= (self._samples / total) ** 2
         else:
             spread = total * self._mean(lambda high, low: (high + low - mean) ** 2)
         return float(mean_error(max(spread, 0) / WHOLE_POT**2, self._samples))
@@ -96,8 +99,9 @@ class SeatEquity:
     def shares(self) -> Mapping[Fraction, float]:
         """A mapping from each share of the pot that the seat can win to its chance."""
         chances: dict[int, float] = {}
-        for high, low, chance in self._outcomes():
-            chances[high + low] = chances.get(high + low, 0) + chance
+        total = sum(self._tally.outcomes)
+        for high, low, weight in self._outcomes():
+            chances[high + low] = chances.get(high + low, 0) + weight / total
         return FrozenDict({Fraction(part, WHOLE_POT): chances[part] for part in sorted(chances)})
 
     @property
@@ -120,61 +124,18 @@ class SeatEquity:
         lows = self.lows
         return 1.0 if lows and self._game == "razz" else float(sum(lows.values()))
 
-    @property
-    def by_next_card(self) -> Mapping[Card, float] | None:
-        """The equity for each card that the seat may get next. None unless it was requested."""
-        return self._extras.by_next_card
-
-    @property
-    def next_card_errors(self) -> Mapping[Card, float] | None:
-        """The standard error of each equity in `by_next_card`, or 0 for each if it is exact."""
-        return self._extras.next_card_errors
-
-    @property
-    def by_holding(self) -> Mapping[KnownCards, float] | None:
-        """The equity for each of the seat's holdings. None unless it was requested.
-
-        A key is a tuple of cards in the order dealt, with the higher hole card first. An `x` after
-        the hole cards appears as None.
-        """
-        return self._extras.by_holding
-
-    @property
-    def holding_chances(self) -> Mapping[KnownCards, float] | None:
-        """The chance of each holding in `by_holding`."""
-        return self._extras.holding_chances
-
-    @property
-    def holding_errors(self) -> Mapping[KnownCards, float] | None:
-        """The standard error of each equity in `by_holding`, or 0 for each if it is exact."""
-        return self._extras.holding_errors
-
-    @property
-    def chips(self) -> float | None:
-        """The mean chips won from all pots. None unless `put_in` or `dead_chips` was passed."""
-        return self._extras.chips
-
-    @property
-    def chips_error(self) -> float | None:
-        """One standard error of `chips`."""
-        return self._extras.chips_error
-
     def _outcomes(self) -> Iterator[tuple[int, int, float]]:
-        """Yields (high share, low share, chance) for each outcome.
-
-        In razz the low counts as high.
-        """
+        """Yields (high share, low share, weight) for each outcome. Razz's low counts as high."""
         outcomes = self._tally.outcomes
-        total = sum(outcomes)
         for outcome, weight in compress(enumerate(outcomes), outcomes):
-            yield *_halves(outcome), weight / total
+            yield *_halves(outcome), weight
 
-    def _mean(self, of: Any) -> float:
-        outcomes = self._tally.outcomes
-        met = compress(enumerate(outcomes), outcomes)
-        return float(
-            sum([of(*_halves(outcome)) * weight for outcome, weight in met]) / sum(outcomes)
-        )
+    def _mean(self, of: Callable[[int, int], float]) -> float:
+        """Returns the mean of `of(high share, low share)` over all the deals."""
+        weighted = total = 0.0
+        for high, low, weight in self._outcomes():
+            weighted, total = weighted + of(high, low) * weight, total + weight
+        return weighted / total
 
     def _chances(self, names: Any, weights: list[float]) -> Mapping[str, float]:
         total = sum(self._tally.outcomes)
@@ -204,7 +165,7 @@ class Equity:
     community: bool
 
 
-def settled(game: Game, wins: bool) -> SeatEquity:
+def uncontested(game: Game, wins: bool) -> SeatEquity:
     """Returns the fixed result of a seat that is out of the hand, or is the only one left in it."""
     return SeatEquity("", int(wins), Tally.of_one_outcome(wins * (NO_LOW + 1) + NO_LOW), game, 0)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from math import ceil, prod
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
@@ -115,7 +114,7 @@ def _count(count: Count, seats: Sequence[Seat], how: How) -> Equity:
 def _sample(sample: Sample, spot: Spot, deals: int, how: How) -> Sums:
     # Chain weights are summed with rounding, so the tasks must not depend on the executor.
     streams = _MOST_STREAMS if how.executor and not spot.chain else 1
-    rows = sum([len(part.holdings) for part in spot.ranges if part.is_own])
+    rows = sum([len(part.holdings) for part in spot.ranges if part.by_holding])
     tasks = sample.tasks(spot, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
     work = partial(core.sample, spot, seed_number(how.key))
     sums = _run(work, tasks, how, deals, lambda _, so_far: so_far.deals)
@@ -182,7 +181,5 @@ def _players(
     players = []
     for index, (seat, tally) in enumerate(zip(seats, sums.tallies, strict=True)):
         player = SeatEquity(str(seat.reading), seat.holdings, tally, GAMES[spot.game], samples)
-        players.append(
-            replace(player, _extras=rows.of_seat(index, seat, player)) if rows else player
-        )
+        players.append(rows.added_to(player, index, seat) if rows else player)
     return tuple(players)

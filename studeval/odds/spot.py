@@ -1,109 +1,30 @@
-"""Converts the arguments of `equity`, or a played hand, into a `Spot`: the kernels' input."""
+"""Converts a `Question` into a `Spot`, which is the input of the C kernels."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb, perm
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from .._checks import about
 from .._native.equity import Holdings, Spot
 from ..cards import (
     DECK,
-    STREETS,
-    Card,
-    CardsLike,
-    KnownCards,
-    KnownCardsLike,
     check_distinct,
     game_code,
     parse_card,
 )
 from ..errors import EquityError, RangeError
-from ..ranges.card_sets import ANY, cards_in, is_named, set_of
-from ..ranges.patterns import Pattern, parse_dead, spell_card
-from ..ranges.reading import RangeLike, Seat, dealt_to, read_ranges, read_seat
-from ..table import Action, View
-from ..table.machine import BaseHand
-from ..table.pots import called_chips
+from ..ranges.card_sets import ANY, cards_in, is_named
+from ..ranges.patterns import Pattern, spell_card
+from ..ranges.reading import Seat
 from ..table.rules import Rules, needs_community_card
-from ..table.seats import by_seat
+from .question import Question
 
 if TYPE_CHECKING:
     from ..ranges.holdings import Listing
 
 MOST_BY_HOLDING = 200_000
-
-
-class Question(NamedTuple):
-    """The cards, ranges and rules that the caller passed, after parsing."""
-
-    rules: Rules
-    hands: Sequence[Seat]
-    dead: Pattern
-    community: CardsLike | None
-    folded: Sequence[Seat] = ()  # the ranges of seats that are out of the hand
-
-
-def ask(
-    hands: Iterable[RangeLike], dead: KnownCardsLike, rules: Rules, community: CardsLike | None
-) -> Question:
-    given = by_seat(hands, "hands")
-    seats = [read_seat(seat, hand, rules.game) for seat, hand in enumerate(given)]
-    with about("dead cards"):
-        return Question(rules, seats, parse_dead(dead, rules.game), community)
-
-
-def ask_now(hand: BaseHand | View, ranges: Mapping[int, RangeLike] | None) -> Question:
-    """Returns the question for the current state of a hand or a view."""
-    mucked = [seat for seat, shown in hand.showdown if shown is None]
-    contenders = [seat for seat in hand.live if seat not in mucked] or mucked[-1:]
-    cards = list(_known(hand))
-    written = max(STREETS.start, *(len(cards[seat]) for seat in contenders))
-    for seat in contenders:  # a LiveHand may not have been told all of this street's cards
-        cards[seat] += (None,) * (written - len(cards[seat]))
-    thought = read_ranges(ranges, cards, hand.rules.game)
-    return _question(hand.rules, cards, contenders, hand.community, thought)
-
-
-def ask_by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[int]]]:
-    """Yields (street, question, each seat's chips in the pots) for each fully dealt street.
-
-    Every card that is known now counts from the street on which it was dealt, folded or not.
-    """
-    cards, moves = _known(hand), hand.moves
-    folded_on = {seat: street for street, seat, action, _ in moves if action is Action.FOLD}
-    last = min(len(cards[seat]) for seat in hand.live) + (hand.community is not None)
-    for street in range(STREETS.start, last + 1):
-        contenders = [s for s, held in enumerate(cards) if held and folded_on.get(s, 7) >= street]
-        then = [held[:street] for held in cards]
-        put_in = list(hand.put_in)
-        for later, seat, _, chips in moves:
-            put_in[seat] -= chips if later >= street else 0
-        community = hand.community if street == STREETS[-1] else None
-        yield street, _question(hand.rules, then, contenders, community, {}), called_chips(put_in)
-
-
-def _question(
-    rules: Rules,
-    cards: Sequence[KnownCards],
-    contenders: Sequence[int],
-    community: Card | None,
-    thought: Mapping[int, Seat],
-) -> Question:
-    """Builds a question.
-
-    The cards of non-contenders are dead; unknown ones just shorten the deck.
-    """
-    hands = [thought.get(seat) or dealt_to(seat, cards[seat], rules.game) for seat in contenders]
-    out = [seat for seat in range(len(cards)) if seat not in contenders]
-    dead = tuple(set_of(card) for seat in out if seat not in thought for card in cards[seat])
-    return Question(rules, hands, dead, community, [thought[s] for s in out if s in thought])
-
-
-def _known(hand: BaseHand | View) -> Sequence[KnownCards]:
-    return hand.known_cards if isinstance(hand, View) else hand.cards
 
 
 def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spot, list[Seat]]:
@@ -236,7 +157,7 @@ def _ranges(
     for index, seat in enumerate(seats):
         if seat.listing and len(seat.reading.places) > seat.reading.named.bit_count():
             part = beyond_named(1 << index, seat, seat.listing)
-            yield merged(part)._replace(is_own=True) if by_holding else part
+            yield merged(part)._replace(by_holding=True) if by_holding else part
     for seat in question.folded:
         if listing := seat.listed_in(deck):
             yield beyond_named(0, seat, listing)

@@ -195,15 +195,15 @@ def read_ranges(
     """Parses the `ranges` argument, narrowing each range to the cards that its seat shows."""
     if not isinstance(ranges, Mapping | None):
         raise TypeError(f"ranges must be a dict by seat, not {type(ranges).__name__}")
-    thought = {}
+    ranged = {}
     for key, given in (ranges or {}).items():
         seat = whole_number(key, "a seat in ranges", 0, len(cards) - 1, TableError)
         if known(down_cards(cards[seat])):
             raise RangeError(f"seat {seat} cannot be given a range: its down cards are known")
         if not cards[seat]:
             raise RangeError(f"seat {seat} cannot be given a range: it has no cards yet")
-        thought[seat] = read_seat(seat, given, game, cards[seat])
-    return dict(sorted(thought.items()))
+        ranged[seat] = read_seat(seat, given, game, cards[seat])
+    return dict(sorted(ranged.items()))
 
 
 def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:

@@ -14,6 +14,7 @@ from .._checks import whole_number
 from ..cards import DECK, MOST_SEATS, NAMES, STREETS, UP, Card, format_cards, known
 from ..errors import IllegalActionError, StudevalError, TableError
 from ..table import Action, LiveHand, Rules
+from ..vector import BettingTable
 from ..vector.observation import layout, observe
 
 __all__ = ["StudGame", "StudState"]
@@ -53,9 +54,7 @@ class StudGame(pyspiel.Game):  # type: ignore[misc]
         seats = whole_number(given["players"], "players", 2, MOST_SEATS, TableError)
         stack = given["stack"] or rules.deep_stack
         stack = whole_number(stack, "stack", rules.ante + 1, error=TableError)
-        assert rules.max_raises is not None  # as in every preset
-        wagers = len(STREETS) * (1 + rules.max_raises)
-        most = min(stack, rules.ante + rules.bring_in + wagers * rules.big_bet)
+        most = min(stack, BettingTable(rules, seats).most_put_in or stack)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(Action),
             max_chance_outcomes=DECK,
@@ -160,7 +159,7 @@ class StudState(pyspiel.State):  # type: ignore[misc]
         self._coming = b""
 
     def __str__(self) -> str:
-        return _told([*self.hand.cards, (*self._coming,)], self.hand)
+        return _described([*self.hand.cards, (*self._coming,)], self.hand)
 
 
 class _Hand(LiveHand):
@@ -184,10 +183,10 @@ class _Observer:
         cards = [*state.hand.view(player).known_cards]
         own = cards[player]  # which hole card came first tells nothing
         cards[player] = (*sorted(known(own[: UP.start])), *own[UP.start :])
-        return f"seat {player}: {_told(cards, state.hand)}"
+        return f"seat {player}: {_described(cards, state.hand)}"
 
 
-def _told(cards: list[tuple[Card | None, ...]], hand: LiveHand) -> str:
+def _described(cards: list[tuple[Card | None, ...]], hand: LiveHand) -> str:
     """Formats the cards and the betting, as in `2sAs3d7c ????KdKh / bc / r`."""
     streets = [""] * (hand.street - STREETS.start + 1)
     for street, _, action, _ in hand.moves:

@@ -21,7 +21,7 @@ from ..table.deck import places_dealt
 from ..table.hand import deck_order
 from .betting_table import BettingTable
 from .observation import c_form, vectors
-from .rows import Rows, flags
+from .rows import Rows, field_of, flags
 from .view_batch import VIEW, ViewBatch
 
 MOST_ROWS = 1 << 24
@@ -166,10 +166,8 @@ class HandBatch:
     __copy__ = copy
 
     def _field(self, name: str, kind: type = np.int64) -> NDArray[Any]:
-        """A new array of one field of every row's `studeval_play`."""
         with self._rows.lock:
-            field: NDArray[Any] = self._rows.arrays.plays[name]
-            return (field[:, : self.seats] if field.ndim > 1 else field).astype(kind)
+            return field_of(self._rows.arrays.plays, name, self.seats, kind)
 
     @property
     def rules(self) -> Rules:

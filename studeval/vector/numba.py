@@ -21,10 +21,10 @@ from .numba_types import (
     TABLE,
     HandType,
     TableType,
-    blank,
+    blank_play,
     by_seat,
-    closed,
-    opened,
+    hand_from,
+    play_of,
     table_record,
 )
 
@@ -83,29 +83,29 @@ def _copy_tuple(stacks: Any, chips: Any) -> None:
 
 
 @register_jitable(**_INLINED)
-def _nobody_s(table: Any) -> Any:
+def _empty_hand(table: Any) -> Any:
     """Returns a finished hand with every seat empty, to signal an error that cannot be raised."""
-    play = blank()
-    _c_deal_with_stacks(table, play, types.uint64(0), blank().put_in.ctypes)
-    return closed(table, play)
+    play = blank_play()
+    _c_deal_with_stacks(table, play, types.uint64(0), blank_play().put_in.ctypes)
+    return hand_from(table, play)
 
 
 def _dealing_with(copy: Any) -> Any:
     @register_jitable(**_INLINED)
     def deal_with(table: Any, seed: Any, stacks: Any, may_raise: bool) -> Any:
-        play, chips, seats = blank(), blank().put_in, table.seats
+        play, chips, seats = blank_play(), blank_play().put_in, table.seats
         is_one_each = len(stacks) in (seats, MOST_SEATS)  # hand.stacks has eight, the extra ones 0
         if is_one_each:
             copy(stacks, chips)
             for seat in range(seats, MOST_SEATS):
                 is_one_each &= chips[seat] == 0
         if is_one_each and not _c_deal_with_stacks(table, play, types.uint64(seed), chips.ctypes):
-            return closed(table, play)
+            return hand_from(table, play)
         if may_raise and not is_one_each:
             raise TableError("stacks must have one amount for each of the table's seats")
         if may_raise:
             raise TableError("stacks cannot be negative, and those of one hand may total 2^53")
-        return _nobody_s(table)
+        return _empty_hand(table)
 
     return deal_with
 
@@ -115,9 +115,9 @@ _deal_with_row, _deal_with_tuple = _dealing_with(_copy_row), _dealing_with(_copy
 
 @register_jitable(**_INLINED)
 def _deal_deep(table: Any, seed: Any) -> Any:
-    play = blank()
+    play = blank_play()
     _c_deal(table, play, types.uint64(seed))
-    return closed(table, play)
+    return hand_from(table, play)
 
 
 @overload(deal, inline="always")
@@ -144,7 +144,7 @@ overload_attribute(TableType, "seats")(
 def _field(name: str) -> None:
     widened = types.uint64 if name == "key" else types.int64
     overload_attribute(HandType, name, jit_options=_INLINED)(
-        lambda hand: lambda hand: widened(opened(hand)[name])
+        lambda hand: lambda hand: widened(play_of(hand)[name])
     )
 
 
@@ -163,15 +163,15 @@ def _is_over(hand: Any) -> Any:
 @overload_attribute(HandType, "put_in", jit_options=_INLINED)
 def _put_in(hand: Any) -> Any:
     def implementation(hand: Any) -> Any:
-        return by_seat(opened(hand).put_in.ctypes)
+        return by_seat(play_of(hand).put_in.ctypes)
 
     return implementation
 
 
 def _chips_from(name: str, c_call: Any) -> None:
     def implementation(hand: Any) -> Any:
-        chips = blank().put_in  # zeros, with a place for every seat
-        c_call(hand._table, opened(hand), chips.ctypes)
+        chips = blank_play().put_in  # zeros, with a place for every seat
+        c_call(hand._table, play_of(hand), chips.ctypes)
         return by_seat(chips.ctypes)
 
     def typed(hand: Any) -> Any:
@@ -188,7 +188,7 @@ _chips_from("stacks", _c_stacks)
 def _is_legal(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
         number = np.int64(action + 0)
-        legal = opened(hand).legal
+        legal = play_of(hand).legal
         return 0 <= number < ACTIONS and legal >> number & 1 == 1
 
     return implementation if _is_int(action) else None
@@ -197,7 +197,7 @@ def _is_legal(hand: Any, action: Any) -> Any:
 @overload_method(HandType, "is_live", jit_options=_INLINED)
 def _is_live(hand: Any, seat: Any) -> Any:
     def implementation(hand: Any, seat: Any) -> Any:
-        live = opened(hand).live
+        live = play_of(hand).live
         return 0 <= seat < MOST_SEATS and live >> np.int64(seat) & 1 == 1
 
     return implementation if _is_int(seat) else None
@@ -206,7 +206,7 @@ def _is_live(hand: Any, seat: Any) -> Any:
 @overload_method(HandType, "card", jit_options=_INLINED)
 def _card(hand: Any, seat: Any, nth: Any) -> Any:
     def implementation(hand: Any, seat: Any, nth: Any) -> Any:
-        play = opened(hand)
+        play = play_of(hand)
         is_dealt = 0 <= seat < MOST_SEATS and 0 <= nth < play.dealt[seat]
         return np.int64(play.cards[seat, nth]) if is_dealt else -1
 
@@ -216,9 +216,9 @@ def _card(hand: Any, seat: Any, nth: Any) -> Any:
 @overload_method(HandType, "after_if_legal", jit_options=_INLINED)
 def _after_if_legal(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
-        play = opened(hand)
+        play = play_of(hand)
         _c_act(hand._table, play, np.int64(action + 0))
-        return closed(hand._table, play)
+        return hand_from(hand._table, play)
 
     return implementation if _is_int(action) else None
 
@@ -247,12 +247,12 @@ _NO_SUCH_SEAT = "the seat must be one of the table's, counted from 0"
 
 @register_jitable(**_INLINED)
 def _resampled(hand: Any, seat: Any, seed: Any, may_raise: bool) -> Any:
-    play = opened(hand)
+    play = play_of(hand)
     if not _c_resample(hand._table, play, seat, types.uint64(seed)):
-        return closed(hand._table, play)
+        return hand_from(hand._table, play)
     if may_raise:
         raise TableError(_NO_SUCH_SEAT)
-    return _nobody_s(hand._table)
+    return _empty_hand(hand._table)
 
 
 @overload_method(HandType, "resample", inline="always")
@@ -265,8 +265,8 @@ def _resample(hand: Any, seat: Any, seed: Any) -> Any:
 
 @register_jitable(**_INLINED)
 def _share(hand: Any, seat: Any, samples: Any, seed: Any, may_raise: bool) -> Any:
-    share = blank().put_in.view(np.float64)  # some room on the stack
-    if not _c_equity(hand._table, opened(hand), seat, samples, types.uint64(seed), share.ctypes):
+    share = blank_play().put_in.view(np.float64)  # some room on the stack
+    if not _c_equity(hand._table, play_of(hand), seat, samples, types.uint64(seed), share.ctypes):
         return share[0]
     if may_raise and 0 <= seat < hand._table.seats:
         raise EquityError("samples must be from 1 to 10^12")

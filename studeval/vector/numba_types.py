@@ -159,7 +159,7 @@ def table_record(typing: Any, table: Any) -> Any:
 
 
 @intrinsic
-def blank(typing: Any) -> Any:
+def blank_play(typing: Any) -> Any:
     """Returns a zeroed `studeval_play` record on the stack, valid until the caller returns."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -169,7 +169,7 @@ def blank(typing: Any) -> Any:
 
 
 @intrinsic
-def opened(typing: Any, hand: Any) -> Any:
+def play_of(typing: Any, hand: Any) -> Any:
     """Copies a hand's state into a stack record. numba fills an unassigned variable with zeros."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -182,7 +182,7 @@ def opened(typing: Any, hand: Any) -> Any:
 
 
 @intrinsic
-def closed(typing: Any, table: Any, play: Any) -> Any:
+def hand_from(typing: Any, table: Any, play: Any) -> Any:
     """Returns a compiled hand made from a table and a copy of the record `play`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -49,11 +49,8 @@ class Rows:
 
     def bind(self, table: BettingTable, arrays: core.PlayArrays) -> None:
         """Sets the table and the arrays, and passes them to the C code."""
-        self.table, self.arrays, self.c = (
-            table,
-            arrays,
-            core.Plays(table.packed, self._seed, arrays),
-        )
+        self.c = core.Plays(table.packed, self._seed, arrays)
+        self.table, self.arrays = table, arrays
 
     def __getstate__(self) -> tuple[Any, ...]:
         with self.lock:  # observers are left out, since they can be recomputed
@@ -95,6 +92,12 @@ class Rows:
         for move in self.arrays.moves[log["first"] :][: log["count"]].tolist():
             hand.act(move % MOVES // MOST_SEATS)
         return hand
+
+
+def field_of(plays: NDArray[Any], name: str, seats: int, kind: type) -> NDArray[Any]:
+    """Copies one field of an array of `studeval_play`. A field by seat is cut to `seats`."""
+    field: NDArray[Any] = plays[name]
+    return (field[:, :seats] if field.ndim > 1 else field).astype(kind)
 
 
 def flags(bits: NDArray[np.uint8], count: int) -> NDArray[np.bool_]:

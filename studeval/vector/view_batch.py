@@ -11,7 +11,7 @@ from .._native.table import ACTIONS
 from ..cards import UP
 from ..table import Rules
 from .observation import c_form, vectors
-from .rows import flags
+from .rows import field_of, flags
 
 VIEW = np.dtype(struct_layout("studeval_view"))
 
@@ -67,8 +67,7 @@ class ViewBatch:
         return out
 
     def _field(self, name: str, kind: type = np.int64) -> NDArray[Any]:
-        field: NDArray[Any] = self._plays[name]
-        return (field[:, : self._seats] if field.ndim > 1 else field).astype(kind)
+        return field_of(self._plays, name, self._seats, kind)
 
     @property
     def rules(self) -> Rules:

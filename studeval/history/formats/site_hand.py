@@ -11,13 +11,13 @@ from functools import partial
 from typing import Any
 
 from ..._checks import shortened
-from ...cards import UNKNOWN, UP, Card, Game, KnownCards, face_down, parse_card
+from ...cards import UNKNOWN, UP, Card, Game, KnownCards, face_down, parse_card, parse_dealt
 from ...errors import HistoryError
 from ...table import Action, Rules
 from ...table.pots import called_chips
 from ..record import Entry, Record
 from ..replay import could_be_rake
-from .text import Block, equal_ante, read_cards, revealed
+from .text import Block, equal_ante, revealed
 
 SYMBOL = r"(?:[A-Z]{0,2}[$¢-¥฿￥\u20a0-\u20c0]|Rs\.?|CHF|kr|zł|Kč)"  # such as €, ₹ or R$
 # Three last digits after a comma are thousands, and fewer are cents: 1,080.5, 1,00,000 or 1.080,50.
@@ -47,9 +47,9 @@ _SUMMARY_CARDS = _compile(rf" (?:mucked|showed) {_CARDS}")
 _SUMMARY_WIN = _compile(rf" and won ({MONEY})")
 
 
-def _read_cards(text: str) -> list[Card | None]:
+def _read_cards(text: str) -> KnownCards:
     """Parses cards, where a dash stands for a card that was not shown."""
-    return read_cards(_DASH.sub(UNKNOWN, text))
+    return parse_dealt(_DASH.sub(UNKNOWN, text))
 
 
 class _Seat:
@@ -159,7 +159,7 @@ class SiteHand:
     def _dealt(self, seat: _Seat, match: re.Match[str]) -> None:
         cards = _read_cards(match["cards"])
         if self.street == 3 and len(cards) in (1, 3):
-            seat.cards = tuple(cards) if len(cards) == 3 else face_down(tuple(cards), 3)
+            seat.cards = cards if len(cards) == 3 else face_down(cards, 3)
         elif len(cards) == 1 and len(seat.cards) == self.street > 3:
             seat.cards = (*seat.cards[:-1], cards[0])
         else:

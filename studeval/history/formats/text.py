@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from ...cards import NAMES, UNKNOWN, Card, KnownCards, format_cards, is_up, parse_dealt
+from ...cards import KnownCards, format_cards, is_up
 from ...errors import HistoryError
 from ..record import Record
 
@@ -15,8 +15,6 @@ MOST_CHARACTERS = 1_000_000  # in one hand
 NAME_THE_ENCODING = (
     "UTF-8, or the encoding named: give --encoding or encoding=, such as cp1252 or utf-16"
 )
-
-_BY_NAME = {UNKNOWN: None} | {name: card for card, name in enumerate(NAMES)}
 
 
 class Skipped(Enum):
@@ -92,19 +90,9 @@ class Format(NamedTuple):
     parse: Callable[[Block], Record | Skipped]  # raises HistoryError for a damaged hand
 
 
-def read_cards(text: str) -> list[Card | None]:
-    """Parses cards, returning None for each `??`."""
-    if text in _BY_NAME:
-        return [_BY_NAME[text]]
-    names = [text[at : at + 2] for at in range(0, len(text), 2)]
-    if _BY_NAME.keys() >= set(names):  # the fast path, for cards as programs write them
-        return [_BY_NAME[name] for name in names]
-    return list(parse_dealt(text))
-
-
-def revealed(dealt: KnownCards, shown: list[Card | None]) -> KnownCards:
+def revealed(dealt: KnownCards, shown: KnownCards) -> KnownCards:
     """Returns `dealt`, with its unknown cards filled in from those that the seat has `shown`."""
-    if dealt == tuple(shown):
+    if dealt == shown:
         return dealt
     pairs = list(zip(dealt, shown, strict=False))
     if len(shown) == len(dealt) and all(None in pair or pair[0] == pair[1] for pair in pairs):

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from ...._checks import shortened
-from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card
+from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card, parse_dealt
 from ....errors import HistoryError, StudevalError
 from ....table import Action
 from ...record import Anchor, Comment, Entry, unnamed
-from ..text import Block, read_cards, revealed
+from ..text import Block, revealed
 from .money import Money, number
 
 _SIMPLE_ACTIONS = {"f": Action.FOLD, "cc": Action.CHECK_CALL, "pb": Action.BRING_IN}
@@ -84,7 +84,7 @@ class Play:
                 return self._enter(self._seat(player), _SIMPLE_ACTIONS[verb], None, line)
             case ["d", "dh", player, *cards] if cards:
                 seat = self._seat(player)
-                self.cards[seat] = held = (*self.cards[seat], *read_cards(" ".join(cards)))
+                self.cards[seat] = held = self.cards[seat] + parse_dealt(" ".join(cards))
                 if len(held) > MOST_CARDS:
                     raise HistoryError(f"a player gets at most {MOST_CARDS} cards")
                 return "deal", seat, max(len(held), STREETS.start)
@@ -98,7 +98,7 @@ class Play:
                 raise HistoryError("it is not an action of stud")
 
     def _show(self, seat: int, words: list[str]) -> None:
-        shown = [] if words == ["-"] else read_cards(" ".join(words))
+        shown = () if words == ["-"] else parse_dealt(" ".join(words))
         self.cards[seat] = revealed(self.cards[seat], shown)
         # In our own files, this is a site's winner who showed part of a hand, which plays.
         if None in shown and not self._is_ours:
