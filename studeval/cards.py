@@ -120,10 +120,12 @@ def parse_dealt(cards: KnownCardsLike) -> KnownCards:
         raise TypeError("cards in the order dealt cannot be a set, which has no order")
     dealt: list[Card | None] = []
     for item in card_items(cards):
-        parts = item.split(UNKNOWN, DECK) if isinstance(item, str) else [item]
-        for index, part in enumerate(parts):
-            dealt += [None] if index else []
-            dealt += [None] if part is None else parse_cards([part])
+        if isinstance(item, str):
+            for index, part in enumerate(item.split(UNKNOWN, DECK)):
+                dealt += [None] if index else []
+                dealt += parse_cards(part) if part else ()
+        else:
+            dealt.append(None if item is None else _read_int(item))
         if len(dealt) > DECK:
             raise CardError("there are more cards than the deck has")
     parse_cards(known(dealt))  # raises if a card is repeated

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pokerkit
 import pytest
+import tomli
 
 from studeval import Hand, Rules
 from studeval.history import write_phh
@@ -31,6 +32,8 @@ def dotted(number):
         'notes = """\n[2]\n\\""" [\n"""',
         "grid = [\n[2]\n]",
         "grid = [\n[[2]],\n['a']\n]",
+        "grid = [\n[2] # the last\n# [3]\n\n, 'a']",
+        f'quoted = """\n[7]\n{razz(7)}[8]\n{razz(8)}""""',
         "note = '[' # [ ''' {",
         "note = \"\\\" [ '''\"",
         "a.b.c = {d = [{e = 1}]}",
@@ -38,12 +41,34 @@ def dotted(number):
         "[1.source]\nsite = 'x'\n[[1.edits]]\nby = 'y'\n[[1.edits]]\nby = 'z'",
         "[about]\nsite = 'x'\nactions = 3",
     ],
+    ids=lambda more: more[:30],
 )
 def test_any_valid_toml_is_split_rightly(tmp_path, more):
     text = f"[1]\n{razz(1)}{more}\n[3]\n{razz(3)}"
     tomllib.loads(text)
     good, errors = replay_text(tmp_path, text, "a.phhs")
     assert ([(r.id, nets(r, hand)) for r, hand in good], errors) == ([("1", NETS), ("3", NETS)], [])
+
+
+@pytest.mark.parametrize("unclosed", ["x = '''", 'x = """', "x = [", "x = [\n[2]", "x = {"])
+@pytest.mark.parametrize("later", ["", "y = '''\na\n'''", 'y = """\na\n"""', "y = [\n[2]\n]"])
+def test_what_one_hand_leaves_unclosed_swallows_no_other(tmp_path, unclosed, later):
+    text = f"[1]\n{razz(1)}{unclosed}\n[3]\n{razz(3)}[4]\n{razz(4)}{later}\n[5]\n{razz(5)}"
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert ([record.id for record, _ in good], bool(errors)) == (["3", "4", "5"], True)
+
+
+@pytest.mark.parametrize("piece", ['[a]\n# """\nb = """\n', "[a]\n,\n"])
+def test_pieces_that_never_close_are_parsed_a_few_times_each(tmp_path, monkeypatch, piece):
+    parsed, loads = [], tomli.loads
+
+    def spy(text, **options):
+        parsed.append(len(text))
+        return loads(text, **options)
+
+    monkeypatch.setattr(tomli, "loads", spy)
+    _, errors = replay_text(tmp_path, piece * 300, "a.phhs")
+    assert (len(errors), sum(parsed) < 10 * len(piece * 300)) == (300, True)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,10 @@ class Block:
     def is_too_long(self) -> bool:
         return self.characters > MOST_CHARACTERS
 
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
     def add(self, line: str) -> None:
         self.characters += len(line) + 1
         if self.characters <= MOST_CHARACTERS:
@@ -48,16 +52,6 @@ class Block:
     def extend(self, later: "Block") -> None:
         self.characters += later.characters
         self.lines += () if self.is_too_long else later.lines
-        if later.fault:
-            self.fail(later.fault, later.at)
-
-    def cut(self, line: int) -> None:
-        """Drops the lines from number `line` on, and any fault that was found in them."""
-        del self.lines[line - self.start :]
-        if len(self.lines) == line - self.start:
-            self.characters = sum(map(len, self.lines)) + len(self.lines)
-        if not self.at or self.at >= line:
-            self.fault = self.at = None
 
     def fail(self, fault: str, line: int | None) -> None:
         if not self.fault:
@@ -67,7 +61,7 @@ class Block:
         """Raises `HistoryError` if the hand is too long, is not valid text, or has a fault."""
         if self.is_too_long:
             raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
-        text = "\n".join(self.lines)
+        text = self.text
         try:
             text.encode()
         except UnicodeEncodeError as error:

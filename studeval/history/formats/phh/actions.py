@@ -57,7 +57,7 @@ class Play:
         )
 
     def read(self, texts: list[str], actions: list[list[str]]) -> None:
-        source = "\n".join(self._block.lines)
+        source = self._block.text
         position = max(source.find("actions"), 0)
         line = self._block.start + source.count("\n", 0, position)
         for text, words in zip(texts, actions, strict=True):

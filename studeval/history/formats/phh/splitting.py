@@ -1,36 +1,45 @@
 """Splits a TOML file into hands, and parses each separately.
 
-A TOML parser rejects a whole file for one error. Splitting at the table headers first means that a
-damaged hand does not lose the others, even if it leaves a string or an array unclosed.
+A TOML parser rejects a whole file for one error. So the file is first cut into pieces, at every
+line that looks like a table's header, and a damaged hand spoils only its own piece.
+
+Such a line may really be inside a string or an array. The pieces are then joined again, but only if
+that makes valid TOML. Otherwise a hand that leaves a string unclosed would swallow those after it.
 """
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
+from itertools import islice, tee
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomli  # the compiled form of tomllib, and over twice as fast
 
-from ..text import Block, Lines
+from ..text import MOST_CHARACTERS, Block, Lines
 from .fields import REQUIRED
 
 # Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
+_MOST_JOINS = 4  # tried with one piece, so that the time stays linear however broken the file is
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _PATH = rf"{_KEY}(?:\s*\.\s*{_KEY})*+"
 _FIELD = re.compile(rf"\s*({_PATH})\s*=")
-_TABLE = re.compile(rf"\s*\[\[?\s*({_PATH})\s*\]\]?\s*(?:#.*)?$")
-_PLAIN = re.compile(r"""\s*(?:"[\w ?.-]+"|'[\w ?.-]+'|[0-9]{1,30}),""")  # most lines: a list's item
-_MARKS = re.compile(r"""[\[\]{}]|'''|\"\"\"""")
-_TOKEN = re.compile(r"""'''|\"\"\"|"(?:[^"\\]|\\.)*+"?|'[^']*'?|#.*|[\[\]{},=]|[^\[\]{},="'#]+""")
-_STRING_ENDS = {
-    "'''": re.compile(r".*?'{3,5}"),
-    '"""': re.compile(r'(?:[^"\\]|\\.|"(?!""))*+"{3,5}'),
-}
+_HEADER = re.compile(rf"\s*\[\[?\s*({_PATH})\s*\]\]?\s*(?:#.*)?$")
+# A comma or a closing bracket can follow an array's item, such as `[2]`, but never a header.
+_ARRAY_ITEM = re.compile(r".*+(?:\s|#.*)*+[,\]]")
+_QUOTED = re.compile(  # a string of any of the four kinds, closed or not, or a comment
+    r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:"{3,5})?'
+    r"|'''(?:[^']|'(?!''))*+(?:'{3,5})?"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#.*"
+)
+_REQUIRED_KEY = re.compile(rf"""(?m)^[ \t]*+["']?({"|".join(REQUIRED)})\b|{_QUOTED.pattern}""")
+_BRACKET_OR_LONG_WORD = re.compile(rf"[\[\]{{}}]|[^\n\[\]{{}},=]{{{MOST_DOTS},}}")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
 
@@ -41,53 +50,37 @@ class HandBlock(Block):
     fields: dict[str, Any] = field(default_factory=dict)
 
 
-class _Lexer:
-    """A scanner that tracks whether the next line starts inside a string or an array."""
+class _Table(HandBlock):
+    """The lines under one header, or the lines before the first header."""
 
-    def __init__(self) -> None:
-        self.quotes = ""
-        self.depth = 0
+    joins_tried = 0
 
-    def read(self, line: str) -> str | None:
-        """Scans one line. Returns an error message if it exceeds a limit, and otherwise None."""
-        if not self.quotes and len(line) <= 2 * MOST_DOTS and not _MARKS.search(line):
-            return None
-        at = dots = 0
-        while at < len(line):
-            if self.quotes:
-                end = _STRING_ENDS[self.quotes].match(line, at)
-                at, self.quotes = (end.end(), "") if end else (len(line), self.quotes)
-                continue
-            token = _TOKEN.match(line, at)[0]  # type: ignore[index]
-            at += len(token)
-            if token in _STRING_ENDS:
-                self.quotes = token
-            elif token in "[]{},=":
-                self.depth, dots = self.depth + (token in "[{") - (token in "]}"), 0
-                if self.depth > DEEPEST:
-                    return f"it is nested more than {DEEPEST} deep"
-            elif token[0] not in "\"'#":
-                if (dots := dots + token.count(".")) > MOST_DOTS:
-                    return f"a key has more than {MOST_DOTS} dots"
-                if len(token.strip()) > LONGEST_NUMBER:
-                    return f"a number or a bare key has more than {LONGEST_NUMBER} characters"
-        return None
+    @cached_property
+    def path(self) -> tuple[str, ...]:
+        """The keys in the header, such as ("1", "source") for `[1.source]`."""
+        header = _HEADER.match(self.lines[0]) if self.lines else None
+        return tuple(key.strip("\"'") for key in re.findall(_KEY, header[1] if header else ""))
 
+    @cached_property
+    def required(self) -> frozenset[str]:
+        """Which of a hand's required fields the table has."""
+        return REQUIRED.intersection(_REQUIRED_KEY.findall(self.text))
 
-class _Table(NamedTuple):
-    """A TOML table: the lines under one header, or the lines before the first header."""
-
-    path: tuple[str, ...]
-    block: HandBlock
-    required: set[str]  # which of a hand's required fields the table has
+    def has_subtable(self, other: "_Table") -> bool:
+        """Returns whether this table is a hand, and `other` is part of it."""
+        if self.path:
+            is_inside = other.path[: len(self.path)] == self.path != other.path
+        else:  # a file of one hand may have other hands appended to it
+            is_inside = len(other.required) < len(REQUIRED) // 2
+        return is_inside and bool(self.required)
 
 
 def split(lines: Lines, file: str) -> Iterator[Block]:
     """Yields a block for each hand, with its fields parsed. Titles and other tables are skipped."""
     hand: _Table | None = None
-    for table in _tables(lines, file):
-        if hand and _belongs_to(hand, table):
-            hand.block.extend(table.block)
+    for table in _tables(_pieces(lines, file)):
+        if hand and hand.has_subtable(table):
+            hand.extend(table)
             continue
         if hand:
             yield from _hands(hand)
@@ -101,76 +94,83 @@ def starts_a_required_field(line: str) -> bool:
     return key is not None and key[1] in REQUIRED
 
 
-def _belongs_to(hand: _Table, table: _Table) -> bool:
-    """Returns whether `table` is a subtable of `hand`, and not the start of something new."""
-    if not hand.required:
-        return False
-    if not hand.path:  # a file of one hand may have others appended to it
-        return len(table.required) < len(REQUIRED) // 2
-    return table.path[: len(hand.path)] == hand.path != table.path
+def _pieces(lines: Lines, file: str) -> Iterator[_Table]:
+    """Cuts a file at each line that looks like a header. Text before the first field is dropped."""
+    piece = None
+    for number, line in lines:
+        if ("[" in line and _HEADER.match(line)) or (not piece and _FIELD.match(line)):
+            if piece:
+                yield piece
+            piece = _Table(file, number)
+        if piece:
+            piece.add(line)
+    if piece:
+        yield piece
 
 
-def _tables(lines: Lines, file: str) -> Iterator[_Table]:
-    """Yields the file's tables in order.
+def _tables(pieces: Iterator[_Table]) -> Iterator[_Table]:
+    """Yields the pieces, joining those that were cut inside a string or an array of valid TOML."""
+    while table := next(pieces, None):
+        pieces, ahead = tee(pieces)
+        if table.joins_tried < _MOST_JOINS and (rest := list(_continuation(table, ahead))):
+            whole = _Table(table.file, table.start)
+            for piece in table, *rest:
+                whole.extend(piece)
+                piece.joins_tried += 1
+            if _load(whole) is not None:
+                table = whole
+                list(islice(pieces, len(rest)))  # skips the pieces that it took in
+        yield table
 
-    A line that looks like a header may be inside a string or an array. That is either valid TOML,
-    or a sign that a damaged hand left one unclosed. The lines from there on are kept in `doubted`.
-    If the table proves to be broken, it is cut at that line, and they are read again as a new
-    table.
-    """
-    again: deque[tuple[int, str]] = deque()
-    table, lexer = None, _Lexer()
-    doubted: list[tuple[int, str]] = []
-    while True:
-        number, line = again.popleft() if again else next(lines, (0, ""))
-        if table and not doubted and _PLAIN.fullmatch(line):
-            table.block.add(line)
-            continue
-        header = _TABLE.match(line) if "[" in line else None
-        is_inside = bool(lexer.quotes or lexer.depth > 0)
-        key = None if lexer.quotes or "=" not in line else _FIELD.match(line)
-        is_over = not number or (header and not is_inside)
-        if table and doubted and (is_over or (key and is_inside) or table.block.is_too_long):
-            # If the TOML is broken, the doubted line was a real header after all.
-            if not is_over or _load(table.block) is None:
-                table.block.cut(doubted[0][0])
-                yield table
-                again.extendleft(reversed([*doubted, (number, line)]))
-                table, lexer, doubted = None, _Lexer(), []
-                continue
-            doubted = []
-        if is_over and table:
-            yield table
-        if not number:
+
+def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
+    """Yields the `later` pieces for as long as they start inside a string or an array."""
+    quotes, characters = _open_quotes(first.text), first.characters
+    for piece in later:
+        if characters > MOST_CHARACTERS or not (quotes or _ARRAY_ITEM.match(piece.text)):
             return
-        if header and not is_inside:
-            table = _Table(_keys(header[1]), HandBlock(file, number), set())
-        elif key and not table:
-            table = _Table((), HandBlock(file, number), set())
-        elif doubted or header:
-            doubted.append((number, line))
-        if table:
-            table.block.add(line)
-            if key:
-                lexer.depth = 0  # a field cannot be in an array, so an open array is damaged
-                table.required.update(REQUIRED.intersection(_keys(key[1])[:1]))
-            if reason := lexer.read(line):
-                table.block.fail(f"not valid TOML here: {reason}", number)
-                lexer = _Lexer()
+        yield piece
+        quotes, characters = _open_quotes(quotes + piece.text), characters + piece.characters
 
 
-def _keys(path: str) -> tuple[str, ...]:
-    if path.isidentifier():
-        return (path,)
-    return tuple(key.strip("\"'") for key in re.findall(_KEY, path))
+def _open_quotes(text: str) -> str:
+    """Returns the quotes of the multi-line string that `text` leaves open, or "" if it does not."""
+    last = _QUOTED.findall(f"{text}\n")[-1] if "'''" in text or '"""' in text else ""
+    return last[:3] if last.endswith("\n") else ""
 
 
-def _load(block: HandBlock) -> dict[str, Any] | None:
+def _check_limits(block: Block) -> None:
+    """Records a fault if the TOML outside strings is nested too deep, or has too long a word."""
+    text, depth = block.text, 0
+    has_few_brackets = text.count("[") + text.count("{") <= DEEPEST
+    if has_few_brackets and max(map(len, block.lines)) <= 2 * MOST_DOTS:
+        return
+    bare = _QUOTED.sub(lambda quoted: "\n" * quoted[0].count("\n"), text)
+    for found in _BRACKET_OR_LONG_WORD.finditer(bare):
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        if depth > DEEPEST:
+            excess = f"it is nested more than {DEEPEST} deep"
+        elif found[0].count(".") > MOST_DOTS:
+            excess = f"a key has more than {MOST_DOTS} dots"
+        elif len(found[0].strip()) > LONGEST_NUMBER:
+            excess = f"a number or a bare key has more than {LONGEST_NUMBER} characters"
+        else:
+            continue
+        line = block.start + bare.count("\n", 0, found.start())
+        block.fail(f"not valid TOML here: {excess}", line)
+        return
+
+
+def _load(block: Block) -> dict[str, Any] | None:
     """Parses a block as TOML. If that fails, records the fault on the block and returns None."""
-    if block.fault or block.is_too_long:
+    if block.is_too_long:
+        block.at = block.start + len(block.lines)
+        return None
+    _check_limits(block)
+    if block.fault:
         return None
     try:
-        return tomli.loads("\n".join(block.lines), parse_float=Decimal)
+        return tomli.loads(block.text, parse_float=Decimal)
     except (ValueError, ArithmeticError) as error:
         place = _TOML_PLACE.search(str(error))
         line = block.start + int(place[1]) - 1 if place and place[1] else None
@@ -179,13 +179,12 @@ def _load(block: HandBlock) -> dict[str, Any] | None:
 
 
 def _hands(table: _Table) -> Iterator[HandBlock]:
-    block = table.block
-    loaded = _load(block)
+    loaded = _load(table)
     if loaded is None:
-        yield block
+        yield table
         return
-    for name, fields in _hands_within(Path(block.file).stem, loaded, is_root=True):
-        hand = HandBlock(block.file, block.start, block.lines, block.characters, fields=fields)
+    for name, fields in _hands_within(Path(table.file).stem, loaded, is_root=True):
+        hand = HandBlock(table.file, table.start, table.lines, table.characters, fields=fields)
         hand.id = str(fields["hand"] if type(fields.get("hand")) in (int, str) else name)
         yield hand
 
