@@ -46,4 +46,5 @@ cd studeval-*/
 rm -r studeval
 QEMU_CPU=${kernels%%:*} "$other" -I -m pytest -q -n auto \
     -k "not (brute_force or under_random_rules or error_bars or ctrl_c)" \
-    tests/test_scoring.py tests/vector/test_{hand_batch,settling}.py tests/odds/test_{equity,many}.py
+    tests/test_scoring.py tests/vector/test_{hand_batch,from_view,settling}.py \
+    tests/odds/test_{equity,many}.py

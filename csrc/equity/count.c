@@ -1,8 +1,5 @@
 /* Counts deals exactly, for one seat, the hero.
  *
- * A run-out is all the cards that a seat takes from the deck. It may include cards of the seat's
- * range, and its weight is then the total weight of the holdings within it.
- *
  * Seats' run-outs depend on each other only by not sharing cards. The hero's and the middle seats'
  * are walked through; the last seat's are never walked, but counted. For each set of cards, a table
  * holds the weight of its run-outs that contain that set, and inclusion-exclusion over the subsets
@@ -13,30 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "equity/subsets.h"
+#include "equity/runouts.h"
 
-enum { MOST_DRAWS = STUDEVAL_MOST_DRAWS, LOWS = 57 /* no low, and 56 that qualify */ };
+enum { LOWS = 57 };                    /* no low, and 56 that qualify */
 enum { WORSE, NO_BETTER, ANY, BANDS }; /* the last seat's score, against the hero's */
-
-typedef struct {
-    uint64_t places, units;
-    uint32_t copies;
-    uint16_t high, low; /* low: 0 to 56 */
-} runout;
-
-/* Totals over the holdings that contain a set of cards. */
-typedef struct {
-    uint64_t units;
-    uint32_t copies, holding; /* the index of the holding that is the set itself, if any is */
-} containing;
-
-typedef struct {
-    size_t seat, size, drawn; /* a run-out has `size` cards, of which `drawn` are a holding's */
-    const studeval_holdings *range; /* that those come from */
-    containing *holdings;           /* by set, up to the size `drawn` */
-    runout *runouts;
-    size_t count; /* of those that have any weight */
-} player;
 
 /* The seats that have been walked through so far. */
 typedef struct {
@@ -50,9 +27,7 @@ typedef struct {
     const studeval_spot *spot;
     const studeval_piece *piece;
     studeval_tally *tally, *mirror; /* the hero's; the last seat's, or NULL */
-    numbering sets;
-    size_t deck_size;
-    uint8_t deck[STUDEVAL_DECK], place_of[STUDEVAL_DECK];
+    stock left;
     double shares[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
 
     player players[STUDEVAL_SEATS], *last; /* in the piece's order */
@@ -69,84 +44,6 @@ typedef struct {
     int64_t hero_deals;
 } counter;
 
-/* Run-outs. */
-
-static runout *list_runouts(const counter *c, studeval_hand hand, uint64_t places, size_t below,
-                            size_t draws, runout *out) {
-    if (!draws) {
-        const studeval_game game = c->spot->game;
-        studeval_score score = studeval_contest(studeval_score_hand(hand, game), game);
-        *out = (runout){places, 1, 1, score.high,
-                        score.low ? score.low - STUDEVAL_WORST_EIGHT + 1 : 0};
-        return out + 1;
-    }
-    for (size_t place = draws - 1; place < below; place++)
-        out = list_runouts(c, studeval_add_card(hand, c->deck[place]),
-                           places | UINT64_C(1) << place, place, draws - 1, out);
-    return out;
-}
-
-/* Fills in a player's table from the holdings of one group that the deck can still make. */
-static void enter_holdings(const counter *c, const player *p, const studeval_groups *groups,
-                           size_t group, uint64_t deck) {
-    memset(p->holdings, 0, c->sets.first[p->drawn + 1] * sizeof *p->holdings);
-    for (uint64_t at = groups->starts[group]; at < groups->starts[group + 1]; at++) {
-        const uint64_t index = groups->members[at];
-        uint64_t cards = p->range->holdings[index] ^ groups->dealt[group], places = 0;
-        if (cards & ~deck)
-            continue;
-        for (; cards; cards &= cards - 1)
-            places |= UINT64_C(1) << c->place_of[studeval_lowest_bit(cards)];
-        uint32_t numbers[1 << MOST_DRAWS];
-        number_subsets(&c->sets, places, p->drawn, numbers);
-        for (size_t i = 0; i < 1u << p->drawn; i++) {
-            p->holdings[numbers[i]].units += groups->units[at];
-            p->holdings[numbers[i]].copies += (uint32_t)p->range->copies[index];
-        }
-        p->holdings[numbers[(1u << p->drawn) - 1]].holding = (uint32_t)index;
-    }
-}
-
-/* Gives each run-out the total weight of the holdings within it. */
-static void weigh_runouts(const counter *c, player *p) {
-    for (runout *run = p->runouts; run < p->runouts + p->count; run++) {
-        uint32_t numbers[1 << MOST_DRAWS];
-        number_subsets(&c->sets, run->places, p->size, numbers);
-        run->units = run->copies = 0;
-        for (size_t i = 0; i < 1u << p->size; i++)
-            if (SUBSET_SIZE[i] == p->drawn) {
-                run->units += p->holdings[numbers[i]].units;
-                run->copies += p->holdings[numbers[i]].copies;
-            }
-    }
-}
-
-/* Copies the run-outs that have any weight, and returns how many there are. */
-static size_t keep_possible(const runout *from, runout *to, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        to[kept] = from[i];
-        kept += from[i].units != 0;
-    }
-    return kept;
-}
-
-/* One pass of a radix sort. Two sort a 13-bit high. */
-static void sort_pass(const runout *from, runout *to, size_t size, int shift) {
-    uint32_t starts[129] = {0};
-    for (size_t i = 0; i < size; i++)
-        starts[(from[i].high >> shift & 127) + 1]++;
-    for (size_t digit = 1; digit < 128; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < size; i++)
-        to[starts[from[i].high >> shift & 127]++] = from[i];
-}
-
-static void sort_by_high(const counter *c, const runout *from, runout *to, size_t size) {
-    sort_pass(from, c->scratch, size, 0);
-    sort_pass(c->scratch, to, size, 7);
-}
-
 /* The last seat's tables. */
 
 static inline uint64_t *units_of(const counter *c, size_t set, size_t band) {
@@ -159,7 +56,7 @@ STUDEVAL_INLINE void add_subsets(const counter *c, runout last, size_t band, siz
     uint32_t numbers[1 << MOST_DRAWS];
     uint64_t *const units = units_of(c, 0, band);
     const size_t columns = c->column[last.low] + 1, stride = BANDS * c->width;
-    number_subsets(&c->sets, last.places, size, numbers);
+    number_subsets(&c->left.sets, last.places, size, numbers);
     for (size_t i = 0; i < (1u << size) - 1; i++)
         units[numbers[i] * stride] += last.units;
     for (size_t i = 0; columns > 1 && i < (1u << size) - 1; i++)
@@ -176,6 +73,7 @@ static void add_to_band(const counter *c, runout last, size_t band) {
     }
 }
 
+/* Gives a column to each low that the last seat can make, and empties the tables. */
 static void clear_tables(counter *c) {
     uint8_t made[LOWS] = {0};
     for (size_t i = 0; i < c->last->count; i++)
@@ -183,7 +81,7 @@ static void clear_tables(counter *c) {
     for (size_t low = 0; low < LOWS; low++)
         c->column[low + 1] = c->column[low] + made[low];
     c->width = c->column[LOWS] + 1;
-    memset(c->units, 0, c->sets.first[c->last->size] * BANDS * c->width * sizeof *c->units);
+    memset(c->units, 0, c->left.sets.first[c->last->size] * BANDS * c->width * sizeof *c->units);
 }
 
 /* Walking and counting. */
@@ -195,10 +93,10 @@ static inline int ways_after(int ways, int is_better, int is_equal) {
 
 /* The run-outs that a holding of one player is in, once the others have taken theirs. */
 static uint32_t runouts_a_holding(const counter *c, const player *p) {
-    size_t left = c->deck_size;
+    size_t undealt = c->left.size;
     for (const player *other = c->players; other <= c->last; other++)
-        left -= other == p ? p->drawn : other->size;
-    return c->sets.choose[left][p->size - p->drawn];
+        undealt -= other == p ? p->drawn : other->size;
+    return c->left.sets.choose[undealt][p->size - p->drawn];
 }
 
 /* Tallies the last seat's run-outs that avoid the cards in use. */
@@ -208,12 +106,12 @@ static void count_last(counter *c, walk so_far) {
     const size_t equal = c->column[hero.low], better = c->column[hero.low + 1];
     /* First by bands of high and of low, each of which includes the bands before it. */
     uint64_t within[BANDS + 1][BANDS + 1] = {{0}}, copies = 0;
-    for (size_t i = list_subsets(&c->sets, so_far.used, last->size, c->subsets); i--;) {
+    for (size_t i = list_subsets(&c->left.sets, so_far.used, last->size, c->subsets); i--;) {
         const subset set = c->subsets[i];
         if (set.size <= last->drawn)
             copies += signed_by(set.size, last->holdings[set.number].copies);
         if (set.size == last->size) {
-            const runout run = last->runouts[set.number - c->sets.first[set.size]];
+            const runout run = last->runouts[set.number - c->left.sets.first[set.size]];
             const int high[BANDS] = {run.high < hero.high, run.high <= hero.high, 1};
             const int low[BANDS] = {run.low < hero.low, run.low <= hero.low, 1};
             for (size_t h = 0; h < BANDS; h++)
@@ -243,6 +141,7 @@ static void count_last(counter *c, walk so_far) {
     c->hero_deals += so_far.copies * (int64_t)copies;
 }
 
+/* Tries each run-out of the seat `p` that is still possible, and goes on to the next seat. */
 static void walk_middle(counter *c, const player *p, walk so_far) {
     if (p == c->last) {
         count_last(c, so_far);
@@ -278,7 +177,7 @@ static void credit_parts(const counter *c) {
         return;
     uint32_t numbers[1 << MOST_DRAWS];
     uint64_t as_next[MOST_DRAWS] = {0}, places = c->hero.places;
-    number_subsets(&c->sets, places, hero->size, numbers);
+    number_subsets(&c->left.sets, places, hero->size, numbers);
     for (size_t i = 0; i < 1u << hero->size; i++) {
         if (SUBSET_SIZE[i] != hero->drawn)
             continue;
@@ -290,7 +189,7 @@ static void credit_parts(const counter *c) {
             as_next[card] += i >> card & 1 ? 0 : held.units;
     }
     for (size_t card = 0; by_next_card && places; card++, places &= places - 1) {
-        size_t row = hero->seat * STUDEVAL_DECK + c->deck[studeval_lowest_bit(places)];
+        size_t row = hero->seat * STUDEVAL_DECK + c->left.cards[studeval_lowest_bit(places)];
         credit(c, &c->spot->by_next_card[row], as_next[card]);
     }
 }
@@ -308,7 +207,7 @@ static void tally_last(const counter *c, double weight) {
     weight *= runouts_a_holding(c, hero);
     for (const runout *run = c->rising; run < c->rising + c->last->count; run++) {
         uint64_t units = 0;
-        for (size_t i = list_subsets(&c->sets, run->places, hero->drawn, c->subsets); i--;)
+        for (size_t i = list_subsets(&c->left.sets, run->places, hero->drawn, c->subsets); i--;)
             units += signed_by(c->subsets[i].size, hero->holdings[c->subsets[i].number].units);
         tally_runout(c, c->mirror, *run, weight * (double)(int64_t)units);
     }
@@ -320,21 +219,21 @@ static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_
     player *const hero = c->players;
     for (player *p = hero; p <= c->last; p++) {
         const studeval_hand hand = studeval_add_cards(studeval_empty_hand(), cards[p->seat]);
-        p->count =
-            (size_t)(list_runouts(c, hand, 0, c->deck_size, p->size, p->runouts) - p->runouts);
+        p->count = (size_t)(list_runouts(&c->left, hand, 0, c->left.size, p->size, p->runouts) -
+                            p->runouts);
         /* The last seat's own list stays whole, since it is looked up by number. */
         runout *const kept = p == c->last ? c->rising : p->runouts;
         if (p->drawn) {
-            weigh_runouts(c, p);
+            weigh_runouts(&c->left, p);
             p->count = keep_possible(p->runouts, kept, p->count);
         }
         if (p == hero || p == c->last)
-            sort_by_high(c, p->drawn ? kept : p->runouts, kept, p->count);
+            sort_by_high(p->drawn ? kept : p->runouts, kept, c->scratch, p->count);
     }
     const runout *worse = c->rising, *no_better = c->rising, *end = c->rising + c->last->count;
     clear_tables(c);
     for (const runout *run = c->last->runouts;
-         run < c->last->runouts + c->sets.choose[c->deck_size][c->last->size]; run++)
+         run < c->last->runouts + c->left.sets.choose[c->left.size][c->last->size]; run++)
         if (run->units)
             add_to_band(c, *run, ANY);
 
@@ -385,11 +284,11 @@ static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t 
         if (!groups[r].drawn && range->by_holding)
             held[studeval_lowest_bit(range->seats)] = &range->by_holding[group];
     }
-    for (size_t place = studeval_list_cards(deck, c->deck); place--;)
-        c->place_of[c->deck[place]] = (uint8_t)place;
+    for (size_t place = studeval_list_cards(deck, c->left.cards); place--;)
+        c->left.place_of[c->left.cards[place]] = (uint8_t)place;
     for (const player *p = c->players; p <= c->last; p++) {
         if (p->drawn)
-            enter_holdings(c, p, &groups[p->range - spot->ranges], chosen[p->seat], deck);
+            enter_holdings(&c->left, p, &groups[p->range - spot->ranges], chosen[p->seat], deck);
         if (!p->holdings[0].units)
             return 0;
     }
@@ -412,12 +311,14 @@ static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t 
 /* Heads-up, a half that one seat wins alone the other loses, and a tie is a tie for both. */
 static inline size_t mirrored(size_t ways) { return ways < 2 ? 1 - ways : ways; }
 
+/* Sets up the stock and the players, in the order of the piece. */
 static void prepare(counter *c, const studeval_groups *groups) {
     const studeval_spot *const spot = c->spot;
-    c->deck_size = studeval_count_bits(spot->deck);
+    c->left.game = spot->game;
+    c->left.size = studeval_count_bits(spot->deck);
     for (size_t r = 0; r < spot->range_count; r++)
-        c->deck_size -= studeval_count_bits(groups[r].dealt[0]);
-    number_sets(&c->sets, c->deck_size);
+        c->left.size -= studeval_count_bits(groups[r].dealt[0]);
+    number_sets(&c->left.sets, c->left.size);
     for (size_t turn = 0; turn < spot->seats; turn++) {
         player *const p = c->last = &c->players[turn];
         p->seat = c->piece->order[turn];
@@ -439,14 +340,15 @@ int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
 
     size_t most_runouts = 0, most_holdings = 0;
     for (const player *p = c.players; p <= c.last; p++) {
-        size_t runouts = c.sets.choose[c.deck_size][p->size], sets = c.sets.first[p->drawn + 1];
+        size_t runouts = c.left.sets.choose[c.left.size][p->size],
+               sets = c.left.sets.first[p->drawn + 1];
         most_runouts = runouts > most_runouts ? runouts : most_runouts;
         most_holdings = sets > most_holdings ? sets : most_holdings;
     }
     runout *lists = malloc((spot->seats + 2) * most_runouts * sizeof *lists);
     containing *holdings = malloc(spot->seats * most_holdings * sizeof *holdings);
-    c.subsets = malloc((c.sets.first[c.last->size + 1] + most_holdings) * sizeof *c.subsets);
-    c.units = malloc((c.sets.first[c.last->size] + 1) * BANDS * (LOWS + 1) * sizeof *c.units);
+    c.subsets = malloc((c.left.sets.first[c.last->size + 1] + most_holdings) * sizeof *c.subsets);
+    c.units = malloc((c.left.sets.first[c.last->size] + 1) * BANDS * (LOWS + 1) * sizeof *c.units);
 
     int64_t deals = -1;
     if (lists && holdings && c.subsets && c.units) {

@@ -1,6 +1,9 @@
 /* Plays, searches and batches hands under random rules, with short and empty stacks. */
 #include "check.h"
+#include "options.h"
 #include "table/rows.h"
+
+static int choice(void *r, int count) { return (int)below(r, (uint32_t)count); }
 
 studeval_table random_table(run *r) {
     studeval_rules rules = studeval_default_rules();
@@ -13,16 +16,7 @@ studeval_table random_table(run *r) {
     rules.max_raises = (int64_t)below(r, 6) - 1;
     rules.rake_numerator = below(r, 2) * 7;
     rules.rake_cap = (int64_t)below(r, 5) - 1;
-    rules.game = (studeval_game)below(r, 3);
-    rules.bring_in_tie = (studeval_tie)below(r, 2);
-    rules.opener_tie = (studeval_tie)below(r, 2);
-    rules.odd_chip = (studeval_tie)below(r, 3);
-    rules.first_raise = (studeval_first_raise)below(r, 2);
-    rules.open_pair = (studeval_open_pair)below(r, 4);
-    rules.short_all_in = (studeval_short_all_in)below(r, 2);
-    rules.uncapped_heads_up = (int)below(r, 2);
-    rules.free_fold = (int)below(r, 2);
-    rules.burns = (int)below(r, 2);
+    choose_options(&rules, choice, r);
     const int seats = below(r, 3) ? 2 + (int)below(r, 7) : STUDEVAL_SEATS;
     REQUIRE(!studeval_make_table(&table, &rules, seats));
     return table;

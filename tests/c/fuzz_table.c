@@ -1,7 +1,7 @@
 /* libFuzzer's entry to the table: any rules, any stacks, and then any bytes as actions. */
 #include <assert.h>
 
-#include "studeval.h"
+#include "options.h"
 
 typedef struct {
     const uint8_t *next, *end;
@@ -16,7 +16,7 @@ static int64_t amount(input *in) {
 }
 
 /* Mostly one of so many values. */
-static int choice(input *in, int count) {
+static int choice(void *in, int count) {
     const int value = byte(in);
     return value < 255 ? value % count : count;
 }
@@ -28,16 +28,7 @@ static studeval_rules read_rules(input *in) {
                                 &rules.rake_denominator, &rules.rake_cap};
     for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++)
         *amounts[i] = amount(in);
-    rules.game = (studeval_game)choice(in, 3);
-    rules.bring_in_tie = (studeval_tie)choice(in, 2);
-    rules.opener_tie = (studeval_tie)choice(in, 2);
-    rules.odd_chip = (studeval_tie)choice(in, 3);
-    rules.first_raise = (studeval_first_raise)choice(in, 2);
-    rules.open_pair = (studeval_open_pair)choice(in, 4);
-    rules.short_all_in = (studeval_short_all_in)choice(in, 2);
-    rules.uncapped_heads_up = choice(in, 2);
-    rules.free_fold = choice(in, 2);
-    rules.burns = choice(in, 2);
+    choose_options(&rules, choice, in);
     return rules;
 }
 

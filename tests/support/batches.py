@@ -3,9 +3,30 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from studeval import Action, betting_key, sim
 from support import random_stacks
+
+ARRAYS = "actor legal street pot to_call is_over live put_in stacks payoffs cards community".split()  # noqa: SIM905
+both_ways = pytest.mark.parametrize("stack", [None, 90], ids=["deep", "short"])
+
+
+def state(batch):
+    return [getattr(batch, name).tolist() for name in ARRAYS]
+
+
+def played(batch, steps, seed=0, folding=0.3):
+    rng = np.random.default_rng(seed)
+    for _ in range(steps):
+        batch.act(random_actions(batch, rng, folding))
+    return batch
+
+
+def called_down(batch):
+    while not batch.is_over.all():
+        batch.act(np.where(batch.legal[:, Action.BRING_IN], Action.BRING_IN, Action.CHECK_CALL))
+    return batch
 
 
 def random_actions(batch, rng, folding):
