@@ -24,8 +24,6 @@ from .observation import c_form, vectors
 from .rows import Rows, field_of, flags
 from .view_batch import VIEW, ViewBatch
 
-MOST_ROWS = 1 << 24
-
 Stacks: TypeAlias = ArrayLike | Iterable[int]
 
 
@@ -52,14 +50,11 @@ class HandBatch:
     def __init__(
         self, rules: Rules, seats: int, size: int, seed: Seed = None, stack: Stacks | None = None
     ) -> None:
-        self._set_up(BettingTable(rules, seats), size, seed_key(seed), stack)
-        self.deal()
-
-    def _set_up(self, table: BettingTable, size: int, key: bytes, stack: Stacks | None) -> None:
-        size = whole_number(size, "size", 0, MOST_ROWS, TableError)
+        table = BettingTable(rules, seats)
+        self._rows = Rows(table, size, seed_number(seed_key(seed)))
         given = table.rules.deep_stack if stack is None else stack
-        self._stacks = _read_stacks(given, "stack", size, table.seats).copy()
-        self._rows = Rows(table, size, seed_number(key))
+        self._stacks = _read_stacks(given, "stack", self.size, self.seats).copy()
+        self.deal()
 
     @classmethod
     def from_view(
@@ -74,8 +69,9 @@ class HandBatch:
             raise TypeError(f"from_view takes a View, from hand.view(seat), not {view!r}")
         if view.actor is None and not _has_betting_to_come(view):
             raise TableError("the view's betting is over, so there is nothing left to search")
-        batch, key = cls.__new__(cls), b"resample " + seed_key(seed)
-        batch._set_up(BettingTable(view.rules, len(view.stacks)), size, key, view.starting_stacks)
+        key = b"resample " + seed_key(seed)
+        batch = cls(view.rules, len(view.stacks), 0, 0, view.starting_stacks)
+        batch._rows = Rows(batch._rows.table, size, seed_number(key))  # not yet dealt
         decks = _decks_for(view, batch.size, key, ranges)
         batch._rows.c.fill_decks(decks)
         batch._deal(batch._stacks, decks)
@@ -109,12 +105,9 @@ class HandBatch:
         read only for the rows that are dealt. To carry the chips over from the last hand, pass
         `stacks=batch.stacks`. You may pass new `rules` only when every row is over.
         """
-        rows = self._rows
-        given = (
-            self._stacks
-            if stacks is None
-            else _read_stacks(stacks, "stacks", self.size, self.seats)
-        )
+        rows, given = self._rows, self._stacks
+        if stacks is not None:
+            given = _read_stacks(stacks, "stacks", self.size, self.seats)
         with rows.lock:
             table = rows.table
             if rules is not None and rules is not table.rules:

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import whole_number
 from .._native import struct_layout, table as core
 from .._native.table import MOVES
 from ..cards import DECK, MOST_SEATS, STREETS
+from ..errors import TableError
 from ..table import Hand
 from ..table.deck import Deck
 from .betting_table import BettingTable
 
+MOST_ROWS = 1 << 24
 PLAY, _LOG, _OBSERVER = (
     np.dtype(struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
 )
@@ -29,6 +32,7 @@ class Rows:
     """
 
     def __init__(self, table: BettingTable, size: int, seed: int) -> None:
+        size = whole_number(size, "size", 0, MOST_ROWS, TableError)
         cap = table.rules.max_raises
         wagers = 1 + (3 if cap is None else min(cap, _RAISES_LOGGED))
         room = len(STREETS) * (table.seats + wagers * (table.seats - 1))
