@@ -58,6 +58,34 @@ def test_what_one_hand_leaves_unclosed_swallows_no_other(tmp_path, unclosed, lat
     assert ([record.id for record, _ in good], bool(errors)) == (["3", "4", "5"], True)
 
 
+@pytest.mark.parametrize(
+    ("whole", "damaged"),
+    [
+        (f"[1]\n{razz(1)}x = '''\n[a]\n'''\n", f"[2]\n]\n{razz(2)}"),
+        (f"[1]\n{razz(1)}x = [\n[9]\n]\n", f"[2]\n,\n{razz(2)}"),
+        (f"[day]\ncolumns = [\n'variant',\n]\n[day.1]\n{razz(1)}", "[day.2]\nvariant =\n"),
+        (razz(1), "[2]\nvariant = 'FR'\nantes = [1,\n"),
+    ],
+    ids=range(4),
+)
+def test_a_damaged_hand_spoils_no_earlier_one(tmp_path, whole, damaged):
+    good, errors = replay_text(tmp_path, whole + damaged, "a.phhs")
+    assert ([record.id for record, _ in good], len(errors)) == (["1"], 1)
+
+
+def test_a_field_s_name_in_an_array_is_not_that_field(tmp_path):
+    text = f"{razz(1)}[_about]\ncolumns = [\n'variant',\n'antes',\n'actions',\n]\n"
+    ((record, _),), _ = replay_text(tmp_path, text, "a.phh")
+    assert record.details["_about"] == {"columns": ("variant", "antes", "actions")}
+
+
+@pytest.mark.parametrize("name", ["variant", "unknown"])
+def test_dotted_keys_in_inline_tables_count_as_nesting(tmp_path, name):
+    deep = ("{" + "a." * 30 + "a = ") * 60 + "1" + "}" * 60
+    good, (error,) = replay_text(tmp_path, f"[1]\n{name} = {deep}\n[2]\n{razz(2)}", "a.phhs")
+    assert ([record.id for record, _ in good], "nested" in str(error)) == (["2"], True)
+
+
 @pytest.mark.parametrize("piece", ['[a]\n# """\nb = """\n', "[a]\n,\n"])
 def test_pieces_that_never_close_are_parsed_a_few_times_each(tmp_path, monkeypatch, piece):
     parsed, loads = [], tomli.loads

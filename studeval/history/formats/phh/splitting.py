@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, tee
+from itertools import chain, islice, pairwise, tee
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,8 @@ from .fields import REQUIRED
 
 # Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
-_MOST_JOINS = 4  # tried with one piece, so that the time stays linear however broken the file is
+# A piece that was in this many failed joins starts no other. That keeps the time linear.
+_MOST_JOINS = 4
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _PATH = rf"{_KEY}(?:\s*\.\s*{_KEY})*+"
@@ -38,7 +39,9 @@ _QUOTED = re.compile(  # a string of any of the four kinds, closed or not, or a 
     r"|'[^'\n]*+'?"
     r"|#.*"
 )
-_REQUIRED_KEY = re.compile(rf"""(?m)^[ \t]*+["']?({"|".join(REQUIRED)})\b|{_QUOTED.pattern}""")
+_REQUIRED_KEY = re.compile(  # it also matches strings, in order to skip what is inside them
+    rf"""(?m)^[ \t]*+["']?({"|".join(REQUIRED)})["']?[ \t]*[=.]|{_QUOTED.pattern}"""
+)
 _BRACKET_OR_LONG_WORD = re.compile(rf"[\[\]{{}}]|[^\n\[\]{{}},=]{{{MOST_DOTS},}}")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 
@@ -71,7 +74,8 @@ class _Table(HandBlock):
         if self.path:
             is_inside = other.path[: len(self.path)] == self.path != other.path
         else:  # a file of one hand may have other hands appended to it
-            is_inside = len(other.required) < len(REQUIRED) // 2
+            is_numbered = bool(other.path) and other.path[0].isdecimal()
+            is_inside = not is_numbered and len(other.required) < len(REQUIRED) // 2
         return is_inside and bool(self.required)
 
 
@@ -125,12 +129,17 @@ def _tables(pieces: Iterator[_Table]) -> Iterator[_Table]:
 
 def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
     """Yields the `later` pieces for as long as they start inside a string or an array."""
-    quotes, characters = _open_quotes(first.text), first.characters
-    for piece in later:
+    quotes, open_arrays, characters = "", 0, 0
+    for previous, piece in pairwise(chain([first], later)):
+        text = quotes + previous.text
+        quotes, characters = _open_quotes(text), characters + previous.characters
         if characters > MOST_CHARACTERS or not (quotes or _ARRAY_ITEM.match(piece.text)):
             return
+        bare = _QUOTED.sub("", text)
+        open_arrays += bare.count("[") - bare.count("]")
+        if not quotes and open_arrays <= 0:
+            return
         yield piece
-        quotes, characters = _open_quotes(quotes + piece.text), characters + piece.characters
 
 
 def _open_quotes(text: str) -> str:
@@ -169,13 +178,26 @@ def _load(block: Block) -> dict[str, Any] | None:
     _check_limits(block)
     if block.fault:
         return None
+    text = block.text
     try:
-        return tomli.loads(block.text, parse_float=Decimal)
+        loaded = tomli.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError) as error:
         place = _TOML_PLACE.search(str(error))
         line = block.start + int(place[1]) - 1 if place and place[1] else None
         block.fail(f"not valid TOML: {_TOML_PLACE.sub('', str(error))}", line)
         return None
+    # Dotted keys in nested inline tables can keep to each limit, and still overflow the stack.
+    if "{" in text and _is_deeper_than(2 * DEEPEST, loaded):
+        block.fail(f"not valid TOML here: it is nested more than {DEEPEST} deep", None)
+        return None
+    return loaded
+
+
+def _is_deeper_than(levels: int, value: Any) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return not levels or any(_is_deeper_than(levels - 1, item) for item in items)
 
 
 def _hands(table: _Table) -> Iterator[HandBlock]:
@@ -197,7 +219,7 @@ def _hands_within(
     A table usually holds one hand, but inline tables and dotted keys can put many in it.
     """
     if isinstance(value, dict):
-        # Another table may happen to use one of a hand's names.
+        # An unrelated table may happen to have one field of the same name as a hand's.
         needed = 1 if is_root or name.isdecimal() or "variant" in value else 2
         is_bare_header = name.isdecimal() and not is_root and not value
         if is_bare_header or len(REQUIRED.intersection(value)) >= needed:
