@@ -16,8 +16,8 @@ _DEEPEST = 32  # NumPy's own limit, which also stops a list that contains itself
 def as_array(value: Any, name: str) -> NDArray[Any] | None:
     """Converts an array, a data frame or rectangular lists of ints to an array.
 
-    Returns None for anything else, which the caller must parse item by item. NumPy would drop a
-    mask, read True among ints as 1, and pad all text to the longest.
+    Returns None for anything else, which the caller must parse item by item. Left to itself, NumPy
+    would drop a mask, read True among ints as 1, and pad every string to the longest one.
     """
     if type(value) is np.ndarray:
         return value
@@ -32,6 +32,7 @@ def as_array(value: Any, name: str) -> NDArray[Any] | None:
 
 
 def _holds_only_ints(nest: Any) -> bool:
+    """Returns whether nested lists or tuples end in nothing but ints, or arrays of ints."""
     level = [nest]
     for _ in range(_DEEPEST):
         if not set(map(type, level)) <= {list, tuple}:
@@ -85,7 +86,7 @@ def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
 
 def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
     """Converts to a contiguous array of `kind`. A value that does not fit becomes its maximum."""
-    surely_fits = kind is np.int64 and array.dtype.kind == "i"  # quicker to see than can_cast
+    surely_fits = kind is np.int64 and array.dtype.kind == "i"  # a faster check than can_cast
     if not (surely_fits or np.can_cast(array.dtype, kind)) and array.size:
         limits = np.iinfo(kind)
         if int(array.min()) < limits.min or int(array.max()) > limits.max:

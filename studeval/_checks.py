@@ -76,7 +76,7 @@ def in_any_order(items: Iterable[Item], name: str) -> Iterable[Item]:
     """Returns `items`, or raises `TypeError` if iterating would misread them, as with a dict."""
     if isinstance(items, Mapping):
         raise TypeError(f"{name} cannot be a {type(items).__name__}: list its values, in order")
-    if hasattr(items, "columns"):  # a loop would give the columns' labels
+    if hasattr(items, "columns"):  # iterating over a data frame yields its column labels
         raise TypeError(f"{name} cannot be a {type(items).__name__}: pass a list or an array")
     check_unmasked(items, name)
     return items
@@ -93,5 +93,5 @@ def in_order(items: Iterable[Item], name: str) -> Iterable[Item]:
     items = in_any_order(items, name)
     labels = list(items.keys()) if hasattr(items, "keys") else []  # a pandas Series has them
     if labels != list(range(len(labels))) and None not in map(as_int, labels):
-        raise TypeError(f"{name} has numbers for labels, which are not its order: pass a list")
+        raise TypeError(f"{name} has numbers for labels that differ from its order: pass a list")
     return items

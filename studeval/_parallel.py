@@ -20,16 +20,16 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 EXECUTOR_BACKLOG = 512  # tasks in flight: enough for a cluster, and memory stays flat
-_GLANCE = 0.2  # seconds. On Windows, Ctrl-C cannot end a wait that has no limit.
+_LONGEST_WAIT = 0.2  # seconds. On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
 
 
 def thread_count(threads: int | None) -> int:
     """Returns how many threads to use: at most one for each usable core, or all if None."""
     if type(threads) is int and threads == 1:
         return 1
-    threads = None if threads is None else whole_number(threads, "threads", 1)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, threads or cores or 1)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = usable or 1
+    return cores if threads is None else min(cores, whole_number(threads, "threads", 1))
 
 
 @contextmanager
@@ -54,8 +54,8 @@ def run(
     else:
         from concurrent.futures import ThreadPoolExecutor
 
-        # A pool for each job leaves no thread behind for a fork to lose. The caller is one of the
-        # threads: if it slept instead, the system would often start the others on a single core.
+        # Each job gets its own pool, because a pool that was kept would not survive a fork. The
+        # caller works too: if it slept, the system would often start the others on a single core.
         turns_here = cycle([True] + [False] * (threads - 1))
         with (
             ThreadPoolExecutor(threads - 1, "studeval") as pool,
@@ -86,7 +86,7 @@ def _share(
         task, future = pending[0]
         while future and not future.done():
             with suppress(TimeoutError):
-                future.result(_GLANCE)
+                future.result(_LONGEST_WAIT)
         pending.popleft()
         return future.result() if future else work(task)
 

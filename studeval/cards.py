@@ -73,6 +73,7 @@ def is_up(place: int) -> bool:
 
 
 def down_cards(cards: KnownCards) -> KnownCards:
+    """Returns a seat's hole cards, and its seventh card if it has one."""
     return cards[: UP.start] + cards[UP.stop :]
 
 
@@ -82,6 +83,7 @@ def face_down(up_cards: KnownCards, count: int) -> KnownCards:
 
 
 def known(cards: Iterable[Card | None]) -> list[Card]:
+    """Returns the cards that are not None."""
     return [card for card in cards if card is not None]
 
 

@@ -56,6 +56,7 @@ class Five(NamedTuple):
         return core.category(self.rank)
 
     def _lead(self, other: object) -> int:
+        """Returns how far this score is above `other`'s. Both must be highs, or both lows."""
         if not isinstance(other, Five) or type(other) is not type(self):
             raise TypeError(f"{self.name} can be compared only with a Five of the same half")
         return self.rank - other.rank
@@ -106,6 +107,7 @@ class BestFive(NamedTuple):
 
 
 def parse_hand(cards: CardsLike) -> Cards:
+    """Parses cards, and raises `CardError` unless there are five to seven."""
     hand = parse_cards(cards)
     if not 5 <= len(hand) <= 7:
         raise CardError(f"a hand has 5 to 7 cards, not {len(hand)}: {format_cards(hand) or 'none'}")
@@ -123,7 +125,7 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     """
     hand = plain_cards(cards) or bytes(parse_hand(cards))
     high, low = evaluate(hand, game)
-    # A NamedTuple's own constructor would take as long as all the rest.
+    # `tuple.__new__` is used because a NamedTuple's own constructor would double the time.
     high_five = low_five = None
     if high:
         five = core.pick_five(hand, high, core.HIGH)
@@ -135,11 +137,10 @@ def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
 
 
 def rank_board(cards: CardsLike, game: Game = "stud8") -> int:
-    """Ranks one to four up cards. Among boards of one size, the greatest result acts first.
+    """Ranks one to four up cards, from 1 upwards. Of boards of one size, the greatest acts first.
 
     With one card, the greatest is the worst door card, which must post the bring-in, and suits
-    break ties. With two or more, it is the best board, ignoring draws and suits. Results start at
-    1.
+    break ties. With two or more, it is the best board, ignoring draws and suits.
 
     >>> rank_board("9c 9d") > rank_board("As Ks")
     True
@@ -162,23 +163,23 @@ def _name_of_low(score: int) -> str:
 
 def high_name(category: str, ranks: Sequence[int]) -> str:
     """Names a high from its category and its ranks, the most significant first."""
-    first, third, fourth = (_RANK_WORDS[ranks[i % len(ranks)]] for i in (0, 2, 3))
+    words = [_RANK_WORDS[rank] for rank in ranks]
+    top = words[0]
     match category:
         case "high card":
-            name = f"high card, {first}"
+            return f"high card, {top}"
         case "pair":
-            name = f"pair of {_plural(first)}"
+            return f"pair of {_plural(top)}"
         case "two pair":
-            name = f"two pair, {_plural(first)} and {_plural(third)}"
+            return f"two pair, {_plural(top)} and {_plural(words[2])}"
         case "full house":
-            name = f"full house, {_plural(first)} full of {_plural(fourth)}"
+            return f"full house, {_plural(top)} full of {_plural(words[3])}"
         case "three of a kind" | "four of a kind":
-            name = f"{category}, {_plural(first)}"
-        case "straight flush" if first == "ace":
-            name = "royal flush"
+            return f"{category}, {_plural(top)}"
+        case "straight flush" if top == "ace":
+            return "royal flush"
         case _:
-            name = f"{category}, {first} high"
-    return name
+            return f"{category}, {top} high"
 
 
 def low_name(ranks: Iterable[int]) -> str:

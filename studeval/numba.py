@@ -24,7 +24,7 @@ from .scoring import category
 
 __all__ = ["category", "evaluate", "evaluate_or_zero", "rank_board"]
 
-_MARK = "studeval.instead."
+_MARK = "studeval.instead."  # prefixes a global that marks compiled code as able to raise
 _LOSES_EXCEPTIONS = (
     "numba can lose an exception under parallel=True, in a ufunc and in a cfunc: use {} there"
 )
@@ -60,7 +60,7 @@ def _pack(cards: Any, count: int) -> Any:
 
 @register_jitable
 def _packed(cards: Any) -> Any:
-    # A constant count is unrolled.
+    """Packs a row of cards. Seven has its own call, because a constant count is unrolled."""
     return _pack(cards, 7) if len(cards) >= 7 else _pack(cards, len(cards))
 
 
@@ -75,7 +75,7 @@ def _packed_tuple(cards: Any) -> Any:
 
 
 @register_jitable
-def _code(game: Any) -> int:
+def _game_code(game: Any) -> int:
     for code, name in enumerate(GAMES):
         if game == name:
             return code
@@ -84,6 +84,7 @@ def _code(game: Any) -> int:
 
 @register_jitable
 def _score_or_raise(both: int) -> tuple[int, int]:
+    """Splits C's result into (high, low). A negative result is a status, and is raised."""
     if both >= 0:
         return both & 0xFFFF, both >> 16
     if both == -BAD_COUNT:
@@ -110,7 +111,7 @@ def _score_or_zero(both: int) -> tuple[int, int]:
 
 
 def _may_lose_exceptions() -> bool:
-    """Whether the function that numba is compiling, or one that calls it, would lose them."""
+    """Returns whether the function being compiled, or a caller of it, would lose an exception."""
     callers = ConfigStack()._stk._stack  # the flags of every function being compiled
     modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(None))
     return any(flags.auto_parallel.enabled for flags in callers) or any(
@@ -167,17 +168,15 @@ class _RefuseMarked(Rewrite):
 
     def __init__(self, state: Any) -> None:
         kinds = state.typemap.values() if _may_lose_exceptions() else ()
-        for kind in kinds:
-            for callee in (
-                kind.dispatcher.overloads.values() if type(kind) is types.Dispatcher else ()
-            ):
+        for function in (kind.dispatcher for kind in kinds if type(kind) is types.Dispatcher):
+            for callee in function.overloads.values():
                 for variable in callee.library._get_module_for_linking().global_variables:
                     if variable.name.startswith(_MARK):
                         raise TypingError(_LOSES_EXCEPTIONS.format(variable.name[len(_MARK) :]))
 
 
 @register_jitable
-def _anywhere() -> None: ...
+def _no_guard() -> None: ...
 
 
 def evaluate_or_zero(cards: CardsLike, game: Game = "stud8") -> tuple[int, int]:
@@ -201,8 +200,10 @@ def check_row(row: Any, name: str) -> bool:
 
 
 def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) -> None:
-    # Inlined, and done with the row before anything can raise: only then does numba drop the row's
-    # reference counting, which would double the time.
+    """Gives numba an implementation of `function`. `finish` converts the result that C returns."""
+
+    # numba drops the row's reference counting, which would double the time, only if this is inlined
+    # and has finished with the row before anything can raise.
     @overload(function, prefer_literal=True, inline="always")
     def implementation(cards: Any, game: Any = "stud8") -> Any:
         pack = _packed_tuple if check_row(cards, "cards") else _packed
@@ -215,13 +216,13 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any, guard: Any) 
 
         def with_any_game(cards: Any, game: Any = "stud8") -> Any:
             guard()
-            return finish(_c_evaluate(pack(cards), len(cards), _code(game)))
+            return finish(_c_evaluate(pack(cards), len(cards), _game_code(game)))
 
         return with_any_game if code < 0 else with_known_game
 
 
 _compile(evaluate, _score_or_raise, refuse_parallel("evaluate_or_zero"))
-_compile(evaluate_or_zero, _score_or_zero, _anywhere)
+_compile(evaluate_or_zero, _score_or_zero, _no_guard)
 
 
 @overload(rank_board, inline="always")
@@ -229,7 +230,8 @@ def _rank_board(cards: Any, game: Any = "stud8") -> Any:
     pack = _packed_tuple if check_row(cards, "cards") else _packed
 
     def implementation(cards: Any, game: Any = "stud8") -> Any:
-        return _rank_or_raise(_c_rank_board(pack(cards), len(cards), _code(game)), can_raise())
+        rank = _c_rank_board(pack(cards), len(cards), _game_code(game))
+        return _rank_or_raise(rank, can_raise())
 
     return implementation
 

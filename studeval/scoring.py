@@ -22,7 +22,8 @@ Scores: TypeAlias = NDArray[np.uint16]
 Fives: TypeAlias = NDArray[np.int8]
 
 _SCORE = np.dtype(np.uint16)
-_READ_BY_C = (np.dtype(np.uint8), np.dtype(np.int64), np.dtype(np.int8))  # -1 reads as 255
+# C reads int8 as uint8, so a negative card becomes one that is outside the deck.
+_READ_BY_C = (np.dtype(np.uint8), np.dtype(np.int64), np.dtype(np.int8))
 _TASK_ROWS = 1 << 20  # rows in one task: a few milliseconds of work
 _BUFFER_ROWS = 1 << 13  # rows converted at a time, so that they are still in cache when scored
 _ROWS_WORTH_A_THREAD = 1 << 16
@@ -95,7 +96,7 @@ def _in_tasks(
     """Cuts the work into tasks that are short enough for Ctrl-C, and shares them among threads."""
     rows, high, low = high.size, np.asarray(high).reshape(-1), np.asarray(low).reshape(-1)
     workers = min(workers, rows // _ROWS_WORTH_A_THREAD or 1)
-    tasks = workers * ceil(rows / (workers * _TASK_ROWS))  # as many for each worker
+    tasks = workers * ceil(rows / (workers * _TASK_ROWS))  # the same number for each worker
     task_rows = ceil(rows / tasks) if rows else 1
     kind = hands.dtype.type if hands.dtype in _READ_BY_C else np.uint8
 
@@ -187,6 +188,7 @@ def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
 
 
 def _as_hands(array: Any) -> NDArray[np.integer[Any]]:
+    """Converts the argument to an integer array whose last axis has five to seven cards."""
     hands = as_array(array, "hands")
     if hands is None:
         return _parse_rows(((row,), cards) for row, cards in enumerate(array))
@@ -195,13 +197,13 @@ def _as_hands(array: Any) -> NDArray[np.integer[Any]]:
         return hands
     if hands.shape == (0,):
         return np.empty((0, MOST_CARDS), np.uint8)
-    if hands.dtype.kind in "UOT" and hands.ndim:  # text, or anything
+    if hands.dtype.kind in "UOT" and hands.ndim:  # strings or Python objects
         shape = hands.shape[:-1] or hands.shape
         parsed = _parse_rows((index, hands[index]) for index in np.ndindex(shape))
         return parsed.reshape(*shape, parsed.shape[1])
     if not is_ints:
         raise TypeError(f"hands must be rows of ints or card names, not {hands.dtype}")
-    raise CardError(f"hands must have 5 to 7 cards a row, shape (N, 5..7), not {hands.shape}")
+    raise CardError(f"hands must have shape (N, 5..7), with 5 to 7 cards a row, not {hands.shape}")
 
 
 def _parse_rows(rows: Iterable[tuple[tuple[SupportsIndex, ...], CardsLike]]) -> NDArray[np.uint8]:

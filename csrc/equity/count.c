@@ -1,12 +1,13 @@
 /* Counts deals exactly, for one seat, the hero.
  *
- * Seats' run-outs depend on each other only by not sharing cards. The hero's and the middle seats'
- * are walked through; the last seat's are never walked, but counted. For each set of cards, a table
- * holds the weight of its run-outs that contain that set, and inclusion-exclusion over the subsets
- * of the cards in use leaves those that contain none. The hero's run-outs go by rising high, so the
- * tables for "a worse high" and "no better a high" only ever grow. Weights in tables are whole
- * numbers of units, so that a subtraction leaves no rounding error behind.
- */
+ * A run-out is the cards that one seat takes from the deck. The code loops over ("walks") every
+ * run-out of the hero and of the middle seats, but not those of the last seat. Instead, a table
+ * gives, for each small set of cards, the total weight of the last seat's run-outs that contain it.
+ * Inclusion-exclusion over the cards in use then gives the weight of the run-outs that avoid them.
+ *
+ * There is a table for each "band" of the last seat's highs: worse than the hero's, no better, and
+ * any. The hero's run-outs are taken from the weakest high up, so entries are only ever added.
+ * Weights are whole numbers of units, so that subtracting them leaves no rounding error. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,12 +87,13 @@ static void clear_tables(counter *c) {
 
 /* Walking and counting. */
 
-/* How many share a half with the hero, the hero included, once one more hand is compared. */
+/* Returns how many seats share a half with the hero, after comparing one more hand. It is 0 once
+ * the hero is beaten, and otherwise includes the hero. */
 static inline int ways_after(int ways, int is_better, int is_equal) {
     return !ways || is_better ? 0 : ways + is_equal;
 }
 
-/* The run-outs that a holding of one player is in, once the others have taken theirs. */
+/* Returns how many of a seat's run-outs contain a given holding, once the others have drawn. */
 static uint32_t runouts_a_holding(const counter *c, const player *p) {
     size_t undealt = c->left.size;
     for (const player *other = c->players; other <= c->last; other++)
@@ -104,7 +106,8 @@ static void count_last(counter *c, walk so_far) {
     const runout hero = c->hero;
     const player *const last = c->last;
     const size_t equal = c->column[hero.low], better = c->column[hero.low + 1];
-    /* First by bands of high and of low, each of which includes the bands before it. */
+    /* within[h + 1][l + 1] is the weight in high band h and low band l. Each band includes the
+     * bands before it, so differences give the weight of each exact outcome. */
     uint64_t within[BANDS + 1][BANDS + 1] = {{0}}, copies = 0;
     for (size_t i = list_subsets(&c->left.sets, so_far.used, last->size, c->subsets); i--;) {
         const subset set = c->subsets[i];
@@ -184,7 +187,7 @@ static void credit_parts(const counter *c) {
         const containing held = hero->holdings[numbers[i]];
         if (by_holding && held.units)
             credit(c, &by_holding[held.holding], held.units);
-        /* Any card beyond the holding is as likely as another to have come first. */
+        /* Each card that is not in the holding is equally likely to be the next card. */
         for (size_t card = 0; card < MOST_DRAWS; card++)
             as_next[card] += i >> card & 1 ? 0 : held.units;
     }
@@ -213,15 +216,16 @@ static void tally_last(const counter *c, double weight) {
     }
 }
 
-/* Counts the deals that follow from the cards that each seat has been dealt. `weight` is that of
- * one unit from every seat. Adds the hero's results to `total`, and returns the deals. */
+/* Counts every deal that can follow from `cards`, which is each seat's cards so far. `weight` is
+ * the product of the seats' unit weights. Adds the hero's results to `total`, and returns the
+ * number of deals. */
 static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_subtotal *total) {
     player *const hero = c->players;
     for (player *p = hero; p <= c->last; p++) {
         const studeval_hand hand = studeval_add_cards(studeval_empty_hand(), cards[p->seat]);
         p->count = (size_t)(list_runouts(&c->left, hand, 0, c->left.size, p->size, p->runouts) -
                             p->runouts);
-        /* The last seat's own list stays whole, since it is looked up by number. */
+        /* The last seat's run-outs are looked up by index, so they are filtered into a copy. */
         runout *const kept = p == c->last ? c->rising : p->runouts;
         if (p->drawn) {
             weigh_runouts(&c->left, p);
@@ -258,7 +262,7 @@ static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_
     return deals * runouts_a_holding(c, c->last);
 }
 
-/* Takes a group from every range, reading `choice` as a mixed-radix number. */
+/* Picks a group from every range, reading `choice` as a mixed-radix number, and sweeps them. */
 static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t choice) {
     const studeval_spot *const spot = c->spot;
     uint64_t cards[STUDEVAL_SEATS], deck = spot->deck, community = 0, copies = 1;
@@ -308,7 +312,7 @@ static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t 
     return (int64_t)copies * deals;
 }
 
-/* Heads-up, a half that one seat wins alone the other loses, and a tie is a tie for both. */
+/* Converts the hero's outcome for a half to the opponent's: a win is a loss, and a tie a tie. */
 static inline size_t mirrored(size_t ways) { return ways < 2 ? 1 - ways : ways; }
 
 /* Sets up the stock and the players, in the order of the piece. */

@@ -9,8 +9,9 @@
 
 enum { BLOCK = STUDEVAL_SAMPLE_BLOCK, OUTCOMES = (STUDEVAL_SEATS + 1) * (STUDEVAL_NO_LOW + 1) };
 
-/* A slot is one card of a deal, such as a seat's next. It holds that card, as its place in the
- * deck, for every deal of the block. The ranges' slots come first and then the random draws. */
+/* A slot is one card position, such as a seat's sixth card. For each deal of the block, it holds
+ * the place in the deck of the card dealt there. The ranges' slots come first, and then the random
+ * draws. */
 typedef uint8_t slot[BLOCK];
 
 /* One seat: where its cards are, and its results so far. */
@@ -39,7 +40,7 @@ typedef struct {
     player players[STUDEVAL_SEATS];
 } sampler;
 
-/* Gives every card that is not named a slot, and tells each seat which slots are its own. */
+/* Assigns a slot to every card that is not named, and tells each seat which slots are its own. */
 static void assign_slots(sampler *s) {
     const studeval_spot *spot = s->spot;
     for (const studeval_holdings *range = spot->ranges; range < spot->ranges + spot->range_count;
@@ -67,7 +68,7 @@ static void assign_slots(sampler *s) {
     }
 }
 
-/* Puts a run's holdings into their slots. */
+/* Copies the holdings that were picked for a run of deals into their slots. */
 static inline void lay_picks(sampler *s, run *runs, size_t first) {
     slot *out = s->slots;
     for (size_t r = 0; r < s->spot->range_count; r++) {
@@ -114,13 +115,13 @@ static void deal_chains(sampler *s) {
         if (deal % RUN == RUN - 1)
             lay_picks(s, runs, deal + 1 - RUN);
     }
-    /* A deal of no weight is still scored, so it gets cards that do not clash. */
+    /* A deal with a weight of 0 is still scored, so it is given cards that do not clash. */
     for (size_t deal = 0; deal < BLOCK; deal++)
         for (size_t held = 0; !s->weights[deal] && held < s->held; held++)
             s->slots[held][deal] = (uint8_t)held;
 }
 
-/* Gives each drawn slot a place among the cards that the slots before it leave. */
+/* Fills each drawn slot with a random index among the cards that earlier slots have left. */
 static void draw(sampler *s) {
     uint64_t random = s->random;
     for (size_t first = s->held; first < s->dealt; first += STUDEVAL_PLACES_A_NUMBER) {
@@ -140,7 +141,7 @@ static void close_gap(uint8_t *restrict later, const uint8_t *restrict taken) {
         later[deal] -= later[deal] > taken[deal];
 }
 
-/* Turns a slot's places among the cards left into places in the whole deck. */
+/* Converts a slot's indices among the remaining cards to places in the whole deck. */
 static void open_gaps(slot *slots, size_t later) {
     enum { AT_ONCE = 128 }; /* deals, which fit in vector registers */
     for (size_t first = 0; first < BLOCK; first += AT_ONCE) {
@@ -153,8 +154,9 @@ static void open_gaps(slot *slots, size_t later) {
     }
 }
 
-/* Places among the cards left are a Lehmer code. The ranges' cards are put into that code, the
- * draws are added, and decoding gives places in the whole deck with none twice. */
+/* Deals one block. Each card is first written as its index among the cards that remain, which is a
+ * Lehmer code. The ranges' cards are converted to that code, and the random draws are appended.
+ * Decoding then gives places in the whole deck, with no card repeated. */
 static void deal_block(sampler *s) {
     if (s->spot->chain)
         deal_chains(s);

@@ -21,33 +21,35 @@ enum {
 
 /* Sums over the deals in which one seat has a certain holding, or gets a certain card next. */
 typedef struct {
-    double weight, shares; /* of those deals; their weights times the seat's shares */
+    double weight, shares; /* the sum of their weights, and of weight times share */
     /* For the standard error: w * w, w * s and s * s, summed over the independent parts of a
      * sample, which are its deals or its chains. A part has weight w and weighted shares s. */
     double squares[3];
-    double part_weight, part_shares; /* of the part that is being added; 0 between calls */
+    double part_weight, part_shares; /* running sums for one part; 0 between calls */
 } studeval_subtotal;
 
 /* A range: cards that are known only to be one of several holdings, all of the same size. */
 typedef struct {
-    unsigned seats; /* a bit for each that plays them: none if dead, all for a community card */
+    unsigned seats; /* a bit for each seat that holds it: none if dead, all if community */
     size_t size;
     const uint64_t *holdings;
-    /* Each holding's weight, for chains, and how many written holdings it stands for, for counting.
-     */
+    /* By holding: its weight, which chains use, and how many orderings of its cards were merged
+     * into it, which counting uses. */
     const double *weights;
     const uint64_t *copies;
-    /* For sampling, or NULL if weights are equal: running totals of the weights, scaled to end at
-     * 2^STUDEVAL_WEIGHT_BITS, and for each of `size` equal steps up to that the first holding to
-     * look at. */
+    /* For sampling, or NULL if the weights are equal. `totals` is the running total of the weights,
+     * scaled to end at 2^STUDEVAL_WEIGHT_BITS. `guide` divides that span into `size` equal steps,
+     * and gives for each the first holding that a search needs to look at. */
     const uint64_t *totals;
     const uint32_t *guide;
-    /* For chains: the weights by which a chain's first deal is drawn, which total 2^53 at most, and
-     * the cards that all the holdings have in each bunch of STUDEVAL_BUNCH. */
+    /* For chains. `proposals` is the weights by which a chain's first deal is drawn, and totals at
+     * most 2^53. `in_common` gives, for each STUDEVAL_BUNCH consecutive holdings, the cards that
+     * are in all of them, so that a blocked bunch can be skipped. */
     const uint64_t *proposals, *in_common;
     studeval_subtotal *by_holding; /* NULL, or one for each holding of a single seat's range */
 } studeval_holdings;
 
+/* The input of a count or a sample: each seat's named cards, its range and its cards to come. */
 typedef struct {
     studeval_game game;
     size_t seats, range_count;
@@ -57,21 +59,25 @@ typedef struct {
     size_t draws[STUDEVAL_SEATS];   /* the cards that each seat takes at random */
     enum { STUDEVAL_NEXT_NONE, STUDEVAL_NEXT_DRAWN, STUDEVAL_NEXT_COMMUNITY } next_card;
     studeval_subtotal *by_next_card; /* STUDEVAL_DECK for each seat, if there is a `next_card` */
-    /* For sampling. If 0, the ranges are drawn afresh until they fit. Crowded ones may never do, so
-     * they come in chains of this many deals, a power of two within a block. A chain starts with
-     * each range drawn, by its `proposals`, from what the earlier ones leave. The chain's weight is
-     * the chance that this deal should have, divided by the chance that it had.
-     * Then each in turn is drawn again, and kept if it fits, which favours no deal. */
+    /* For sampling. If this is 0, all the ranges are redrawn until they share no card.
+     *
+     * That may take too long for crowded ranges, which are instead sampled in Markov chains of this
+     * many deals. It must be a power of two, and at most a block. For a chain's first deal, each
+     * range is drawn by its `proposals` from the cards that earlier ranges left. That is biased, so
+     * the chain is weighted by the deal's true chance divided by the chance of drawing it. For each
+     * later deal, every range in turn is redrawn, and the new holding is kept only if it fits. That
+     * step adds no bias. */
     size_t chain;
 } studeval_spot;
 
-/* One seat's results, each a sum of the weights of deals. In razz the low stands in the high's
- * place. `outcomes[h][l]` is for deals where the seat is one of h winners for high and one of l for
- * low: 0 if it loses that half, and l is STUDEVAL_NO_LOW if nobody has a low. */
+/* One seat's results. Each is a sum of the weights of deals. In razz, the low is stored as the
+ * high. `outcomes[h][l]` covers the deals in which the seat is one of h winners for high and one of
+ * l for low. An index is 0 if the seat loses that half, and l is STUDEVAL_NO_LOW if nobody has a
+ * low. */
 typedef struct {
     double outcomes[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
     double categories[9];
-    double lows[STUDEVAL_LOW_TOPS + 1]; /* by top card from the five, and last razz's pairs */
+    double lows[STUDEVAL_LOW_TOPS + 1]; /* by top card from the five up, then paired lows */
     double chains[3]; /* the `squares` of studeval_subtotal, if the deals came in chains */
 } studeval_tally;
 
@@ -92,10 +98,10 @@ size_t studeval_count_fits(const studeval_spot *spot, size_t tries);
 /* Starts `chains` chains, and returns their effective sample size. */
 double studeval_chains_worth(const studeval_spot *spot, size_t chains);
 
-/* A range as a count takes it. The holdings of a group have some cards in common, which are dealt
- * first. Their other `drawn` cards are drawn with the seat's run-out, so that one sweep does for
- * the whole group. If `drawn` is 0, group n is holding n, and the last three arrays are not read.
- */
+/* A range, split into groups for an exact count. A group's holdings have some cards in common,
+ * which are `dealt` first. Their other `drawn` cards are drawn as part of the seat's run-out, so
+ * that one sweep covers the whole group. If `drawn` is 0, group n is just holding n, and the last
+ * three arrays are not read. */
 typedef struct {
     size_t count, drawn;
     const uint64_t *dealt;      /* by group */

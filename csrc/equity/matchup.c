@@ -98,7 +98,7 @@ static int are_weights(const double *weights, size_t size) {
     return !is_bad;
 }
 
-/* Adds the holdings from `next` on that are weaker than `strength`, and returns the first left. */
+/* Adds the holdings from `next` on that are weaker than `strength`. Returns the first other one. */
 STUDEVAL_INLINE const studeval_ranked *add_below(totals *sums, const studeval_ranked *next,
                                                  const studeval_ranked *end, unsigned strength,
                                                  const double *weights) {
@@ -118,8 +118,8 @@ STUDEVAL_INLINE const studeval_ranked *add_below(totals *sums, const studeval_ra
     return next;
 }
 
-/* All of the inclusion-exclusion but its last term, which is the holding of the same three cards.
- */
+/* Returns the weight so far of the holdings that share no card with `own`, by inclusion-exclusion.
+ * The caller subtracts the last term, which is the holding of the same three cards. */
 static inline double avoiding(const totals *sums, const studeval_ranked *own) {
     const size_t a = own->places[0], b = own->places[1], c = own->places[2];
     return (sums->all - sums->by_card[a]) - (sums->by_card[b] + sums->by_card[c]) +
@@ -181,7 +181,8 @@ studeval_status studeval_unblocked(const studeval_matchup *matchup, const double
                 sums.by_pair[a][c] += *weight;
                 sums.by_pair[b][c] += *weight;
             }
-    /* A holding is counted by three pairs, and by two of the pairs that each of its cards is in. */
+    /* Each holding is in three pairs' totals, and two of those pairs include any one of its
+     * cards. */
     for (size_t a = 0; a < places; a++)
         for (size_t b = a + 1; b < places; b++) {
             sums.by_card[a] += sums.by_pair[a][b] / 2;

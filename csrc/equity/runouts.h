@@ -104,7 +104,7 @@ static size_t keep_possible(const runout *from, runout *to, size_t count) {
     return kept;
 }
 
-/* One pass of a radix sort. Two sort a 13-bit high. */
+/* One pass of a radix sort. Two passes sort a 13-bit high. */
 static void sort_pass(const runout *from, runout *to, size_t size, int shift) {
     uint32_t starts[129] = {0};
     for (size_t i = 0; i < size; i++)

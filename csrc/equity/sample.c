@@ -1,9 +1,8 @@
-/* Samples deals, a block at a time: dealing.h deals the block, and this file scores and tallies it.
- */
+/* Samples deals a block at a time. dealing.h deals a block, and this file scores and tallies it. */
 #include "equity/dealing.h"
 
-/* Scores a seat's hand in every deal. The few flushes are noted on the way, and scored afterwards.
- */
+/* Scores a seat's hand in every deal. Flushes are rare, so they are listed and scored
+ * afterwards. */
 STUDEVAL_INLINE void score_slots(const sampler *s, player *p, size_t count) {
     uint32_t both[BLOCK];
     uint16_t flushes[BLOCK];
@@ -66,8 +65,7 @@ STUDEVAL_INLINE void count_at_least(const uint16_t *scores, size_t deals, const 
         totals[i] += reached[i];
 }
 
-/* Gives each deal's outcome for a seat, as an index into its flattened `studeval_tally.outcomes`.
- */
+/* Writes each deal's outcome for a seat, as a flat index into `studeval_tally.outcomes`. */
 static void find_outcomes(const player *restrict p, const leaders *high, const leaders *low,
                           uint16_t *restrict outcome) {
     for (size_t deal = 0; deal < BLOCK; deal++) {

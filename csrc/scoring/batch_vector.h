@@ -28,9 +28,10 @@ STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lane
 
 /* Returns a value beyond the deck in each lane that has an invalid or repeated card. */
 STUDEVAL_VECTOR lanes studeval_faults(const lanes card[8], size_t count) {
-    /* An equal pair compares as 255, which is -1, so any repeat leaves `repeats` beyond the deck.
-     * Comparisons go in two at a time, by their difference. Two may then cancel, but not for the
-     * second of some equal cards, which equals just one earlier card. */
+    /* Two equal cards compare as 255, which is -1, so a repeat leaves `repeats` beyond the deck. To
+     * save time, comparisons are added in pairs, as their difference. A pair of matches can then
+     * cancel, but the second copy of a card matches only one earlier card, so that one always
+     * counts. */
     lanes repeats = v_fill(0), worst = card[0];
     for (size_t i = 1; i < count; i++) {
         if (i % 2)
@@ -43,8 +44,8 @@ STUDEVAL_VECTOR lanes studeval_faults(const lanes card[8], size_t count) {
     return v_max(worst, repeats);
 }
 
-/* Has bit 3 or 7 set where five cards share a suit. Each suit is counted in four bits, from three,
- * and one lookup counts two cards. */
+/* Returns lanes with bit 3 or 7 set where five cards share a suit. Each suit is counted in four
+ * bits, starting at three so that a fifth card sets the top bit. One lookup counts two cards. */
 STUDEVAL_VECTOR lanes studeval_five_suited(const lanes card[8], size_t count) {
     lanes five = v_fill(0);
     for (unsigned first = 0; first < 4; first += 2) { /* a byte has room for two suits */
@@ -131,7 +132,8 @@ STUDEVAL_VECTOR void studeval_split(const uint32_t *restrict scores, size_t rows
     }
 }
 
-/* Three hands in a hundred are flushes: too many to mispredict, too few to score in lanes. */
+/* Scores the marked flushes. At three hands in a hundred, they are too common for a branch to
+ * predict well, and too rare to be worth scoring in every lane. */
 STUDEVAL_VECTOR void studeval_score_flushes(studeval_batch block, uint8_t *suited) {
     enum { USUAL = 4 }; /* few runs of 64 hands have more flushes */
     uint16_t rows[STUDEVAL_BLOCK + USUAL];

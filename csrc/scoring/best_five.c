@@ -7,11 +7,11 @@
 
 enum { STUDEVAL_RANK_BITS = 4, STUDEVAL_RANK_MASK = 15, STUDEVAL_ANY_SUIT = 15 };
 
-/* Takes the earliest cards that have the `ranks` and one of the `suits`, a bit for each. */
+/* Picks the earliest five cards that have the given `ranks`, and a suit in the bit set `suits`. */
 STUDEVAL_INLINE void studeval_pick(const uint8_t *cards, size_t count, uint32_t ranks,
                                    unsigned suits, uint8_t five[5]) {
     static const uint8_t highest_suit[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
-    /* Both have four bits for a rank, from its first card's: how many, and which suits. */
+    /* Both have four bits for each rank: how many cards are still wanted, and the suits chosen. */
     uint64_t wanted = 0, chosen = 0;
     unsigned first[5];
     for (size_t i = 0; i < 5; i++) {
@@ -30,7 +30,7 @@ STUDEVAL_INLINE void studeval_pick(const uint8_t *cards, size_t count, uint32_t 
     }
 }
 
-/* The flush's suit as a bit, or every suit if there is no flush. A flush's high is in its suit. */
+/* Returns the flush's suit as a bit, or all four suits if there is no flush. */
 static inline unsigned studeval_flush_suits(const uint8_t *cards, size_t count) {
     studeval_hand hand = studeval_empty_hand();
     for (size_t i = 0; i < count; i++)

@@ -24,8 +24,8 @@ STUDEVAL_INLINE studeval_status studeval_score_cards(const uint8_t *cards, size_
         hand = studeval_add_card(hand, card);
         held |= studeval_suits[card];
     }
-    /* A sum of single bits equals their union only if no bit comes twice. One test
-     * at the end does for both faults, since the tables have room for every byte. */
+    /* A sum of single bits equals their union only if no bit is repeated. The tables have an entry
+     * for every byte, so one test at the end catches both a repeat and an invalid card. */
     if ((held & ~STUDEVAL_NO_CARD) != hand.suits)
         return held & STUDEVAL_NO_CARD ? STUDEVAL_BAD_CARD : STUDEVAL_DUPLICATE_CARD;
     *score = studeval_score_hand(hand, game);

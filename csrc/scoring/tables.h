@@ -7,7 +7,7 @@
 /* By the ranks held in one suit: the high that they make, or 0 if they are fewer than five. */
 extern const uint16_t studeval_flushes[1 << 13];
 
-/* By score: the ranks of the five cards, four bits each, the most telling in the lowest. */
+/* By score: the five cards' ranks, four bits each, with the most significant in the lowest bits. */
 extern const uint32_t studeval_high_ranks[], studeval_low_ranks[];
 
 /* The weakest high of each category. */

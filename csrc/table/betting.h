@@ -138,7 +138,7 @@ STUDEVAL_INLINE int studeval_round_act(const studeval_table *table, studeval_pla
     const unsigned seat = (unsigned)play->actor, own = 1u << seat;
     const unsigned next = studeval_clockwise(round->turns, seat + 1);
     const int64_t next_bet =
-        studeval_bet(play, next); /* read early, it need not wait for a store */
+        studeval_bet(play, next); /* read early, so as not to wait for a store */
     if (action == STUDEVAL_FOLD) {
         play->live &= (uint8_t)~own;
         round->turns &= (uint8_t)~own;

@@ -25,7 +25,7 @@ static inline uint32_t street_start(const studeval_observer *observer, size_t st
     return street ? observer->ends[street - 1] : 0;
 }
 
-/* How many of a street's moves matter. No seat's kept turns come any later than these. */
+/* Returns how many of a street's moves an observation can include. */
 static inline uint32_t moves_kept(const studeval_observation *form,
                                   const studeval_observer *observer, size_t street) {
     const uint32_t end = observer->ends[street],
@@ -149,7 +149,7 @@ void studeval_copy_moves(const studeval_plays *rows, const int64_t *chosen, size
     for (const studeval_view *view = views; view < views + count; view++) {
         const studeval_observer *whole = &rows->observers[*chosen];
         const uint8_t *logged = rows->moves + rows->logs[*chosen++].first;
-        if (view->log.count == whole->followed) { /* only a raise war loses any */
+        if (view->log.count == whole->followed) { /* only a very long round has moves to drop */
             memcpy(moves + view->log.first, logged, view->log.count);
             continue;
         }

@@ -12,7 +12,7 @@ typedef struct {
     int64_t *payouts;
 } studeval_showdown;
 
-/* The rake due on so many chips, rounded down. */
+/* Returns the rake due on `chips`, rounded down. */
 static int64_t studeval_rake(const studeval_house *house, int64_t chips) {
     const int64_t parts = house->rake_numerator, whole = house->rake_denominator;
     int64_t rake = 0, left = 0;
@@ -20,7 +20,7 @@ static int64_t studeval_rake(const studeval_house *house, int64_t chips) {
         return 0;
     if ((chips | parts) <= INT32_MAX)
         return studeval_lesser(chips * parts / whole, house->rake_cap);
-    for (int bit = 61; bit >= 0; bit--) { /* the product could overflow, so it is never made */
+    for (int bit = 61; bit >= 0; bit--) { /* bit by bit, since the product could overflow */
         left = 2 * left + (chips >> bit & 1 ? parts : 0);
         rake = 2 * rake + left / whole;
         left %= whole;
@@ -39,7 +39,7 @@ static inline unsigned studeval_winners(const uint16_t *scores, unsigned rivals)
     return winners;
 }
 
-/* A set of cards, in the places that they have when aces come first. */
+/* Renumbers a set of cards so that the aces are the lowest bits. */
 static inline uint64_t studeval_aces_low(uint64_t cards) {
     return (cards << STUDEVAL_SUITS | cards >> (STUDEVAL_DECK - STUDEVAL_SUITS)) &
            STUDEVAL_EVERY_CARD;

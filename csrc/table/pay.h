@@ -6,9 +6,9 @@
 
 static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 
-/* Gives each seat's payout, uncalled chips included. `live` has a bit for each seat still in. If
- * there are several, their `cards` and the `community` card, all sets, must make hands of five to
- * seven. The chips put in may total 2^61. */
+/* Writes each seat's payout, including uncalled chips. `live` has a bit for each seat still in.
+ * `cards` and `community` are sets of cards, and if several seats are live, each must have five to
+ * seven in all. The chips put in may total at most 2^61. */
 void studeval_pay(const studeval_house *house, size_t seats, const int64_t *put_in, unsigned live,
                   const uint64_t *cards, uint64_t community, int64_t *payouts);
 

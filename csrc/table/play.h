@@ -7,7 +7,7 @@
 #include "random.h"
 #include "table/betting.h"
 
-/* Gives the first `count` cards of a seed's shuffle, which are the same whatever the count. */
+/* Writes the first `count` cards of a seed's shuffle. The order does not depend on `count`. */
 void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK]);
 
 /* Whether these are stacks that a hand can start from. */
@@ -42,7 +42,7 @@ static inline unsigned studeval_places_seen(const studeval_play *play, unsigned 
     return ((1u << play->dealt[other]) - 1) & (other == seat || is_shown ? ~0u : up);
 }
 
-/* Gives seven cards for each of eight seats, with -1 for each card that `seat` has not seen. */
+/* Writes seven cards for each of eight seats, with -1 for each card that `seat` has not seen. */
 static inline void studeval_cards_seen(const studeval_table *table, const studeval_play *play,
                                        unsigned seat, int8_t *cards) {
     memset(cards, -1, sizeof play->cards);

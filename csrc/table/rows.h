@@ -20,15 +20,15 @@ typedef struct {
 
 /* A tally of a log, which is brought up to date only when an observation needs it. */
 typedef struct {
-    uint64_t key;                    /* a batch's hands leave their own at 0, to save the time */
-    uint32_t followed;               /* how many moves it has counted */
+    uint64_t key;      /* updated only here, since keeping it in each play costs time */
+    uint32_t followed; /* how many moves it has counted */
     uint32_t ends[STUDEVAL_STREETS]; /* where each street's moves end, or 0 if it has had none */
     uint32_t wagers[STUDEVAL_STREETS][STUDEVAL_SEATS];
 } studeval_observer;
 
 /* A log that is full moves to the unused end of the shared array, and gets twice the room. */
 typedef struct {
-    uint64_t used, needed; /* the length in use; what it must be before the next action */
+    uint64_t used, needed; /* the length in use, and that needed before the next action */
 } studeval_space;
 
 typedef struct {
@@ -81,7 +81,7 @@ typedef struct {
 void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *form,
                            float *vectors);
 
-/* All that a row's actor may know. Its moves are kept apart, and only those that it can observe. */
+/* All that a row's actor may know. Its moves are stored separately, up to the number observed. */
 typedef struct {
     studeval_play play; /* with 255 for each card that the actor has not seen */
     studeval_log log;

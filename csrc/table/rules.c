@@ -37,7 +37,8 @@ static int studeval_are_choices_sound(const studeval_rules *r) {
            (unsigned)(r->uncapped_heads_up | r->free_fold | r->burns) <= 1;
 }
 
-/* Fifty big bets, or under a cap enough that nobody can run out. Doubles cannot overflow here. */
+/* Returns fifty big bets, or more if a capped hand could cost more. It works in doubles, so that
+ * large stakes cannot overflow. */
 static int64_t studeval_default_stack(const studeval_rules *r, int seats) {
     const int64_t most = STUDEVAL_MOST_CHIPS / seats;
     double stack = STUDEVAL_DEEP_STACK * (double)(r->big_bet > r->ante ? r->big_bet : r->ante);

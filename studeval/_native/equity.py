@@ -118,7 +118,7 @@ class Sums(NamedTuple):
 
     deals: int
     tallies: list[Tally]  # by seat
-    # Arrays of `studeval_subtotal`, or None: for each range, and last the next cards.
+    # An array of `studeval_subtotal`, or None, for each range and then for the next cards.
     subtotals: list[Any]
 
     def plus(self, other: "Sums") -> "Sums":
@@ -164,15 +164,18 @@ def _subtotals(*shape: int) -> Any:
 
 
 def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
+    """Returns a seat's high and low shares of `WHOLE_POT`, given how many ways each is split."""
     return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
 
 
 def count_fits(spot: Spot, tries: int) -> int:
+    """Draws from every range `tries` times, and returns how often no card was drawn twice."""
     in_c = _SpotInC(spot.undivided())
     return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
 def chains_worth(spot: Spot, chains: int) -> float:
+    """Starts `chains` weighted chains, and returns their effective sample size."""
     in_c = _SpotInC(spot.undivided())
     return float(lib.studeval_chains_worth(in_c.spot, chains))
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, get_args
 from .._core import lib
 from . import check, pointer
 
-# Each is in the order of its C enum.
+# The kernels and the halves are in the order of their C enums.
 Kernel: TypeAlias = Literal["portable", "neon", "avx2"]
 KERNELS: tuple[Any, ...] = (None, *get_args(Kernel))
 HIGH, LOW = 0, 1  # the halves of a score

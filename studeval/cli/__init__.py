@@ -11,6 +11,7 @@ from . import equity, eval, match, play, process, replay
 from .output import complain
 
 COMMANDS = {"eval": eval, "play": play, "equity": equity, "replay": replay, "match": match}
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports them: 128 plus SIGINT or SIGPIPE
 
 
 class _Parser(ArgumentParser):
@@ -38,14 +39,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             status: int = COMMANDS[args.command].run(args)
     except OSError as error:
         if process.is_broken_pipe(error):
-            return 141
+            return _BROKEN_PIPE
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 2
     except StudevalError as error:
         complain(str(error))
         return 2
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     except process.Stopped as stop:
         return stop.status
     return status

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate
 from math import nan
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _AT_EACH_END = 12  # bars, in a chart of holdings
 _MOST_PANELS = 6
+_BLUE, _ORANGE = "#31688e", "#f0a830"
 
 
 def add_option(parser: ArgumentParser) -> None:
@@ -66,10 +67,10 @@ def _save(figure: Any, path: Path) -> None:
 
 
 def equity(result: Equity, game: Game, heading: str, path: Path) -> None:
+    """Draws each seat's share, and then any results by next card or by holding."""
     players = result.players
-    labels = [
-        f"{seat}: {shorten(p.reading, 36, placeholder=' ...')}" for seat, p in enumerate(players)
-    ]
+    readings = (shorten(player.reading, 36, placeholder=" ...") for player in players)
+    labels = [f"{seat}: {reading}" for seat, reading in enumerate(readings)]
     seats = list(zip(labels, players, strict=True))
     maps = [(label, p) for label, p in seats if p.by_next_card]
     ranges = [(label, p) for label, p in seats if len(like_holdings(p, game)) > 1]
@@ -86,8 +87,8 @@ def equity(result: Equity, game: Game, heading: str, path: Path) -> None:
 def _shares(bars: Any, labels: list[str], result: Equity, game: Game) -> None:
     players = result.players
     highs, lows = [100 * p.high for p in players], [100 * p.low for p in players]
-    bars.barh(labels, highs, label="won with the high", color="#31688e")
-    ends = bars.barh(labels, lows, left=highs, label="won with the low", color="#f0a830")
+    bars.barh(labels, highs, label="won with the high", color=_BLUE)
+    ends = bars.barh(labels, lows, left=highs, label="won with the low", color=_ORANGE)
     errors = ["" if result.exact else f" ± {100 * p.std_error:.2f}" for p in players]
     totals = [f"{100 * p.equity:.2f}{error}%" for p, error in zip(players, errors, strict=True)]
     bars.bar_label(ends, totals, padding=4)
@@ -98,7 +99,7 @@ def _shares(bars: Any, labels: list[str], result: Equity, game: Game) -> None:
 
 
 def _rank_order(game: Game) -> list[int]:
-    """The ranks from left to right. Where lows count, the ace goes beside the deuce."""
+    """Returns the ranks from left to right. Where lows count, the ace goes beside the deuce."""
     *others, ace = range(len(RANKS))
     return [*others, ace] if game == "stud" else [ace, *others]
 
@@ -133,9 +134,7 @@ def _next_cards(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
     cells = {(suit_of(card), column_of(rank_of(card))): value for card, value in equities.items()}
     _map(panel, cells, "♣♦♥♠", game, player.equity)
     title = f"{label}: equity % by next card, from {player.equity:.0%} now"
-    panel.set_title(
-        fill(title + error_note((player.next_card_errors or {}).values()), 100), fontsize=10
-    )
+    _set_title(panel, title, (player.next_card_errors or {}).values())
 
 
 def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
@@ -155,22 +154,24 @@ def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
         }
         _map(panel, means, [RANKS[rank] for rank in order], game, player.equity)
         has_draws = any(group.flush > plainest for group in groups)
-        panel.set_xlabel(
-            "the hole cards" + "; those above the diagonal add to a flush draw" * has_draws
-        )
+        note = "; those above the diagonal add to a flush draw" if has_draws else ""
+        panel.set_xlabel(f"the hole cards{note}")
     else:
         if len(groups) > 2 * _AT_EACH_END:
             groups[_AT_EACH_END:-_AT_EACH_END] = []
             title += "; the best and the worst"
-        bars = panel.barh(
-            [*map(str, groups)], [100 * group.equity for group in groups], color="#31688e"
-        )
+        bars = panel.barh([*map(str, groups)], [100 * g.equity for g in groups], color=_BLUE)
         panel.bar_label(bars, fmt="%.0f", padding=3)
         panel.invert_yaxis()
-    panel.set_title(fill(title + error_note(g.std_error for g in groups), 100), fontsize=10)
+    _set_title(panel, title, (group.std_error for group in groups))
+
+
+def _set_title(panel: Any, title: str, errors: Iterable[float]) -> None:
+    panel.set_title(fill(title + error_note(errors), 100), fontsize=10)
 
 
 def winnings(result: MatchResult, stakes: str, path: Path) -> None:
+    """Draws each bot's winnings over the course of a match."""
     figure, (panel,) = _figure(f"{stakes}. Winnings, with a band of two standard errors", [4.5])
     hands = [0, *(point.hands for point in result.checkpoints)]
     lines = []
@@ -196,7 +197,10 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
 def results(
     by_unit: Mapping[str, Mapping[str, list[tuple[datetime | None, float]]]], path: Path
 ) -> None:
-    """Draws a panel for each unit, by hand number. Hands are in order of time if all have one."""
+    """Draws players' winnings by hand number, with a panel for each currency or tournament.
+
+    The hands are sorted by time if all of them have one.
+    """
     units = sorted(by_unit, key=lambda unit: -sum(map(len, by_unit[unit].values())))
     shown = f", in the {_MOST_PANELS} units most played" if units[_MOST_PANELS:] else ""
     figure, panels = _figure(f"Winnings{shown}", [3.0] * len(units[:_MOST_PANELS]))

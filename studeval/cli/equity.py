@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
         type=_chips,
         nargs="+",
         metavar="N",
-        help="the chips that each seat has put in, to show its mean take from all pots",
+        help="the chips that each seat has put in, to show its mean winnings from all pots",
     )
     add(
         "--folded",

@@ -18,17 +18,17 @@ _FIGURES = (
 _RAREST_SHOWN = 5e-5  # any rarer would print as 0.00
 _SMALLEST_GAIN = 0.005  # in chips; any less would print as 0.00
 _MOST_GROUPS = 200  # of holdings, in a table
+_LONGEST_READING = 200  # characters
 
 
 def heading_of(result: Equity, args: Namespace) -> str:
     """Returns the line that names the game and the dead cards, and says if the result is exact."""
     dead = printable(" ".join(args.dead).strip())
-    shared = f" ({printable(args.community)})" if args.community else ""
-    return (
-        f"{GAME_NAMES[args.game]}, with {f'{dead} dead' if dead else 'no dead cards'}"
-        f"{f' and a community card{shared}' if result.community else ''}. "
-        f"{'Exact, over' if result.exact else 'Sampled, from'} {counted(result.deals, 'deal')}."
-    )
+    cards = f"{dead} dead" if dead else "no dead cards"
+    cards += " and a community card" if result.community else ""
+    cards += f" ({printable(args.community)})" if args.community else ""
+    method = "Exact, over" if result.exact else "Sampled, from"
+    return f"{GAME_NAMES[args.game]}, with {cards}. {method} {counted(result.deals, 'deal')}."
 
 
 def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
@@ -76,9 +76,9 @@ def verdict(call: Call, player: SeatEquity) -> list[str]:
 
 
 def print_tables(result: Equity, game: Game, heading: str, with_chances: bool) -> None:
+    """Prints how each seat was read, its equity, and whichever other tables were asked for."""
     players = result.players
-    readings = (p.reading if len(p.reading) < 200 else f"{p.reading[:197]}..." for p in players)
-    rows = ([str(s), reading, f"{players[s].holdings:,}"] for s, reading in enumerate(readings))
+    rows = ([str(s), _cut_short(p.reading), f"{p.holdings:,}"] for s, p in enumerate(players))
     say_table(["seat", "read as", "holdings"], rows, left=2)
     say(heading)
     for title, figures in _tables(result, game, with_chances):
@@ -94,6 +94,10 @@ def print_tables(result: Equity, game: Game, heading: str, with_chances: bool) -
     for seat, player in enumerate(players):
         _print_next_cards(seat, player)
         _print_holdings(seat, player, game)
+
+
+def _cut_short(reading: str) -> str:
+    return reading if len(reading) < _LONGEST_READING else f"{reading[: _LONGEST_READING - 3]}..."
 
 
 def _tables(

@@ -78,7 +78,7 @@ def _lines(path: str) -> Iterator[tuple[str, str]]:
         for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
             place = f"{name}, line {number}: "
             if len(line) > LONGEST_LINE:
-                raise CardError(f"{place}a line may have {LONGEST_LINE:,} characters")
+                raise CardError(f"{place}a line may have at most {LONGEST_LINE:,} characters")
             if "\ufffd" in (text := line.partition("#")[0].strip()):
                 raise CardError(f"{place}the text is not UTF-8: save the file as UTF-8")
             if text.strip(",; \t"):
@@ -104,19 +104,15 @@ def _print(seat: int, cards: Cards, game: Game, taking: tuple[Fraction, str] | N
     lines = [Text.assemble((f"Seat {seat}  ", "cyan"), cards_text(cards))]
     for half, five in best_five(cards, game)._asdict().items():
         if five:
-            lines.append(
-                Text.assemble(
-                    f"  {half:<4}  {five.rank:>4}  ", cards_text(five.cards), f"  {five.name}"
-                )
-            )
+            score = f"  {half:<4}  {five.rank:>4}  "
+            lines.append(Text.assemble(score, cards_text(five.cards), f"  {five.name}"))
         elif game == "stud8":
             lines.append(Text("  low      0  no low", "dim"))
     if taking:
         share, halves = taking
         part = "the whole pot" if share == 1 else f"{share} of the pot"
-        lines.append(
-            Text(f"  takes {part}: {halves}", "bold") if share else Text("  takes nothing")
-        )
+        line = Text(f"  takes {part}: {halves}", "bold") if share else Text("  takes nothing")
+        lines.append(line)
     say(*lines)
 
 

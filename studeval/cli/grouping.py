@@ -1,4 +1,4 @@
-"""Gathers like holdings, so that a range's thousand can be read as a hundred."""
+"""Groups similar holdings, so that a range of a thousand prints as about a hundred rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -10,10 +10,10 @@ from ..odds import SeatEquity
 
 
 class LikeHoldings(NamedTuple):
-    """Holdings with the same ranks, and as good a draw to a flush."""
+    """A group of holdings that have the same ranks, and an equally good draw to a flush."""
 
     ranks: tuple[int | None, ...]  # None is unknown
-    is_in_order: bool  # as dealt, or else from the highest
+    is_in_order: bool  # whether `ranks` is in the order dealt. If not, the highest is first.
     flush: int  # how many share a suit, or 0 if that is too few to matter
     holdings: int
     chance: float
@@ -27,7 +27,10 @@ class LikeHoldings(NamedTuple):
 
 
 def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
-    """The best first. If more than the hole cards differ, the order dealt is set aside."""
+    """Groups a seat's holdings, and returns the groups with the best equity first.
+
+    If the holdings differ in more than their hole cards, the order of the cards is ignored.
+    """
     chances = player.holding_chances or {}
     equities, errors = player.by_holding or {}, player.holding_errors or {}
     is_in_order = len({_ranks(cards[UP.start :]) for cards in chances}) == 1
@@ -54,5 +57,6 @@ def _ranks(cards: Iterable[Card | None]) -> tuple[int | None, ...]:
 
 
 def _flush_draw(cards: list[Card]) -> int:
+    """Returns the most cards of one suit, or 0 if they are under three or cannot make a flush."""
     most = min(max(Counter(map(suit_of, cards)).values()), 5)
     return most if most >= 3 and most + MOST_CARDS - len(cards) >= 5 else 0

@@ -26,7 +26,7 @@ _PATIENCE = 0.5  # seconds before a run counts as long
 
 
 def printable(text: str) -> str:
-    """Spells out control characters, line breaks and direction overrides."""
+    """Returns `text` with control characters, line breaks and direction overrides escaped."""
     if text.isprintable():
         return text
     return "".join(ascii(char)[1:-1] if _is_unsafe(char) else char for char in text)
@@ -49,6 +49,7 @@ def _console(stream: Any) -> Console:
 
 
 def say(*lines: Text | str) -> None:
+    """Prints lines to standard output, in colour if that is a terminal."""
     if sys.stdout.isatty():
         texts = (Text(line) if isinstance(line, str) else line for line in lines)
         _console(sys.stdout).print(Text("\n").join(texts))
@@ -69,9 +70,9 @@ def say_table(
     """Prints a table. The first `left` columns are text, and the rest are figures."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, name in enumerate(columns):
-        is_text = index < left
+        is_figure = index >= left
         table.add_column(
-            name, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
+            name, justify="right" if is_figure else "left", overflow="fold", no_wrap=is_figure
         )
     for row in rows:
         table.add_row(*row)
@@ -79,9 +80,10 @@ def say_table(
 
 
 def complain(message: str) -> None:
+    """Prints a message to standard error."""
     try:
         print(f"studeval: {printable(message)}", file=sys.stderr)
-    except OSError:  # the exit status is all that is left to tell of it
+    except OSError:  # only the exit status can report the error now
         discard(sys.stderr)
 
 
@@ -97,14 +99,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def error_note(errors: Iterable[float]) -> str:
-    """What to add to the title of several equities. It is empty if they are exact."""
+    """Returns a note on the largest error, for the title of several equities, or "" if exact."""
     worst = max(errors, default=0)
     return f", with standard errors of at most {100 * worst:.2f}" if worst else ""
 
 
 @contextmanager
 def progress_bar(label: str, wanted: bool = True) -> Iterator[Progress]:
-    """A callback that shows a bar on standard error, once a run on a terminal proves long."""
+    """Yields a progress callback. On a terminal, it shows a bar once the run has taken a while."""
     started = time.monotonic()
     bar = ProgressBar(console=_console(sys.stderr), transient=True, redirect_stdout=False)
     task = bar.add_task(label)

@@ -66,7 +66,7 @@ def run(args: Namespace) -> int:
     finally:
         session.save()  # a hand that was left unfinished
     if not args.auto:
-        chips = session.hand.stacks[0] if session.hand else stack  # what is in a pot stays there
+        chips = session.hand.stacks[0] if session.hand else stack  # chips in a pot are forfeited
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
     return 0
 
@@ -80,11 +80,11 @@ class _Session:
         self._random = Random(args.seed)
         self.hand: Hand | None = None
         self._path: Path | None = args.save
-        self._saved = 0  # hands
+        self._saved = 0  # how many hands are in the file
         self._last_saved: Hand | None = None
 
     def _for_people(self) -> Any:
-        """With --json, what a person needs in order to play goes to standard error."""
+        """Returns a context that, with --json, sends the text for people to standard error."""
         return redirect_stdout(sys.stderr) if self._is_json else nullcontext()
 
     def show(self, *lines: Text | str) -> None:

@@ -22,11 +22,13 @@ class Stopped(BaseException):
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
+    """Turns SIGTERM and SIGHUP into `Stopped`, unless they are ignored, as under nohup."""
+
     def stop(number: int, frame: object) -> NoReturn:
         raise Stopped(number)
 
     numbers = _signals("SIGTERM", "SIGHUP")
-    numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]  # for nohup
+    numbers = [each for each in numbers if signal.getsignal(each) is signal.SIG_DFL]
     for number in numbers:
         signal.signal(number, stop)
     try:
@@ -79,7 +81,7 @@ def standard_streams() -> Iterator[None]:
 
 
 def discard(stream: TextIO) -> None:
-    """Drops a stream that cannot be written, or Python would fail to flush it again at exit."""
+    """Redirects a broken stream to the null device, so that flushing it at exit cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

@@ -18,9 +18,9 @@ HELP = ("?", "h", "help")
 _MEANINGS = {
     Action.FOLD: "give up the hand, and what you have put in",
     Action.CHECK_CALL: "stay in, by matching the bet if there is one",
-    Action.BET_RAISE: "put in more, which the others must match or fold",
-    Action.BRING_IN: "make the small bet that the worst up card is forced to",
-    Action.DOUBLE_BET: "make a big bet early, as a pair showing allows",
+    Action.BET_RAISE: "put in more, so that the others must match it or fold",
+    Action.BRING_IN: "post the small forced bet, which the worst up card must pay",
+    Action.DOUBLE_BET: "make a big bet on fourth street, which a pair showing allows",
 }
 AIMS = {
     "stud8": "The best high splits the pot with the best low: five different ranks, A to 8.",
@@ -101,6 +101,6 @@ def name_so_far(cards: Cards, game: Game) -> str:
 def _short_high_name(cards: Cards) -> str:
     """Names the high of fewer than five cards, which cannot be a straight or a flush."""
     counts = Counter(map(rank_of, cards))
-    telling = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
+    best_first = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
     sets = tuple(count for count in counts.values() if count > 1)
-    return high_name(_BY_SETS[sets], [*map(rank_of, telling)])
+    return high_name(_BY_SETS[sets], [*map(rank_of, best_first)])

@@ -87,6 +87,7 @@ class _Reading:
         return has_player and (not self._ids or record.id in self._ids)
 
     def hands(self, progress: Progress, is_quiet: bool) -> Iterator[Hand]:
+        """Replays and yields each selected hand, and prints it unless `is_quiet`."""
         args, selected = self._args, 0
         for record in self._reader:
             progress(self._reader.position, self._reader.size)
@@ -125,9 +126,8 @@ class _Reading:
             raise HistoryError("not replaced, since some input could not be read", str(target))
 
     def print_counts(self) -> None:
-        counts = {
-            words: self.verdicts[words] for words in (_AGREE, _ASSUMED, _DISAGREE, _NO_RESULT)
-        }
+        verdicts = _AGREE, _ASSUMED, _DISAGREE, _NO_RESULT
+        counts = {words: self.verdicts[words] for words in verdicts}
         unseen = {
             "of other games skipped": self._reader.skipped,
             "cancelled": self._reader.cancelled,

@@ -15,16 +15,19 @@ from ..table import Hand, events
 from .output import printable, say, say_json
 from .story import Narrator, stakes_line
 
-_HINDSIGHT = "Each seat's mean take from the pots so far, using shown cards with hindsight."
+_HINDSIGHT = "Each seat's mean winnings from the pots so far, in hindsight: shown cards count."
 
 
 class _Takes(NamedTuple):
+    """What each seat can expect to take from the pots, at the start of one street."""
+
     chips: dict[int, float]  # by seat still in, in the record's own unit
     shares: dict[int, float]  # of all the pots together
-    command: str
+    command: str  # a `studeval equity` command that works out the same spot
 
 
 def tell(record: Record, hand: Hand, with_equity: bool) -> None:
+    """Prints a hand in words, followed by whether its payout agrees with the record."""
     money, streets = record.money_text, dict(_streets(record, hand)) if with_equity else {}
     narrator = Narrator(record.players, money)
     title = f"Hand {printable(record.id)}: {stakes_line(record.rules, money)}"
@@ -69,6 +72,7 @@ def tell_json(record: Record, hand: Hand, with_equity: bool) -> None:
 
 
 def verdict(record: Record, hand: Hand) -> str:
+    """Says whether the engine paid the hand as the record did, and if not, how they differ."""
     recorded = record.recorded_payoffs(hand)
     if hand.payoffs is None:
         return "the record stops here"

@@ -32,11 +32,10 @@ def stakes_line(rules: Rules, money: Callable[[int], str] = str) -> str:
 
 
 def board_text(cards: KnownCards) -> Text:
-    """A seat's cards in the order dealt, the down cards in parentheses."""
+    """Formats a seat's cards in the order dealt, with the down cards in parentheses."""
     text = Text.assemble("(", cards_text(cards[: UP.start]), ") ", cards_text(cards[UP]))
-    return (
-        Text.assemble(text, " (", cards_text(cards[UP.stop :]), ")") if cards[UP.stop :] else text
-    )
+    seventh = cards[UP.stop :]
+    return Text.assemble(text, " (", cards_text(seventh), ")") if seventh else text
 
 
 class Narrator:
@@ -105,9 +104,8 @@ class Narrator:
         if award.hands:
             prize += f", with {' and '.join(five.name for five in award.hands)}"
             prize += " (no low)" if hand.rules.game == "stud8" and not pot.low_winners else ""
-        return self.line(
-            award.seat, Text(f" wins {self._money(award.chips)}", "bold"), f": {prize}"
-        )
+        wins = Text(f" wins {self._money(award.chips)}", "bold")
+        return self.line(award.seat, wins, f": {prize}")
 
 
 def _pot_name(hand: Hand | View, index: int) -> str:

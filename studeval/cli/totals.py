@@ -82,9 +82,8 @@ class Totals:
                 continue
             lines = [(f"{at.game} {at}", part, _rate_text(at, part)) for at, part in parts]
             for what, part, rate in lines if len(lines) == 1 else [*lines, ("all", total, "")]:
-                tables[unit].append(
-                    [printable(name), what, f"{part.hands:,}", f"{part.net:+,f}", rate]
-                )
+                figures = f"{part.hands:,}", f"{part.net:+,f}", rate
+                tables[unit].append([printable(name), what, *figures])
         for unit, rows in tables.items():
             has_rates = any(rate for *_, rate in rows)
             columns = ["player", "game", "hands", "net", *["big bets/100"] * has_rates]
@@ -111,7 +110,7 @@ def _unit(record: Record) -> str | None:
     currency = details.get("currency") or details.get("currency_symbol")
     if currency and "level" not in details:  # only a tournament has levels
         return str(currency)
-    if details.get("venue") == "PokerStars":  # which names a tournament's tables by its number
+    if details.get("venue") == "PokerStars":  # its tournament tables are named like "1234 5"
         table = re.fullmatch(r"([0-9]+) [0-9]+", str(details.get("table")))
         return f"chips of Tournament #{table[1]}" if table else None
     return None if "level" in details else "chips"

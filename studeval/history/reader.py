@@ -16,16 +16,16 @@ from .folders import find_files
 from .formats import FORMATS
 from .formats.phh.fields import SUFFIXES
 from .formats.phh.splitting import starts_a_required_field
-from .formats.text import MOST_CHARACTERS, NAME_THE_ENCODING, Block, Format, Lines, Skipped
+from .formats.text import MOST_CHARACTERS, WRONG_ENCODING, Block, Format, Lines, Skipped
 from .record import Record
 from .repeats import Repeats
 
 OnDamage: TypeAlias = Callable[[HistoryError], object]
 
-
 LONGEST_LINE = 100_000_000  # in characters; reading a file stops at a longer line
-_LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000
+_LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000  # how much is kept of the text before the first hand
 _UNDECODED = "\udcff"  # a lone surrogate, which valid text never contains
+# The reasons that codecs give when the text ends in the middle of a character.
 _CUT_SHORT = ("truncated data", "unexpected end of data", "incomplete multibyte sequence")
 
 
@@ -114,10 +114,12 @@ class Reader(Iterator[Record]):
             else:
                 first, damaged = first or found, damaged + 1
         if first:
-            more = f" (and {damaged - 1:,} more; on_damage gets each)" if damaged > 1 else ""
+            more = f" (and {damaged - 1:,} more; pass on_damage to see them)" if damaged > 1 else ""
             raise HistoryError(first.cause + more, first.file, first.line)
 
     def _finds(self) -> Iterator[Record | HistoryError | Skipped]:
+        """Yields what each hand in each file parses to, repeats included."""
+
         def advance(characters: int) -> None:
             self.position += characters
 
@@ -159,7 +161,7 @@ def _split_file(
     except HistoryError as error:
         yield HistoryError(error.cause, str(path))
     except UnicodeError:
-        yield HistoryError(f"the text is not {NAME_THE_ENCODING}", str(path))
+        yield HistoryError(WRONG_ENCODING, str(path))
     except OSError as error:
         yield HistoryError(error.strerror or str(error), str(path))
 
@@ -182,6 +184,7 @@ def _lines(file: TextIO, advance: Callable[[int], object]) -> Lines:
 
 
 def _split_text(lines: Lines, path: Path) -> Iterator[tuple[Format, Block]]:
+    """Finds the first line that a format recognises, and lets that format split the file."""
     suffix, block = path.suffix.lower(), None
     # The lines before the first recognised one may be a hand that has lost its header.
     before: deque[tuple[int, str]] = deque(maxlen=_LINES_OF_A_HAND)
@@ -208,9 +211,9 @@ def _why_no_hands(sample: list[str], suffix: str) -> str:
         return "the file is empty"
     if any(map(starts_a_required_field, sample)) and suffix not in SUFFIXES:
         return f"this looks like PHH: rename the file to end in {' or '.join(SUFFIXES)}"
-    cause = f"this is not a format that is read ({'; '.join(each.name for each in FORMATS)})"
+    cause = f"this is not a format that studeval reads ({'; '.join(each.name for each in FORMATS)})"
     if any(each.recognises("", line) for line in sample for each in FORMATS):
         return f"this is a site's text, but {suffix} means PHH: rename the file to end in .txt"
     # UTF-16 with no byte order mark decodes as UTF-8, but with a NUL after each letter.
     is_garbled = any(_UNDECODED in line or "\0" in line for line in sample)
-    return f"{cause}, and the text is not {NAME_THE_ENCODING}" if is_garbled else cause
+    return f"{cause}, and {WRONG_ENCODING}" if is_garbled else cause

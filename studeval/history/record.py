@@ -28,7 +28,7 @@ def unnamed(seat: int) -> str:
 
 @with_field_docs
 class Entry(NamedTuple):
-    """A recorded action. Any bet or raise is BET_RAISE: the engine works out if it is double.
+    """A recorded action. Every bet or raise is BET_RAISE, even one that is a double bet.
 
     - `street`: 3 to 7.
     - `seat`: who acted.
@@ -138,10 +138,9 @@ class Record:
             nets = tuple(map(sub, self.winnings, paid))
         # Use the engine's figure where the record has none, or differs only by rounding.
         engine = hand.payoffs or [-chips for chips in called]
+        slack = self.slack if hand.is_over else 0
         return tuple(
-            ours
-            if theirs is None or (hand.is_over and abs(theirs - ours) <= self.slack)
-            else theirs
+            ours if theirs is None or abs(theirs - ours) <= slack else theirs
             for theirs, ours in zip(nets, engine, strict=True)
         )
 
@@ -174,6 +173,7 @@ class Record:
 
 
 def _frozen(value: Any, depth: int) -> Any:
+    """Returns a read-only copy of nested dicts and lists."""
     if depth < 0:
         raise HistoryError(f"a field is nested more than {_DEEPEST_DETAIL} deep")
     if isinstance(value, Mapping):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from hashlib import blake2b
-from itertools import zip_longest
+from operator import ne
 from typing import NamedTuple
 
 from ..cards import DECK, UP, down_cards
@@ -18,7 +18,7 @@ _SEPARATOR = b"\xff"  # no card, action or hexadecimal digit is this byte
 class _Copy(NamedTuple):
     """What one copy of a hand records. It packs into bytes, since a million may be held at once."""
 
-    is_whole: bytes  # empty unless it has a result, with no rake assumed
+    is_whole: bytes  # b"1" if it has a result with no rake assumed, and otherwise empty
     result: bytes  # a digest of the payoffs, or empty if the record gives none
     names: bytes  # a digest of the players' names, or empty if the record gives none
     actions: bytes
@@ -30,8 +30,8 @@ class _Copy(NamedTuple):
         has_names = record.players != tuple(map(unnamed, range(len(record.players))))
         return cls(
             b"1" if result and not record.assumed_rake(hand) else b"",
-            _digest(_amounts(record, result))[:4].hex().encode() if result else b"",
-            _digest(record.players)[:4].hex().encode() if has_names else b"",
+            _short_digest(_amounts(record, result)) if result else b"",
+            _short_digest(record.players) if has_names else b"",
             bytes([action for _, _, action, _ in hand.moves]),
             [bytes([_UNKNOWN if card is None else card for card in held]) for held in hand.cards],
         )
@@ -53,9 +53,7 @@ class _Copy(NamedTuple):
         """Returns whether the two copies disagree on something that both of them record."""
         # A copy that is cut off while the pots are being paid has only part of the result.
         results = self.is_whole == other.is_whole and _differ(self.result, other.result)
-        plays = not (
-            self.actions.startswith(other.actions) or other.actions.startswith(self.actions)
-        )
+        plays = any(map(ne, self.actions, other.actions))  # as far as the shorter one goes
         cards = any(map(_cards_differ, self.cards, other.cards))
         return results or plays or cards or _differ(self.names, other.names)
 
@@ -132,13 +130,19 @@ def _digest(*facts: object) -> bytes:
     return blake2b(repr(facts).encode(), digest_size=15).digest()
 
 
+def _short_digest(fact: object) -> bytes:
+    return _digest(fact)[:4].hex().encode()
+
+
 def _differ(one: bytes, other: bytes) -> bool:
+    """Returns whether two digests differ. An empty one is unknown, and differs from nothing."""
     return bool(one and other) and one != other
 
 
 def _cards_differ(one: bytes, other: bytes) -> bool:
-    boards = zip_longest(one[UP], other[UP], fillvalue=_UNKNOWN)
-    if any(_UNKNOWN not in pair and pair[0] != pair[1] for pair in boards):
+    """Returns whether two records of one seat's cards cannot both be true."""
+    up_cards = zip(one[UP], other[UP], strict=False)
+    if any(ours != theirs and _UNKNOWN not in (ours, theirs) for ours, theirs in up_cards):
         return True
     downs = down_cards(tuple(one)), down_cards(tuple(other))  # these come in any order
     return len({*downs[0], *downs[1]} - {_UNKNOWN}) > max(map(len, downs))

@@ -17,7 +17,7 @@ from ..table.showdown import Showdown, Turns, score
 if TYPE_CHECKING:
     from .record import Entry, Record
 
-# A recorded bet may be a double one, or an all-in for no more than the bring-in.
+# A recorded bet may stand for a double bet, or for an all-in of no more than the bring-in.
 _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRING_IN)}
 
 
@@ -80,8 +80,8 @@ class ReplayedHand(Hand):
             first = self._first_to_act()
             if first is None:
                 return None
-            # If the previous seat is all-in, it may be the opener, having passed the turn on.
-            # Assuming so allows the first actor to fold on third street.
+            # If the previous seat is all-in, it may be the real opener, whose turn was skipped.
+            # Assume that it is, because the opener may not fold on third street and others may.
             before = live[live.index(first) - 1]
             return first if self._stacks[before] else before
         opener = super()._opener()
@@ -100,13 +100,15 @@ class ReplayedHand(Hand):
         first, fitting = self._first_to_act(), []
         for seat in tied:
             with_chips = (each for each in boards.clockwise(self._live, seat) if self._stacks[each])
-            fitting += [seat] if next(with_chips, None) == first else []
+            if next(with_chips, None) == first:
+                fitting.append(seat)
         if by_rule in fitting or not fitting:
             return by_rule
         self._follows_opener_tie = False
         return fitting[0]
 
     def _show_down(self) -> Showdown | None:
+        """Shows and mucks as the record does. Returns None if it stops before the result."""
         record, cards = self._record, self._cards
         turns = {seat: shows for seat, shows in record.showdown if seat in self._live}
         if len(turns) < len(self._live) and (record.lists_showdown or record.is_unpaid(self)):
@@ -115,7 +117,8 @@ class ReplayedHand(Hand):
         contenders = [seat for seat in self._live if turns.get(seat, True)]
         partly_unknown = [seat for seat in contenders if None in cards[seat]]
         if partly_unknown and len(contenders) > 1:
-            # Unless the hand was paid on what was shown, unknown cards would decide it.
+            # Unknown cards could change the winner. So go on only if the record has a result, and
+            # the hands that were shown are enough to decide it.
             shown = [score(cards[s], self._community, record.game) for s in turns if turns[s]]
             is_decided = len(shown) == 1 or (shown and all(map(any, shown)))
             if not is_decided or record.recorded_payoffs(self) is None:
@@ -128,6 +131,7 @@ class ReplayedHand(Hand):
         return tuple((seat, self._cards[seat] if shows[seat] else None) for seat in shows)
 
     def _rake(self, pots: list[int]) -> Sequence[int]:
+        """Returns each pot's rake as recorded, or else as implied by the recorded result."""
         record = self._record
         rake = record.rake
         if rake is None:
@@ -165,6 +169,7 @@ def replay(record: Record) -> Hand:
 
 
 def _play(record: Record, rules: Rules) -> ReplayedHand:
+    """Plays a record under `rules`, and raises `HistoryError` if the two do not fit."""
     hand = ReplayedHand(record, rules)
     for entry in record.entries:
         if hand.actor == entry.seat or not _is_idle_check(hand, entry):
@@ -212,11 +217,12 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
         if reach <= entry.total < total:
             return action
     due = " or ".join(record.money_text(total) for total in totals.values())
-    cause = f"{name!r} goes to {record.money_text(entry.total)}, where the rules give {due}"
+    cause = f"{name!r} makes it {record.money_text(entry.total)}, but the rules allow only {due}"
     raise record.error(cause, entry.line)
 
 
 def _what_is_missing(record: Record, hand: Hand) -> str:
+    """Explains why a replayed hand has stopped short of the end."""
     if hand.actor is not None:
         return f"it is the turn of {record.players[hand.actor]!r} on street {hand.street}"
     if hand.street == 7:

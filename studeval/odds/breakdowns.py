@@ -24,7 +24,7 @@ ROW_ERROR = 0.0025  # the standard error that a default run aims at, for each ho
 _DEALS_A_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
 _MARGIN = 1.1  # oversamples a little, so that one top-up is usually enough
 _AS_WRITTEN = 0.1  # the fraction of a top-up that keeps the range's own weights
-_TOO_FEW_TO_TELL = 20  # if fewer deals were due, a holding that never came up may still be possible
+_TOO_FEW_TO_TELL = 20  # a row with fewer deals than this, or fewer expected, is sampled again
 
 
 class _Rows(NamedTuple):
@@ -84,10 +84,12 @@ class Breakdowns:
             for part, subtotals in zip(spot.ranges, by_range, strict=True)
             if part.by_holding
         }
-        seats = by_next_card if spot.next_card else ()
-        self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in seats]
+        by_seat = by_next_card if spot.next_card else ()
+        self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in by_seat]
         # A chain's deals are correlated, so several are worth only one independent deal.
-        self._repeats = {key: sums.deals / r.deals.sum() for key, r in self._by_holding.items()}
+        self._repeats = {
+            seats: sums.deals / rows.deals.sum() for seats, rows in self._by_holding.items()
+        }
         self._topped_up: set[int] = set()
 
     def top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
@@ -145,19 +147,17 @@ class Breakdowns:
             # Holdings that were merged for having the same cards share their set's chance.
             rows = rows._replace(chances=rows.chances * weights / part.weights[at])
         else:  # every card is named, so holdings can differ only in their order
-            rows = _Rows(
-                ones, weights / weights.sum(), ones * player.equity, ones * player.std_error
-            )
+            equities, errors = ones * player.equity, ones * player.std_error
+            rows = _Rows(ones, weights / weights.sum(), equities, errors)
         chances, equities, errors = _keyed(listing.as_dealt(reading.places, reading.written), rows)
         return replace(player, by_holding=equities, holding_chances=chances, holding_errors=errors)
 
 
 def _keyed(keys: Any, rows: _Rows) -> list[Any]:
     """Returns mappings of the chances, equities and errors, omitting rows that never came up."""
-    is_met = rows.deals.tolist()
-    return [
-        FrozenDict(compress(zip(keys, each.tolist(), strict=True), is_met)) for each in rows[1:]
-    ]
+    came_up, columns = rows.deals.tolist(), (rows.chances, rows.equities, rows.errors)
+    pairs = (zip(keys, column.tolist(), strict=True) for column in columns)
+    return [FrozenDict(compress(each, came_up)) for each in pairs]
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

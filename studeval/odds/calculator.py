@@ -98,7 +98,7 @@ def equity(
     wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips, folded)
     if not isinstance(hands, PublicState):
         if ranges is not None:
-            raise EquityError("ranges needs a view or a hand: otherwise, put each range in hands")
+            raise EquityError("ranges needs a view or a hand: with a list, put the ranges in it")
         question = ask(hands, dead, game_rules(game, rules), community)
         return _answer(question, len(question.hands), wanted, how)
     if game_rules(game, rules or hands.rules) != hands.rules or community is not None:
@@ -137,15 +137,13 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
     else:
         result = run(*build(question, wanted.by_next_card, wanted.by_holding), how)
     if len(contenders) < seats:
-        playing, out = (
-            dict(zip(contenders, result.players, strict=True)),
-            uncontested(game, wins=False),
-        )
+        playing = dict(zip(contenders, result.players, strict=True))
+        out = uncontested(game, wins=False)
         result = replace(result, players=tuple(playing.get(seat, out) for seat in range(seats)))
     if not in_chips:
         return result
 
-    # Hole cards that were listed only for `by_holding` would make a side pot far more work.
+    # Side pots get their own spot, since hole cards listed only for `by_holding` would slow them.
     undivided = cache(partial(build, question, by_next_card=False, by_holding=False))
 
     def contest(rivals: Sequence[int]) -> Sequence[SeatEquity]:
@@ -161,6 +159,7 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
 
 
 def _checked_chips(wanted: _Wanted, seats: int) -> tuple[list[int], int]:
+    """Returns the chips put in by each seat and then by each folded one, and the dead chips."""
     put_in = [0] * seats if wanted.put_in is None else chips_by_seat(wanted.put_in, "put_in", 0)
     if len(put_in) != seats:
         raise TableError(f"there are {len(put_in)} seats in put_in but {seats} hands")
@@ -186,7 +185,7 @@ def _with_chips(
     """
     called = called_chips(put_in)
     amounts, rivals = cut_pots(called, list(contenders))
-    if len(rivals[0]) < len(contenders):  # one who has put in nothing still plays for dead chips
+    if len(rivals[0]) < len(contenders):  # a seat that put in nothing can still win dead chips
         amounts, rivals = [0, *amounts], [tuple(contenders), *rivals]
     amounts[0] += dead_chips
     chips = [float(uncalled) for uncalled in map(sub, put_in, called)]
@@ -195,9 +194,8 @@ def _with_chips(
         if len(seats) == 1:
             chips[seats[0]] += pot
             continue
-        shares = (
-            [players[seat] for seat in seats] if len(seats) == len(contenders) else contest(seats)
-        )
+        is_side_pot = len(seats) < len(contenders)
+        shares = contest(seats) if is_side_pot else [players[seat] for seat in seats]
         for seat, share in zip(seats, shares, strict=True):
             chips[seat] += pot * share.equity
             errors[seat] = hypot(errors[seat], pot * share.std_error)  # the samples are independent

@@ -1,7 +1,9 @@
 """Plans an exact count, estimates its work, and cuts it into pieces for csrc/equity/count.c.
 
 A run-out is the cards that one seat takes from the deck. A sweep counts all the deals for one
-choice of a group of holdings from each range.
+choice of a group of holdings from each range. In a sweep, the run-outs of one seat, the "counted"
+one, are entered in tables. Those of the other seats are "walked" one by one, and each is looked up
+in the tables.
 
 Work is measured in steps, which are estimated from the spot alone and never timed. A step is about
 half a nanosecond.
@@ -20,7 +22,7 @@ from .spot import any_of, merged
 MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
-_WORTH_SORTING = 500_000  # holdings; sorting more would hold up Ctrl-C
+_WORTH_SORTING = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
 # The cost in steps of each part of the kernels, fitted to their timings.
@@ -34,6 +36,7 @@ TO_SAMPLE = 16  # to sample one seat's cards in a random deal
 
 
 def sampling_steps(spot: Spot, deals: int) -> int:
+    """Returns the steps that it takes to sample this many deals."""
     return TO_SAMPLE * len(spot.named) * max(deals, SAMPLE_BLOCK)
 
 
@@ -56,6 +59,10 @@ class _Pass(NamedTuple):
     order: tuple[int, ...]  # the hero, the seats that are walked, and the one that is counted
     steps: int  # of one sweep
 
+    @property
+    def counted(self) -> int:
+        return self.order[-1]
+
 
 class Count:
     """A plan for counting a spot exactly, with its ranges split into the given groups."""
@@ -63,8 +70,8 @@ class Count:
     def __init__(self, spot: Spot, groups: Sequence[Groups]) -> None:
         deck = spot.deck.bit_count()
         self._spot, self._groups = spot, groups
-        # A seat's draws beyond MOST_DRAWS become a range, which counts each deal again
-        # for every way of choosing them.
+        # The kernel draws at most MOST_DRAWS cards for a seat, so any others become a range. Each
+        # deal is then counted `repeats` times: once for each choice of the cards in that range.
         self._draws = tuple(min(count, MOST_DRAWS) for count in spot.draws)
         self._excess = [max(count - MOST_DRAWS, 0) for count in spot.draws]
         self.repeats = prod(comb(count, MOST_DRAWS) or 1 for count in spot.draws)
@@ -82,13 +89,10 @@ class Count:
 
         self._passes = [self._pass(hero) for hero in range(len(spot.draws))]
         if len(spot.draws) == 2 and not spot.next_card:
-            # Heads-up, one pass gives both seats' results, but not the other seat's by holding.
-            enough = [
-                each
-                for each in self._passes
-                if not (spot.by_holding and self._drawn[each.order[-1]])
-            ]
-            enough.sort(key=lambda each: (each.steps, self._lows(each.order[-1])))
+            # Heads-up, one pass gives both seats' results. The exception is a result by holding for
+            # the counted seat, if its holdings are grouped.
+            enough = [p for p in self._passes if not (spot.by_holding and self._drawn[p.counted])]
+            enough.sort(key=lambda each: (each.steps, self._lows(each.counted)))
             self._passes = enough[:1] or self._passes
         self.steps = self._sweeps * sum(each.steps for each in self._passes)
 
@@ -122,10 +126,7 @@ class Count:
         return [*self._groups, *(Groups(0, part.holdings, part.weights) for part in excess)]
 
     def _pass(self, hero: int) -> _Pass:
-        """Plans the pass for `hero`.
-
-        The rival with the most run-outs is counted instead of walked.
-        """
+        """Plans the pass for `hero`. The rival with the most run-outs is the counted seat."""
         seats = range(len(self._draws))
         counted, *middle = sorted(set(seats) - {hero}, key=lambda at: (-self._run_outs([at]), at))
         walked = [hero, *middle]
@@ -153,10 +154,7 @@ class Count:
         return ways
 
     def _lows(self, seat: int) -> int:
-        """Counts the seat's named low cards.
-
-        The more the counted seat has, the wider its tables.
-        """
+        """Counts the seat's named low cards. More of them make a counted seat's tables wider."""
         return (self._spot.named[seat] & _LOW_CARDS).bit_count()
 
     @property
@@ -168,6 +166,7 @@ class Count:
         return ways * prod(int(part.copies.sum()) for part in self.spot.ranges)
 
     def pieces(self) -> Iterator[Piece]:
+        """Cuts the count into short pieces: several small sweeps, or a slice of a large one."""
         for order, steps in self._passes:
             run_outs = self._run_outs([order[1]]) if len(order) > 2 else 1
             slices = min(run_outs, -(-steps // _PIECE_STEPS))

@@ -21,7 +21,7 @@ from .results import mean_error
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
 _CHECKED_ROWS = 1 << 12  # rows checked at a time
-_SHARES, _SQUARES, _SCOOPS, _IS_CHANCE = _SUMS = range(4)  # the doubles of studeval_sums
+_SHARES, _SQUARES, _SCOOPS, _IS_CHANCE = _SUMS = range(4)  # the fields of `studeval_sums`
 
 _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
 
@@ -96,6 +96,7 @@ def equity_many(
     deals = Deals(cards, live, community, dead)
 
     def sample(task: _Task) -> "tuple[_Task, NDArray[np.float64]]":
+        """Samples one task. With a count of 0, it only checks the rows."""
         rows, piece, count = task
         part = deals.part(rows)
         sums = np.empty((len(part.cards), deals.seats, len(_SUMS)) if count else 0)
@@ -126,6 +127,7 @@ def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
 
 
 def _refuse(deals: Deals, row: int) -> NoReturn:
+    """Raises the error that explains why C rejected this row."""
     cards, _, community = deals.row(row)
     for seat, held in enumerate(cards):
         if community is not None and len(held) == MOST_CARDS and held[-1] is not None:

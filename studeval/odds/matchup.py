@@ -83,12 +83,10 @@ class Matchup:
         listing, places = held.listed_in(ANY & ~gone), held.reading.places
         if listing is None:
             return np.ones(len(self._holdings))
-        # By higher hole card, lower hole card and seventh card. A place that the range leaves open
-        # is at card 0 in the listing, so it is looked up there too.
+        # The weights are indexed by higher hole card, lower hole card and seventh card. The listing
+        # has card 0 at a place that the range leaves open, so such a place is looked up at 0.
         by_cards = np.zeros((DECK, DECK, DECK))
-        by_cards[listing.card_at(0), listing.card_at(1), listing.card_at(_SEVENTH)] = (
-            listing.weights
-        )
+        by_cards[tuple(map(listing.card_at, (0, 1, _SEVENTH)))] = listing.weights
         low, middle, high = self._holdings.T
         has_hole, has_seventh = 0 in places, _SEVENTH in places
         orders = (high, middle, low), (high, low, middle), (middle, low, high)

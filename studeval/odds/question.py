@@ -4,13 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .._checks import about
-from ..cards import (
-    STREETS,
-    Card,
-    CardsLike,
-    KnownCards,
-    KnownCardsLike,
-)
+from ..cards import STREETS, Card, CardsLike, KnownCards, KnownCardsLike
 from ..ranges.card_sets import set_of
 from ..ranges.patterns import Pattern, parse_dead
 from ..ranges.reading import RangeLike, Seat, dealt_to, read_ranges, read_seat

@@ -167,7 +167,8 @@ class Equity:
 
 def uncontested(game: Game, wins: bool) -> SeatEquity:
     """Returns the fixed result of a seat that is out of the hand, or is the only one left in it."""
-    return SeatEquity("", int(wins), Tally.of_one_outcome(wins * (NO_LOW + 1) + NO_LOW), game, 0)
+    outcome = wins * (NO_LOW + 1) + NO_LOW  # the high is won alone or lost, and there is no low
+    return SeatEquity("", int(wins), Tally.of_one_outcome(outcome), game, 0)
 
 
 def mean_error(spread: Any, deals: Any) -> Any:
@@ -180,4 +181,5 @@ def mean_error(spread: Any, deals: Any) -> Any:
 
 @cache
 def _halves(outcome: int) -> tuple[int, int]:
+    """Converts an index into a tally's outcomes to the high and low shares that it stands for."""
     return core.shares(*divmod(outcome, NO_LOW + 1))

@@ -36,8 +36,9 @@ _PILOT_DEALS = 2048
 _PILOT_CHAINS = 1024
 _PILOT_MARGIN = 1.2  # oversamples where the pilot's own estimate is rough
 _FEWEST_SAMPLES = 100_000
+_ROUND_NUMBER = 10_000  # a default number of samples is a multiple of this
 _MOST_STREAMS = 16  # streams in one task: enough to be worth sending to another process
-_ROWS_A_STREAM = 5000  # subtotals that take a tenth of a stream's time to clear and add up
+_ROWS_A_STREAM = 5000  # clearing and adding this many subtotals takes a tenth of a stream's time
 
 
 class How(NamedTuple):
@@ -80,7 +81,7 @@ def run(spot: Spot, seats: Sequence[Seat], how: How) -> Equity:
 
 
 def _steps_allowed(spot: Spot, seats: Sequence[Seat], samples: int | None) -> int:
-    """The most work that "auto" spends on counting."""
+    """Returns the most steps that the "auto" method may spend on counting."""
     if samples:
         return min(sampling_steps(spot, samples), MOST_STEPS)
     is_late = all(seat.reading.written >= _FIFTH_STREET for seat in seats)
@@ -88,6 +89,7 @@ def _steps_allowed(spot: Spot, seats: Sequence[Seat], samples: int | None) -> in
 
 
 def _count_within(spot: Spot, steps: int) -> Count | None:
+    """Returns a plan that counts the spot within `steps`, or None if there is none."""
     if fewest_steps(spot) <= steps and (count := Count.quickest(spot)).steps <= steps:
         return count
     return None
@@ -104,7 +106,7 @@ def _count(count: Count, seats: Sequence[Seat], how: How) -> Equity:
         )
     spot, pieces = count.spot, list(count.pieces())
     work = partial(core.count, spot, count.groups)
-    sums = _run(work, pieces, how, len(pieces), lambda done, _: done)
+    sums = _add_up(work, pieces, how, len(pieces), lambda done, _: done)
     if not sums.deals:
         raise clash_error(spot)
     players = _players(spot, seats, sums, 0, _breakdowns(spot, sums, is_sampled=False))
@@ -117,13 +119,14 @@ def _sample(sample: Sample, spot: Spot, deals: int, how: How) -> Sums:
     rows = sum([len(part.holdings) for part in spot.ranges if part.by_holding])
     tasks = sample.tasks(spot, deals, max(streams, min(rows // _ROWS_A_STREAM, _MOST_STREAMS)))
     work = partial(core.sample, spot, seed_number(how.key))
-    sums = _run(work, tasks, how, deals, lambda _, so_far: so_far.deals)
+    sums = _add_up(work, tasks, how, deals, lambda _, so_far: so_far.deals)
     if spot.chain and not any(sums.tallies[0].outcomes):
-        raise EquityError(f"the ranges are too crowded for {deals:,} samples: take more")
+        raise EquityError(f"the ranges are too crowded for {deals:,} samples: use more samples")
     return sums
 
 
-def _run(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -> Sums:
+def _add_up(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any) -> Sums:
+    """Runs the tasks and adds their sums. `measure(tasks done, sums)` gives the progress."""
     total = None
     with _parallel.run(work, tasks, how.threads, how.executor) as results:
         for done, sums in enumerate(results, 1):
@@ -139,15 +142,17 @@ def _enough_samples(sample: Sample, seats: Sequence[Seat]) -> int:
 
     Stopping the real sample as soon as it looked good enough would bias it.
     """
-    spot = sample.ready(sample.fewest_for_longest).undivided()
+    spot = sample.ready(sample.fewest_deals).undivided()
     tried = max(_PILOT_DEALS, _PILOT_CHAINS * spot.chain)
     players = _players(spot, seats, _sample(sample, spot, tried, _PILOT), tried)
     error = max(player.std_error for player in players)
     needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if spot.chain else 1)
-    return max(ceil(needed / 10_000) * 10_000, _FEWEST_SAMPLES, sample.fewest_for_longest)
+    rounded = ceil(needed / _ROUND_NUMBER) * _ROUND_NUMBER
+    return max(rounded, _FEWEST_SAMPLES, sample.fewest_deals)
 
 
 def _has_rows(spot: Spot) -> bool:
+    """Returns whether the spot asks for results by holding or by next card, called rows."""
     return spot.by_holding or spot.next_card is not None
 
 
@@ -166,9 +171,9 @@ def _top_up(spot: Spot, rows: Breakdowns, steps: int, how: How) -> None:
         for index, (reweighted, deals) in enumerate(wanted):
             with suppress(EquityError):  # reweighted, the ranges may be too crowded to sample
                 sample = Sample(reweighted)
-                deals = max(deals, sample.fewest_for_longest)
+                deals = max(deals, sample.fewest_deals)
                 deals = min(deals, steps // (len(wanted) - index) // sample.steps_a_deal)
-                if deals >= sample.fewest_for_longest:
+                if deals >= sample.fewest_deals:
                     key = b"%b top-up %d %d" % (how.key, attempt, index)
                     ready, quietly = sample.ready(deals), how._replace(key=key, progress=None)
                     rows.add(ready, _sample(sample, ready, deals, quietly))

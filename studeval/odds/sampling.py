@@ -18,13 +18,15 @@ STREAM_SEATS = 1 << 20  # seats dealt by a stream: a few milliseconds
 RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
 MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
 
-_FITS_TO_SEE = 100
+_FITS_TO_SEE = 100  # fits needed to estimate how often the ranges fit
+_ROOMY = 10  # most ranges fit within this many tries, so a short trial comes first
+_MOST_MERGED = 20 * MOST_CROWDED  # holdings that merging might bring within MOST_CROWDED
 _CROWDED = 100  # above this many tries for each fit, chains are faster
 _SCALE = 1 << core.WEIGHT_BITS
 _LOOKS_A_SEAT = 24  # holdings examined in the time that it takes to deal one seat
 _CHAIN_SLOWNESS = 2  # a deal in a chain takes this many times as long to draw and tally
 _FEWEST_CHAINS = 2048  # for an error bar that can be trusted
-_PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and how many equal ones they must be worth
+_PILOT_CHAINS, _PILOT_WORTH = 256, 8  # chains tried, and the effective sample size they need
 
 
 class Sample:
@@ -52,14 +54,16 @@ class Sample:
 
     @property
     def longest_chain(self) -> int:
-        """The longest useful chain: about the work of starting one, as a power of 2 in a block."""
+        """The longest useful chain, whose deals cost as much as its start. It is a power of 2."""
         return min(1 << (self._start_cost // self._cost).bit_length(), SAMPLE_BLOCK)
 
     @property
-    def fewest_for_longest(self) -> int:
+    def fewest_deals(self) -> int:
+        """The fewest deals that give enough chains when each chain is as long as is useful."""
         return _FEWEST_CHAINS * self.longest_chain
 
     def ready(self, deals: int) -> Spot:
+        """Returns the spot to pass to C, with any chains short enough that there are many."""
         if not self._spot.chain:
             return self._spot
         room = 1 << (deals // _FEWEST_CHAINS or 1).bit_length() - 1
@@ -89,9 +93,9 @@ def clash_error(spot: Spot) -> EquityError:
 def _plan(spot: Spot) -> tuple[Spot, int] | None:
     """Returns the spot prepared for sampling, and the tries per deal. None if its ranges clash."""
     ready = spot._replace(ranges=tuple(map(_with_totals, spot.ranges)))
-    if tries := _tries_a_fit(ready, most=10) or _tries_a_fit(ready, most=_CROWDED):
+    if tries := _tries_a_fit(ready, most=_ROOMY) or _tries_a_fit(ready, most=_CROWDED):
         return ready, tries
-    if _listed(spot) <= 20 * MOST_CROWDED:  # merging may bring it within the limit
+    if _listed(spot) <= _MOST_MERGED:
         narrowest_first = sorted(map(merged, spot.ranges), key=lambda part: len(part.holdings))
         crowded = spot._replace(ranges=tuple(map(_with_totals, narrowest_first)), chain=1)
         if _listed(crowded) <= MOST_CROWDED:
@@ -109,7 +113,7 @@ def _listed(spot: Spot) -> int:
 
 
 def _tries_a_fit(spot: Spot, most: int) -> int | None:
-    """About how many tries it takes for the ranges to share no card. None if more than `most`."""
+    """Estimates the tries until the ranges share no card. Returns None if it is above `most`."""
     if len(spot.ranges) < 2:
         return 1
     fits = core.count_fits(spot, _FITS_TO_SEE * most)
@@ -117,6 +121,7 @@ def _tries_a_fit(spot: Spot, most: int) -> int | None:
 
 
 def _with_totals(part: Holdings) -> Holdings:
+    """Adds the running totals of unequal weights, and the guide that C uses to search them."""
     import numpy as np
 
     if part.weights.min() == part.weights.max():

@@ -8,12 +8,7 @@ from math import comb, perm
 from typing import TYPE_CHECKING
 
 from .._native.equity import Holdings, Spot
-from ..cards import (
-    DECK,
-    check_distinct,
-    game_code,
-    parse_card,
-)
+from ..cards import DECK, check_distinct, game_code, parse_card
 from ..errors import EquityError, RangeError
 from ..ranges.card_sets import ANY, cards_in, is_named
 from ..ranges.patterns import Pattern, spell_card
@@ -48,17 +43,11 @@ def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spo
     if draws_community:
         ranges.append(any_of(deck, 1, (1 << len(hands)) - 1, "the community card"))
     next_card = "community" if draws_community and written == 6 else "drawn"
-    spot = Spot(
-        game_code(rules.game),
-        deck,
-        tuple([seat.reading.named | shared for seat in seats]),
-        # Wholly unknown cards are drawn like the cards to come.
-        tuple([own_cards - len(seat.reading.places) for seat in seats]),
-        tuple(ranges),
-        next_card if by_next_card else None,
-        by_holding,
-    )
-    return spot, seats
+    named = tuple([seat.reading.named | shared for seat in seats])
+    # Wholly unknown cards are drawn in the same way as the cards still to come.
+    draws = tuple([own_cards - len(seat.reading.places) for seat in seats])
+    breakdowns = next_card if by_next_card else None, by_holding
+    return Spot(game_code(rules.game), deck, named, draws, tuple(ranges), *breakdowns), seats
 
 
 def among(spot: Spot, rivals: Sequence[int]) -> Spot:
@@ -119,7 +108,7 @@ def _draws_community(rules: Rules, seats: int, written: int, dead: int, is_dealt
 def _cards_not_named(hands: Sequence[Seat], dead: Pattern, shared: int) -> int:
     """Returns the set of cards that nobody has named. Raises if a card is named twice."""
     named = [*[hand.reading.named for hand in hands], *filter(is_named, dead), shared]
-    if sum(named).bit_count() != sum(map(int.bit_count, named)):  # a bit has carried
+    if sum(named).bit_count() != sum(map(int.bit_count, named)):  # adding a repeat carries a bit
         holders = [hand.label for hand in hands]
         holders += [*["the dead cards"] * (len(named) - len(hands) - 1), "the community card"]
         check_distinct(zip(holders, map(cards_in, named), strict=True))
@@ -134,7 +123,7 @@ def _listed(hand: Seat, written: int, own_cards: int, deck: int, by_holding: boo
     listed = 1 if listing is None else len(listing.cards)
     if by_holding and listed > MOST_BY_HOLDING:
         raise RangeError(
-            f"{hand.label}: by_holding lists up to {MOST_BY_HOLDING:,}, not {listed:,}"
+            f"{hand.label}: by_holding can list up to {MOST_BY_HOLDING:,} holdings, not {listed:,}"
         )
     # Each listed holding stands for every way to fill the places that are wholly unknown.
     unknown = written - len(reading.places)
@@ -148,7 +137,7 @@ def _listed(hand: Seat, written: int, own_cards: int, deck: int, by_holding: boo
 def _ranges(
     question: Question, seats: list[Seat], deck: int, by_holding: bool
 ) -> Iterator[Holdings]:
-    """Yields a range for all cards that are partly known. A dead one is a range with no seat."""
+    """Yields a range for each seat, folded hand or dead card that is only partly known."""
 
     def beyond_named(players: int, seat: Seat, listing: Listing) -> Holdings:
         weights = listing.weights / listing.weights.max()

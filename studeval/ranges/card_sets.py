@@ -10,12 +10,14 @@ OF_SUIT = tuple(ANY // 0b1111 << suit for suit in range(len(SUITS)))
 
 
 def cards_in(cards: int) -> Iterator[Card]:
+    """Yields the cards in a set, the lowest first."""
     while cards:
         yield (cards & -cards).bit_length() - 1
         cards &= cards - 1
 
 
 def is_named(cards: int) -> bool:
+    """Returns whether a set holds exactly one card, such as `Kh` but not `K`."""
     return cards.bit_count() == 1
 
 

@@ -38,6 +38,7 @@ class Condition(NamedTuple):
 
 
 def _by_suit(cards: Sets) -> list[Sets]:
+    """Returns the set of ranks held in each suit."""
     return [cards >> suit & OF_SUIT[0] for suit in range(len(SUITS))]
 
 
@@ -49,7 +50,8 @@ def _count(ranks: Sets) -> Sets:
 def _held(cards: Sets, times: int = 1) -> Sets:
     """Returns the ranks that appear at least `times` times."""
     c, d, h, s = _by_suit(cards)
-    return (c + d + h + s + (4 - times) * OF_SUIT[0]) >> 2 & OF_SUIT[0]  # the sum reaches 4
+    # Adding 4 - times to each rank's count sets its third bit just if the count is high enough.
+    return (c + d + h + s + (4 - times) * OF_SUIT[0]) >> 2 & OF_SUIT[0]
 
 
 def _low(needed: int, top: str, cards: Sets) -> Any:
@@ -79,6 +81,7 @@ def _pair(cards: Sets) -> Any:
 
 
 def _full_house_up(cards: Sets) -> Any:
+    """Tests for a full house or better. Each `_up` function below likewise means "or better"."""
     c, d, h, s = (_straight(5, ranks) for ranks in _by_suit(cards))
     full_house = (_held(cards, 3) != 0) & (_count(_held(cards, 2)) > 1)
     return full_house | (_held(cards, 4) != 0) | c | d | h | s

@@ -12,7 +12,7 @@ from .card_sets import ANY
 from .holdings import Listing
 from .reading import RangeLike, read_ranges
 
-_FIRST_TRIES, _MOST_TRIES = 16, 1 << 16  # deals attempted at a time
+_FIRST_TRIES, _GROWTH, _MOST_TRIES = 16, 64, 1 << 16  # deals tried at a time, more in each round
 _RAREST_FIT = 1 << 23  # give up if the first deal takes more tries than this
 _RAREST_LATER = 1 << 16  # the same limit for each further deal
 
@@ -69,15 +69,14 @@ def _picks(
         if tried > _RAREST_FIT + fitted * _RAREST_LATER:
             return None
         # A clash discards every pick. Redrawing only one seat would favour the seats before it.
-        points, picks = (
-            rng.random((len(listings), tries)),
-            np.empty((len(listings), tries), np.intp),
-        )
+        points = rng.random((len(listings), tries))
+        picks = np.empty(points.shape, np.intp)
         fitting, used = np.arange(tries), np.zeros(tries, np.int64)
         for at, (listing, total) in enumerate(zip(listings, totals, strict=True)):
             picks[at, fitting] = picked = total.searchsorted(points[at, fitting] * total[-1])
             fits = used & listing.cards[picked] == 0
             fitting, used = fitting[fits], (used | listing.cards[picked])[fits]
         found.append(picks[:, fitting])
-        tried, fitted, tries = tried + tries, fitted + len(fitting), min(64 * tries, _MOST_TRIES)
+        tried, fitted = tried + tries, fitted + len(fitting)
+        tries = min(_GROWTH * tries, _MOST_TRIES)
     return np.concatenate(found, axis=1)[:, :count]

@@ -17,12 +17,12 @@ from .patterns import Pattern
 MOST_HOLDINGS = 2_000_000
 MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and conditions are taken out
 
-_BITS = 6  # for each card of a holding's code
+_BITS = 6  # the bits that one card takes in a holding's code
 _ONE_CARD = (1 << _BITS) - 1
-_MERGE_AFTER = MOST_HOLDINGS // 4  # holdings found since the last merge
+_MERGE_AFTER = MOST_HOLDINGS // 4  # duplicates are removed after this many new holdings
 # The cost of other work, measured against the cost of one candidate:
 _EMPTY_STEP = 25  # trying a card that fits no holding
-_TESTS_A_CANDIDATE = 4  # holdings tested by an exception or a condition for that cost
+_TESTS_A_CANDIDATE = 4  # testing this many holdings for an exception or condition costs 1
 
 
 class Listing(NamedTuple):
@@ -74,12 +74,13 @@ class _Expansion:
         self._spent = 0
 
     def of_range(self, terms: Sequence[Term], allowed: Pattern) -> Listing:
+        """Lists the holdings of all the terms, using only the `allowed` cards at each place."""
         found: list[Listing] = []
         unmerged = 0
-        for left in reversed(range(len(terms))):  # the last term's weight is the one that stands
+        for left in reversed(range(len(terms))):  # where terms overlap, the last weight counts
             found.append(self._of_term(terms[left], allowed))
             unmerged += len(found[-1].codes)
-            # Merging as they come stops too large a range early, and keeps each step short.
+            # Merging along the way finds early that a range is too large, and keeps steps short.
             if not left or unmerged > _MERGE_AFTER:
                 found, unmerged = [_first_of_each(found)], 0
                 if np.count_nonzero(found[0].weights) > MOST_HOLDINGS:
@@ -87,6 +88,7 @@ class _Expansion:
         return found[0].where(found[0].weights > 0)
 
     def _of_term(self, term: Term, allowed: Pattern) -> Listing:
+        """Lists one term's holdings, by adding a card at a time to its hole cards or its group."""
         pattern = tuple(cards & more for cards, more in zip(term.pattern, allowed, strict=True))
         if term.group:
             done = len(term.group[0].pattern)
@@ -137,6 +139,7 @@ class _Expansion:
 
 
 def _first_of_each(found: list[Listing]) -> Listing:
+    """Joins listings, keeping only the first copy of each holding."""
     if len(found) == 1:
         return found[0]
     every = _joined(found)
@@ -145,6 +148,8 @@ def _first_of_each(found: list[Listing]) -> Listing:
 
 
 def _fit(listing: Listing, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:
+    """Returns which holdings match `pattern`. The two hole cards may match in either order."""
+
     def within(place: int, cards: int) -> NDArray[np.bool_]:
         return (cards >> listing.card_at(place) & 1).astype(bool)
 

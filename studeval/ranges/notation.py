@@ -13,13 +13,13 @@ from ..cards import MOST_CARDS, STREETS, UP, plain_spelling
 from ..errors import RangeError
 from .card_sets import ANY, is_named
 from .conditions import CONDITIONS
-from .patterns import NOT_PARTED, Pattern, is_one_card, parse_pattern, spell_card
+from .patterns import USE_SPACES, Pattern, is_one_card, parse_pattern, spell_card
 
 MOST_CHARACTERS = 1_000_000
 DEEPEST_GROUP = 8
 
 _LIGHTEST, _HEAVIEST = 1e-9, 1e9
-_PARENTHESES = "parentheses go round the first two cards, and may go round the seventh"
+_PARENTHESES = "parentheses may enclose only the first two cards, or the seventh"
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
 _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas inside brackets
@@ -28,11 +28,11 @@ _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas insi
 class Term(NamedTuple):
     """One comma-separated part of a range, such as `(LL)8h:nopair@0.5`."""
 
-    pattern: Pattern  # every card. Those that come from `group` are ANY, unless narrowed.
-    conditions: tuple[tuple[int, str], ...] = ()  # each is (cards to its left, name)
+    pattern: Pattern  # every card. One that `group` supplies is ANY, unless a view shows it.
+    conditions: tuple[tuple[int, str], ...] = ()  # each is (number of cards to its left, name)
     exceptions: tuple[Pattern, ...] = ()
     weight: float = 1.0
-    group: tuple["Term", ...] = ()
+    group: tuple["Term", ...] = ()  # the alternatives in braces at its start
 
     def __str__(self) -> str:
         text = _spell(self.pattern, self.conditions, self.group)
@@ -43,7 +43,7 @@ class Term(NamedTuple):
 def parse_range(text: str, game: str) -> tuple[Term, ...]:
     """Parses one seat's range into terms. A wholly unknown hand, `x`, has no terms."""
     if len(text) > MOST_CHARACTERS:
-        raise RangeError(f"a range may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
+        raise RangeError(f"a range may have at most {MOST_CHARACTERS:,} characters")
     return () if text.strip().lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
 
 
@@ -57,7 +57,7 @@ def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
             terms.append(term := _term(part, game))
             count, first = len(term.pattern), len(terms[0].pattern)
             if not fewest <= count <= MOST_CARDS:
-                hint = f"; {NOT_PARTED}" if len(parts) > 1 and count < fewest else ""
+                hint = f"; {USE_SPACES}" if len(parts) > 1 and count < fewest else ""
                 raise RangeError(f"a hand has {fewest} to {MOST_CARDS} cards, not {count}{hint}")
             if count != first:
                 raise RangeError(f"it has {count} cards, but the first term has {first}")
@@ -72,7 +72,7 @@ def _marks(text: str) -> Iterator[tuple[str, int]]:
     for mark in _PUNCTUATION.finditer(text):
         depth += (mark[0] == "{") - (mark[0] == "}")
         if depth > DEEPEST_GROUP:
-            raise RangeError(f"braces may nest {DEEPEST_GROUP} deep")
+            raise RangeError(f"braces may nest at most {DEEPEST_GROUP} deep")
         if depth <= 0 and mark[0] in (",", "}"):
             yield mark[0], mark.start()
 
@@ -87,6 +87,7 @@ def _split(text: str) -> Iterator[str]:
 
 
 def _term(text: str, game: str) -> Term:
+    """Parses one term: its group, cards and conditions, then its exceptions and its weight."""
     group: tuple[Term, ...] = ()
     if text.startswith("{"):
         _, end = next(_marks(text), ("", None))
@@ -94,17 +95,16 @@ def _term(text: str, game: str) -> Term:
             raise RangeError("a brace is not closed")
         group, text = _terms(text[1:end], game, fewest=UP.start), text[end + 1 :]
     if "{" in text or "}" in text:
-        raise RangeError("braces go round alternatives at the start of a term, and nowhere else")
+        raise RangeError("braces may enclose alternatives only at the start of a term")
     body, at, weight = text.partition("@")
     wanted, *unwanted = plain_spelling(body).split("!")
     wanted, is_seventh_marked = _without_last_parentheses(wanted)
 
     first, *rest = _CONDITION.split(wanted)
-    pattern = (
-        (ANY,) * len(group[0].pattern) + parse_pattern(first, game)
-        if group
-        else _start(first, game)
-    )
+    if group:
+        pattern = (ANY,) * len(group[0].pattern) + parse_pattern(first, game)
+    else:
+        pattern = _start(first, game)
     conditions = []
     for name, cards in zip(rest[::2], rest[1::2], strict=True):
         if len(pattern) < UP.start:
@@ -115,7 +115,7 @@ def _term(text: str, game: str) -> Term:
     _check_marked_card(pattern, is_seventh_marked)
 
     if any(":" in cards for cards in unwanted):
-        raise RangeError("an exception ends its term: to go on after one, put the term in braces")
+        raise RangeError("an exception ends its term: to add a condition, put the term in braces")
     exceptions = tuple(_exception(cards, game) for cards in unwanted)
     for exception in exceptions:
         if len(exception) != len(pattern):
@@ -149,8 +149,8 @@ def _check_marked_card(pattern: Pattern, is_marked: bool) -> None:
 def _condition(name: str) -> str:
     if name not in _CONDITION_NAMES:
         raise RangeError(
-            f"{shortened(name)} is no condition: try pair, suited, low, low7, 4low, 4flush, "
-            "4straight, TT+ or twopair+, or no before one, with a space before any more cards"
+            f"{shortened(name)} is not a condition: try pair, nopair, suited, low, low7, 4low, "
+            "4flush, 4straight, TT+ or twopair+, and put a space before any cards that follow"
         )
     return _CONDITION_NAMES[name]
 

@@ -21,8 +21,10 @@ from .card_sets import ANY, OF_RANK, OF_SUIT, is_named
 
 Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards that it may be
 
-NOT_PARTED = "in a range, commas and square brackets do not part cards"
+USE_SPACES = "in a range, separate cards with spaces, not with commas or square brackets"
 
+_EXPECTED = "expected a rank, a suit, L, W, N or x"
+_LONGEST_DEAD = 1000  # characters
 _ACE_HIGH = RANKS.lower()
 _ACE_LOW = "a" + _ACE_HIGH[:-1]
 _RANK = "[2-9tjqka]"
@@ -41,8 +43,8 @@ def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
         return ()
     items = card_items(dead)
     text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)
-    if len(text) > 1000:
-        raise RangeError(f"dead cards may have 1,000 characters, not {len(text):,}")
+    if len(text) > _LONGEST_DEAD:
+        raise RangeError(f"dead cards may have at most {_LONGEST_DEAD:,} characters")
     text = plain_spelling(text)
     if ranks := _LIST_OF_RANKS.search(text):
         raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
@@ -67,9 +69,7 @@ def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
         elif re.match(f"[{separators}]", text[position]):
             position += 1
         else:
-            hint = (
-                NOT_PARTED if text[position] in ",[]" else "expected a rank, a suit, L, W, N or x"
-            )
+            hint = USE_SPACES if text[position] in ",[]" else _EXPECTED
             raise RangeError(f"cannot read {shortened(text[position:])}: {hint}")
     return tuple(pattern)
 
@@ -82,7 +82,7 @@ def _ranks(text: str, game: str) -> int:
         if not span:
             raise RangeError(
                 f"{shortened(text)} is not a span or list of ranks, such as [A-5] or [2,4,6]; "
-                + NOT_PARTED
+                + USE_SPACES
             )
         cards |= sum(OF_RANK[_ACE_HIGH.index(rank)] for rank in _span(game, *span.groups(span[1])))
     return cards
@@ -91,7 +91,8 @@ def _ranks(text: str, game: str) -> int:
 def _span(game: str, first: str, last: str) -> str:
     """Returns the ranks from `first` to `last`.
 
-    Whether an ace is low or high depends on the game.
+    [A-5] has the ace low in every game. [9-A] has it high, but is ambiguous in razz. [5-A] and
+    [A-9] have it low in razz and high in stud, and are ambiguous in hi/lo.
     """
     if (first == "a") == (last == "a"):
         return _between(_ACE_HIGH, first, last)
@@ -116,6 +117,7 @@ def _between(ranks: str, one: str, other: str) -> str:
 
 
 def _run(ranks: str) -> str:
+    """Formats consecutive ranks as a span, such as `2-8`."""
     return (f"{ranks[0]}-{ranks[-1]}" if len(ranks) > 1 else ranks).upper()
 
 

@@ -112,12 +112,15 @@ class Reading:
         return _TermsReading((Term(tuple(map(set_of, self._cards))),), with_hole=True)
 
     def holdings(self, deck: int) -> Listing | None:
-        """Lists the holdings that `deck` and the named cards can make. None if unneeded."""
+        """Lists the holdings that `deck` and the named cards can make, or None if not a range."""
         return None
 
 
 class _TermsReading(Reading):
-    """A reading of a general range, whose holdings must be listed."""
+    """A reading of a general range, whose holdings must be listed.
+
+    With `is_kept`, it lists them once for the whole deck, and later calls only filter that list.
+    """
 
     def __init__(self, terms: tuple[Term, ...], is_kept: bool = False, with_hole: bool = False):
         self.terms, self._is_kept = terms, is_kept
@@ -208,8 +211,8 @@ def read_ranges(
 
 def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
     """Parses one seat's cards or range, and narrows it to `seen`, the seat's cards in a view."""
-    if given is None:  # None is ambiguous, because `settle` reads it as a fold
-        raise TypeError("write x for a hand that is unknown, or leave out one that folded")
+    if given is None:  # `settle` reads None as a fold
+        raise TypeError("None is ambiguous: write x for an unknown hand, or leave out a folded one")
     if isinstance(given, Range) and (seen or given._terms["stud"]):
         return given._read(game, seen)
     if isinstance(given, str | Range):
@@ -226,6 +229,7 @@ def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
 
 
 def _as_plain(terms: tuple[Term, ...]) -> Reading | None:
+    """Returns a plain `Reading` if every card is named or wholly unknown, and otherwise None."""
     pattern = terms[0].pattern if terms else ()
     if terms and terms != (Term(pattern),):
         return None
@@ -239,11 +243,12 @@ def _fitted(terms: tuple[Term, ...], seen: KnownCards) -> tuple[Term, ...]:
     if not seen:
         return terms
     if terms and len(terms[0].pattern) > len(seen):
-        raise RangeError(f"it has {len(terms[0].pattern)} cards, and the seat only {len(seen)}")
+        raise RangeError(f"it has {len(terms[0].pattern)} cards, but the seat has only {len(seen)}")
     return (Term(tuple(map(set_of, seen)), group=terms),)
 
 
 def _named(terms: Sequence[Term]) -> int:
+    """Returns the set of cards that every term names, and so are certainly held."""
     named = [
         sum(filter(is_named, term.pattern)) | _named(term.group) for term in terms if term.weight
     ]
@@ -251,6 +256,7 @@ def _named(terms: Sequence[Term]) -> int:
 
 
 def _constrained(terms: Sequence[Term]) -> set[int]:
+    """Returns the places whose cards some term restricts, by a pattern or by a condition."""
     places: set[int] = set()
     for term in terms:
         for pattern in (term.pattern, *term.exceptions):

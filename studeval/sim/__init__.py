@@ -61,7 +61,5 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         # These are loaded on first use, since they need NumPy and ordinary bots do not.
-        module = import_module(
-            "..vector.observation" if name == "observe" else ".policies", __name__
-        )
-        return globals().setdefault(name, getattr(module, name))
+        module = "..vector.observation" if name == "observe" else ".policies"
+        return globals().setdefault(name, getattr(import_module(module, __name__), name))

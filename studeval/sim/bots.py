@@ -82,17 +82,20 @@ def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
 
 
 def _high_strength(view: View, cards: list[Card]) -> int:
+    """Rates a hand for high, against the best pairs that an opponent shows."""
     if len(cards) >= 5 and core.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
         return HUGE
     mine = _matches(cards)
     showing = max(_matches(view.up_cards[seat]) for seat in view.live if seat != view.seat)
-    if len(mine) > 1 or (mine and mine[0][0] > 2):
+    most_alike, top_rank = mine[0] if mine else (1, 0)
+    if len(mine) > 1 or most_alike > 2:  # two pair or better
         return STRONG if mine > showing else FAIR
     if mine > showing:
-        return STRONG if mine[0][1] >= TEN and len(cards) < 6 else FAIR
+        return STRONG if top_rank >= TEN and len(cards) < 6 else FAIR
     suits = [*map(suit_of, cards)]
     suited = max(map(suits.count, suits))
-    return FAIR if len(cards) < 7 and suited >= min(len(cards), 4) else WEAK
+    has_flush_draw = len(cards) < 7 and suited >= min(len(cards), 4)
+    return FAIR if has_flush_draw else WEAK
 
 
 def low_strength(ranks: set[int], cards: int, game: str) -> int:
@@ -116,10 +119,7 @@ BOTS: dict[str, Bot] = {
 
 
 def load_bot(bot: Entrant) -> Bot | BatchBot:
-    """Resolves a built-in name or a `module:function` string to a bot.
-
-    A bot is returned as it is.
-    """
+    """Returns the bot that a bundled name or `module:function` stands for, or `bot` itself."""
     found: object = bot
     if isinstance(bot, str):
         if bot not in BOTS and ":" not in bot:
@@ -151,8 +151,6 @@ def names_of(entrants: Sequence[Entrant]) -> list[str]:
 def name_of(entrant: object) -> str:
     if isinstance(entrant, BatchBot):
         return entrant.name or name_of(entrant.policy)
-    return (
-        entrant
-        if isinstance(entrant, str)
-        else getattr(entrant, "__name__", type(entrant).__name__)
-    )
+    if isinstance(entrant, str):
+        return entrant
+    return getattr(entrant, "__name__", type(entrant).__name__)

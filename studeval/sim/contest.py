@@ -14,6 +14,7 @@ from .bots import Entrant, load_bot, name_of, names_of
 
 _CHECKPOINTS = 100
 _MOST_HANDS_A_TASK = 500
+_GROWTH = 0.25  # a task has at most this fraction of the deals played before it
 
 
 class Winnings(NamedTuple):
@@ -51,13 +52,10 @@ class Contest:
         return sorted(range(len(self.entrants)), key=lambda index: name_of(self.entrants[index]))
 
     def tasks(self) -> Iterator[range]:
-        """Yields ranges of deals.
-
-        The first are short, so that even a slow bot soon shows progress.
-        """
+        """Yields ranges of deals. The first are short, so that a slow bot soon shows progress."""
         largest, first = min(self.deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // self.plays), 0
         while first < self.deals:
-            end = min(first + max(2, min(first // 4, largest)), self.deals)
+            end = min(first + max(2, min(int(_GROWTH * first), largest)), self.deals)
             yield range(first, end)
             first = end
 
@@ -78,10 +76,7 @@ class Contest:
         return map(slice, [0, *ends], [*ends, len(deals)])
 
     def _play_deal(self, bots: Sequence[Any], roster: list[int], deal: int) -> list[int]:
-        """Plays one deal and returns each bot's winnings.
-
-        Seats are redrawn, so neighbours change.
-        """
+        """Plays one deal, with the bots seated at random, and returns each bot's winnings."""
         key = self.key(deal)
         start = Hand(self.rules, self.stacks, seed_number(key))
         seating = Random(seed_number(key + b" seating")).sample(roster, len(roster))
@@ -114,13 +109,14 @@ class Contest:
         try:
             hand.act(action)
         except IllegalActionError as error:
-            raise self.failure(
-                index, f"played {action!r} ({error}) in {self.where(deal)}"
-            ) from None
+            raise self.illegal(index, action, error, deal) from None
         return action
 
     def where(self, deal: int) -> str:
         return f"deal {deal} (shuffled by {seed_number(self.key(deal))})"
+
+    def illegal(self, index: int, action: object, error: Exception, deal: int) -> BotError:
+        return self.failure(index, f"played {action!r} ({error}) in {self.where(deal)}")
 
     def failure(self, index: int, what: str) -> BotError:
         return BotError(f"bot {index}, {names_of(self.entrants)[index]!r}, {what}", self.seed)

@@ -64,7 +64,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         """Deals a new hand. `options` may set `cards` and `community`, as for `Hand`."""
         others = dict(options or {})
         cards, community = others.pop("cards", None), others.pop("community", None)
-        if others:  # PettingZoo's own test passes one, so it cannot be an error
+        if others:  # only a warning, because PettingZoo's own test passes an unknown option
             warnings.warn(f"reset takes cards and community, not {[*others]}", stacklevel=2)
         if seed is not None:
             self._random = Random(seed_key(seed))
@@ -87,10 +87,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
         return {"observation": self._observer.observe(view), "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
-        """Returns all seats' observations concatenated.
-
-        It reveals down cards, so give it only to a critic.
-        """
+        """Joins all seats' observations. It reveals down cards, so never give it to a player."""
         return np.concatenate([self.observe(agent)["observation"] for agent in self._seats])
 
     def step(self, action: Any) -> None:
@@ -114,7 +111,7 @@ class StudEnv(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def render(self) -> str | None:
-        """The table as a spectator sees it: down cards appear only once they are shown."""
+        """Describes the table as a spectator sees it, with no down cards until they are shown."""
         hand = self.hand
         shared = "" if hand.community is None else f", community {format_cards(hand.community)}"
         lines = [f"street {hand.street}, pot {hand.pot}{shared}"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from math import sqrt
+from math import ceil, sqrt
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -89,20 +89,17 @@ def match(
     stacks = chips_by_seat([rules.deep_stack if stack is None else stack] * seats, "stack", 1)
     kind = _kind_of_contest(entrants, sum(stacks))
     plays = seats if duplicate else 1  # how many times each deal is played
-    deals = max(2, -(-whole_number(hands, "hands", 1, MOST_HANDS) // plays))
+    hands = whole_number(hands, "hands", 1, MOST_HANDS)
+    deals = max(2, ceil(hands / plays))  # a standard error needs two
     number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
     contest = kind(entrants, rules, tuple(stacks), number, deals, plays)
 
-    so_far, names, due = (
-        Winnings(0, [0] * seats, [0] * seats),
-        names_of(entrants),
-        contest.checkpoints,
-    )
+    so_far, names = Winnings(0, [0] * seats, [0] * seats), names_of(entrants)
     checkpoints: list[MatchResult] = []
     with _parallel.run(contest.play, contest.tasks(), executor=executor) as results:
         for winnings in chain.from_iterable(results):
             so_far = so_far.plus(winnings)
-            if so_far.deals == due[len(checkpoints)]:
+            if so_far.deals == contest.checkpoints[len(checkpoints)]:
                 checkpoints.append(_standing(contest, names, so_far))
             if progress:
                 progress(so_far.deals * plays, deals * plays)

@@ -181,7 +181,7 @@ class _Observer:
 
     def string_from(self, state: StudState, player: int) -> str:
         cards = [*state.hand.view(player).known_cards]
-        own = cards[player]  # which hole card came first tells nothing
+        own = cards[player]  # the order of the hole cards carries no information
         cards[player] = (*sorted(known(own[: UP.start])), *own[UP.start :])
         return f"seat {player}: {_described(cards, state.hand)}"
 

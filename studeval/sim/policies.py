@@ -84,15 +84,14 @@ def _by_suit(cards: Ints) -> list[Ints]:
 def _matches(suits: list[Ints]) -> Any:
     """Packs the ranks held four, three and two times into one number, where greater is better."""
     c, d, h, s = suits
-    twice, thrice, quads = (
-        c & d | h & s | (c | d) & (h | s),
-        c & d & (h | s) | h & s & (c | d),
-        c & d & h & s,
-    )
+    twice = c & d | h & s | (c | d) & (h | s)  # the ranks held at least twice
+    thrice = c & d & (h | s) | h & s & (c | d)
+    quads = c & d & h & s
     return (quads << _RANK_BITS | thrice ^ quads) << _RANK_BITS | twice ^ thrice
 
 
 def _high_strength(views: ViewBatch, suits: list[Ints]) -> Any:
+    """Rates each hand for high, as the function of the same name in bots.py does."""
     count, mine = views.street, _matches(suits)
     boards = _matches(_by_suit(_as_set(views.up_cards))) * views.live
     boards[np.arange(len(views)), views.seat] = 0
@@ -102,26 +101,17 @@ def _high_strength(views: ViewBatch, suits: list[Ints]) -> Any:
     is_full_or_quads = has_trips & has_several | (mine >> 2 * _RANK_BITS > 0) & (count >= 5)
     is_straight = _IS_STRAIGHT[suits[0] | suits[1] | suits[2] | suits[3]]
     is_big_pair = (mine >= 1 << TEN) & (count < 6)
-    return np.select(
-        [
-            is_straight | (suited >= 5) | is_full_or_quads,
-            is_ahead & (has_several | has_trips | is_big_pair),
-            is_ahead
-            | has_several
-            | has_trips
-            | (count < MOST_CARDS) & (suited >= np.minimum(count, 4)),
-        ],
-        [HUGE, STRONG, FAIR],
-        WEAK,
-    )
+    has_flush_draw = (count < MOST_CARDS) & (suited >= np.minimum(count, 4))
+    is_huge = is_straight | (suited >= 5) | is_full_or_quads
+    is_strong = is_ahead & (has_several | has_trips | is_big_pair)
+    is_fair = is_ahead | has_several | has_trips | has_flush_draw
+    return np.select([is_huge, is_strong, is_fair], [HUGE, STRONG, FAIR], WEAK)
 
 
 @cache
 def _low_strengths(game: str) -> NDArray[np.int8]:
-    """`low_strength` by the number of cards and their set of ranks."""
-    tens = 10  # no higher rank counts, so the table repeats
-    sets = [
-        {rank for rank in range(1, tens + 1) if bits >> rank - 1 & 1} for bits in range(1 << tens)
-    ]
+    """Returns a table of `low_strength`, indexed by the number of cards and their set of ranks."""
+    lows = range(1, 11)  # ace to ten. No higher rank counts, so the table repeats.
+    sets = [{rank for rank in lows if bits >> rank - 1 & 1} for bits in range(1 << len(lows))]
     table = [[low_strength(ranks, count, game) for ranks in sets] for count in range(STREETS.stop)]
-    return np.array(table, np.int8)[:, _ACE_TOO & (1 << tens) - 1]
+    return np.array(table, np.int8)[:, _ACE_TOO % len(sets)]

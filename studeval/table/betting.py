@@ -42,9 +42,9 @@ class Round:
         "bets",  # by seat: chips put in on this street
         "bettor",  # the last to bet or raise
         "bring_in_due",
-        "forced",  # the seat that must bring it in or bet
+        "forced",  # the seat that must bring it in or bet, and so may not fold
         "legal",
-        "level",  # the last wager that counted as full
+        "level",  # the total after the last full wager, which the next raise adds to
         "open_pairs",  # the seats whose pair allows a double bet
         "opener",  # the first to act
         "rules",
@@ -67,7 +67,7 @@ class Round:
         order: list[int],
         open_pairs: tuple[int, ...] = (),
     ) -> None:
-        """`order` is the live seats, clockwise from the opener. The round may modify the list."""
+        """`order` lists the live seats, clockwise from the opener. The round may modify it."""
         self.rules = rules
         self.stacks = stacks
         self.bets = [0] * len(stacks)
@@ -149,6 +149,7 @@ class Round:
     def _offer(self) -> None:
         """Sets `actor` and `legal` for the next turn. If the round is over, `actor` is None."""
         turns, bets = self.turns, self.bets
+        # The only seat with chips left gets no turn, unless it has a bet to call.
         if not self.to_act or (len(turns) == 1 and bets[turns[0]] == max(bets)):
             self.actor, self.legal = None, ()
             return
@@ -160,7 +161,8 @@ class Round:
             return
         owed = self.top - bets[seat]
         may_fold = owed or self.rules.free_fold
-        # A seat that has acted matched `top` then, so `owed` is how far `top` has risen since.
+        # A seat that has already acted may raise again only if short all-ins have added half a
+        # bet since then. It matched `top` when it acted, so `owed` is what they have added.
         reopened = not self.acted >> seat & 1 or 2 * owed >= self.step
         if reopened and self.wagers_left > 0 and self._can_go_above(seat, self.top):
             self.legal = _FOLD_CALL_RAISE if may_fold else _CHECK_BET
@@ -183,6 +185,7 @@ class Round:
         return entitled and self.total_after(seat, DOUBLE_BET) > self.total_after(seat, BET_RAISE)
 
     def copy(self, stacks: list[int]) -> "Round":
+        """Returns a copy that takes its bets from `stacks`."""
         twin = Round.__new__(Round)
         for name in Round.__slots__:
             setattr(twin, name, getattr(self, name))

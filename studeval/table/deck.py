@@ -41,8 +41,8 @@ class Deck(CardSource):
     """A shuffled deck, with seven cards set aside for each seat before the deal.
 
     Setting them aside means that a seat's cards do not depend on who folds. With eight seats, or
-    many fixed cards, there are too few to go round. A seat that is short then takes cards that
-    other seats did not need.
+    many fixed cards, there are too few for every seat to get seven. A seat that runs out then takes
+    spare cards, which are those that other seats did not need.
     """
 
     __slots__ = ("_community", "_order", "_set_aside", "_whole_streets")
@@ -64,7 +64,7 @@ class Deck(CardSource):
             reserved = {*places, community}
             stock = (card for card in order if card not in reserved)
             places = [next(stock, None) if card is None else card for card in places]
-            order = sorted(order, key=reserved.__contains__)  # fixed cards are spares last
+            order = sorted(order, key=reserved.__contains__)  # a fixed card is the last spare
         else:
             places[:DECK] = order[: len(places)]
         self._order = order
@@ -90,8 +90,8 @@ class Deck(CardSource):
         places = [card for cards in zip(*self._set_aside, strict=True) for card in cards]
         if len(places) > DECK and (None in places[:DECK] or self._community is not None):
             raise TableError(
-                "with eight seats, a compiled hand cannot keep a fixed community card, "
-                "or a fixed seventh card for seats 4 to 7, until it is dealt"
+                "with eight seats, a compiled hand cannot keep a fixed community card, or a fixed "
+                "seventh card for seats 4 to 7: pass the hand after that card has been dealt"
             )
         return (places + [None] * DECK)[:DECK]
 
@@ -103,7 +103,7 @@ class Deck(CardSource):
         """Returns a card that is set aside for no live seat, or else the one needed latest."""
         never = MOST_CARDS + 1
         due_on = {card: due for seat in live for due, card in enumerate(self._set_aside[seat], 1)}
-        # Until seventh street, spend a seat's seventh card before a fixed community card.
+        # Before seventh street, take a seat's seventh card sooner than a fixed community card.
         due_on[self._community] = 6 if street < 7 else never
         return max(undealt, key=lambda card: due_on.get(card, never))
 

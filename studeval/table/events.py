@@ -128,7 +128,7 @@ def retell(hand: PublicState, cards: Sequence[KnownCards]) -> Iterator[Event]:
             if len(held) >= street:
                 yield dealt(street, seat, held)
             elif seat in hand.live and hand.community is None:
-                return  # hold back later seats' cards, so that events are only ever appended
+                return  # this seat is still due a card, and its event must precede later seats'
         if street == 7 and hand.community is not None:
             yield CommunityDealt(hand.community)
         yield from _betting(hand, street, stacks)

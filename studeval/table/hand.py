@@ -101,9 +101,8 @@ def deck_order(hand: Hand) -> list[Card]:
     else:
         order = [None] * DECK
         places, shared = places_dealt(hand.cards, hand.live, hand.community is not None)
-        for place, card in zip(
-            chain(*places, shared), chain(*hand.cards, [hand.community]), strict=False
-        ):
+        cards = chain(*hand.cards, [hand.community])
+        for place, card in zip(chain(*places, shared), cards, strict=False):
             order[place] = card
     rest = iter(sorted(set(range(DECK)) - set(order)))
     return [next(rest) if card is None else card for card in order]
@@ -187,7 +186,8 @@ class View(PublicState):
 
     def moves_since(self, count: int) -> tuple[Move, ...]:
         """Returns `moves[count:]`, without the cost of copying the earlier moves."""
-        return tuple(self._moves[slice(*slice(count, None).indices(self._move_count))])
+        start, stop, _ = slice(count, None).indices(self._move_count)
+        return tuple(self._moves[start:stop])
 
     def resample(self, seed: Seed = None, ranges: Mapping[int, Any] | None = None) -> Hand:
         """Returns a `Hand` that fits this view, with every card that the seat cannot see redealt.
@@ -196,7 +196,8 @@ class View(PublicState):
         or as text.
         """
         key = seed_key(seed)
-        # The first shuffle fits, unless a record left out up cards that decide the order of play.
+        # The first shuffle always fits, unless the hand comes from a history that omits some up
+        # cards. The redealt ones must then give the recorded order of play.
         for attempt in range(_MOST_SHUFFLES):
             shuffle = b"resample %d %b" % (attempt, key)
             cards = self.known_cards if ranges is None else self._dealt_from(ranges, shuffle)
@@ -206,6 +207,7 @@ class View(PublicState):
         raise TableError("no deal of the unknown up cards fits the order of play")
 
     def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
+        """Returns `known_cards`, with a holding drawn for each seat that has a range."""
         from ..ranges.drawing import draw  # imported late, so that a Hand needs no NumPy
 
         drawn = draw(self.known_cards, self._community, ranges, self._rules.game, 1, key)
@@ -232,9 +234,10 @@ class View(PublicState):
         return cards
 
     def _values(self) -> dict[str, Any]:
+        """Returns the fields that views are compared by. The players' names are not among them."""
         names = *PublicState.__slots__, *View.__slots__
         values = {name: getattr(self, name) for name in names}
-        return values | {"_moves": self.moves, "_players": None}  # names change nothing in play
+        return values | {"_moves": self.moves, "_players": None}
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         return None, self._values() | {"_players": self._players}

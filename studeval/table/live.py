@@ -21,6 +21,7 @@ from ..errors import CardError, IllegalActionError, TableError
 from .hand import View
 from .machine import BaseHand
 from .rules import Rules
+from .seats import holders
 from .showdown import Showdown
 
 
@@ -136,6 +137,7 @@ class LiveHand(BaseHand):
         return self._showdown_of(self._showdown) if len(self._showdown) == len(self._live) else None
 
     def _waiting(self) -> list[int]:
+        """Returns the live seats that have not yet been dealt this street's cards."""
         own_cards = self._street - (self._community is not None)
         return [seat for seat in self._live if len(self._cards[seat]) < own_cards]
 
@@ -148,7 +150,8 @@ class LiveHand(BaseHand):
         seen = {*known(shown)}
         new = [card for card in known(shown) if card not in held and card != self._community]
         whole = {*known(held), *new}
-        # A show may list the new cards, the hand with or without a community card, or the downs.
+        # The caller may list only the new cards, the whole hand with or without the community
+        # card, or only the down cards.
         forms = {*new}, whole, whole | {self._community}, {*known(down_cards(held)), *new}
         if len(new) < held.count(None) and seen in forms:
             raise CardError(f"{format_cards(held)} cannot show without all of its unknown cards")
@@ -157,10 +160,7 @@ class LiveHand(BaseHand):
         return tuple(new.pop(0) if card is None else card for card in held)
 
     def _check_new(self, cards: KnownCards) -> None:
-        seats = [(f"seat {seat}", held) for seat, held in enumerate(self._cards)]
-        check_distinct(
-            [*seats, ("the community card", [self._community]), ("the new cards", cards)]
-        )
+        check_distinct([*holders(self._cards, self._community), ("the new cards", cards)])
 
     def _seat(self, seat: int) -> int:
         return whole_number(seat, "seat", 0, len(self._cards) - 1, TableError)
@@ -171,9 +171,9 @@ class LiveHand(BaseHand):
             raise self._refusal(f"{verb} for seat {seat}")
         return seat
 
-    def _refusal(self, deed: str) -> IllegalActionError:
+    def _refusal(self, attempt: str) -> IllegalActionError:
         state = "the hand is over" if self.is_over else self.due or f"seat {self._actor} is to act"
-        return IllegalActionError(f"cannot {deed}: {state}")
+        return IllegalActionError(f"cannot {attempt}: {state}")
 
     def _why_not(self) -> str:
         return str(self.due or super()._why_not())

@@ -141,7 +141,8 @@ class BaseHand(PublicState, ABC):
 
     def _is_deck_short(self) -> bool:
         """Returns whether the deck is so short that seventh street is one community card."""
-        undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)  # before seventh
+        # A LiveHand may have been dealt some seventh cards already, so those are added back.
+        undealt = DECK - sum(self._card_counts) + self._card_counts.count(7)
         return needs_community_card(undealt, len(self._live), self._rules)
 
     def _lay_out(self, street: int) -> None:
@@ -152,6 +153,7 @@ class BaseHand(PublicState, ABC):
         self._up_cards = tuple(map(_UP_CARDS, self._cards))
 
     def _opener(self) -> int | None:
+        """Returns the seat that opens this street, or None if a replayed hand does not know it."""
         return boards.opener(self._rules, self._street, self._up_cards, self._live)
 
     def _open_betting(self) -> None:
@@ -188,6 +190,7 @@ class BaseHand(PublicState, ABC):
             self._stacks[seat] += chips
 
     def _why_not(self) -> str:
+        """Explains why an action is illegal now."""
         if self._actor is None:
             return "the hand is over"
         legal = ", ".join(action.name for action in self._legal)

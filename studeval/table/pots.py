@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from .._checks import about
 from .._docs import with_field_docs
+from .._native.scoring import HIGH, LOW
 from ..cards import MOST_CARDS, Card, CardsLike, Game, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
 from ..evaluator import Five, best_five, evaluate, parse_hand
@@ -210,11 +211,11 @@ def _decide(
         awards = [Award(last[0], chips, None, (), rules.game)]
         high, low = ((), last) if is_razz else (last, ())
     elif is_razz:
-        high, low = (), _best(shown, showdown, 1)
+        high, low = (), _best(shown, showdown, LOW)
         awards = _share(rules, chips, "low", low, showdown)
     else:
-        high, low = _best(shown, showdown, 0), _best(shown, showdown, 1)
-        if not showdown.scores[low[0]][1]:
+        high, low = _best(shown, showdown, HIGH), _best(shown, showdown, LOW)
+        if not showdown.scores[low[0]][LOW]:  # nobody has a qualifying low
             low = ()
             awards = _share(rules, chips, "high", high, showdown)
         elif low == high:
@@ -227,6 +228,7 @@ def _decide(
 
 
 def _best(seats: list[int], showdown: Showdown, half: int) -> tuple[int, ...]:
+    """Returns the seats that have the best score for one half."""
     winners: tuple[int, ...] = ()
     best, scores = -1, showdown.scores
     for seat in seats:
@@ -241,6 +243,7 @@ def _best(seats: list[int], showdown: Showdown, half: int) -> tuple[int, ...]:
 def _share(
     rules: Rules, chips: int, half: Half, winners: Sequence[int], showdown: Showdown
 ) -> list[Award]:
+    """Divides `chips` equally among `winners`. Any odd chips go one each, in `_odd_chip_order`."""
     each, odd_chips = divmod(chips, len(winners))
     favoured = _odd_chip_order(rules, half, winners, showdown)[:odd_chips] if odd_chips else ()
     shared = () if showdown.community is None else (showdown.community,)
@@ -254,6 +257,7 @@ def _share(
 def _odd_chip_order(
     rules: Rules, half: Half, winners: Sequence[int], showdown: Showdown
 ) -> Sequence[int]:
+    """Sorts tied winners, with the one who gets the first odd chip first."""
     if rules.odd_chip == "position":
         return winners
     if rules.odd_chip == "best_five":
@@ -265,8 +269,11 @@ def _odd_chip_order(
 
 
 def _top_card(showdown: Showdown, seat: int, half: Half) -> int:
-    """Returns the sort order of the highest card of a seat's own that can be in its best five."""
-    own, side = known(showdown.cards[seat] or ()), int(half == "low")
+    """Returns a sort key for the highest card that a seat can play in its best five.
+
+    The community card does not count. An ace is the lowest card in a low or in A-2-3-4-5.
+    """
+    own, side = known(showdown.cards[seat] or ()), LOW if half == "low" else HIGH
     places = [0]
     for five in combinations(known([*own, showdown.community]), 5):
         if evaluate(five, showdown.game)[side] == showdown.scores[seat][side]:

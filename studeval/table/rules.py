@@ -104,10 +104,11 @@ class Rules:
             if (value := getattr(self, name)) not in choices:
                 listed = ", ".join(map(repr, choices))
                 raise RulesError(f"{name} must be one of {listed}, not {value!r}")
-            object.__setattr__(self, name, choices[choices.index(value)])  # the plain str or bool
+            object.__setattr__(self, name, choices[choices.index(value)])  # as a plain str or bool
         percent: Any = self.rake_percent
         is_number = isinstance(percent, Real | Decimal) and not isinstance(percent, bool)
-        if not is_number or percent != percent or not 0 <= percent <= 100:
+        is_nan = is_number and percent != percent  # comparing a Decimal NaN with <= would raise
+        if not is_number or is_nan or not 0 <= percent <= 100:
             raise RulesError(f"rake_percent must be a number from 0 to 100, not {percent!r}")
 
     def _make_whole(self, name: str, least: int) -> None:

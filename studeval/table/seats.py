@@ -22,7 +22,6 @@ from ..errors import CardError, TableError
 Item = TypeVar("Item")
 FixedCards: TypeAlias = Iterable[KnownCardsLike] | Mapping[int, KnownCardsLike]
 
-
 _ENDLESS = 100  # stop counting seats here, in case the iterable is infinite
 
 
@@ -31,6 +30,7 @@ def _count(seats: list[Any]) -> str:
 
 
 def by_seat(items: Iterable[Item], name: str) -> list[Item]:
+    """Returns `items` as a list, or raises `TableError` unless there are two to eight."""
     seats = list(islice(in_order(items, name), _ENDLESS))
     if not 2 <= len(seats) <= MOST_SEATS:
         raise TableError(f"{name}: stud takes 2 to {MOST_SEATS} seats, not {_count(seats)}")
@@ -89,7 +89,13 @@ def parse_deal(
         with about(f"seat {len(cards)}"):
             raise
     shared = None if community is None else parse_card(community, "community")
-    if len({shared}.union(*cards)) <= sum(map(len, cards)):  # a card repeats, or None does
-        seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
-        check_distinct([*seats, ("the community card", [shared])])
+    may_repeat = len({shared}.union(*cards)) <= sum(map(len, cards))  # a repeat may be only None
+    if may_repeat:
+        check_distinct(holders(cards, shared))
     return cards, shared
+
+
+def holders(cards: Iterable[KnownCards], community: Card | None) -> list[tuple[str, KnownCards]]:
+    """Labels each seat's cards and the community card, for `check_distinct`."""
+    seats = [(f"seat {seat}", held) for seat, held in enumerate(cards)]
+    return [*seats, ("the community card", (community,))]

@@ -38,7 +38,7 @@ class Showdown:
         is mucked.
         """
         high, low = own = score(cards, self.community, self.game)
-        # Check only the seat's last pot: the rivals in that one are in all its other pots too.
+        # Only the seat's last pot needs checking. Whoever beats it there is in its other pots too.
         for rival, (rival_high, rival_low) in self.scores.items():
             if in_pots and in_pots[rival] >= in_pots[seat]:
                 high = high if high >= rival_high else 0

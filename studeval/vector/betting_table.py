@@ -19,7 +19,8 @@ from ..table.state import PublicState
 
 TABLE = np.dtype(struct_layout("studeval_table"))
 
-_LARGEST = 2**56  # C's largest stake. No stack nears half of it, so larger stakes play the same.
+# The largest stake that C takes. No stack comes near half of it, so larger stakes play the same.
+_LARGEST = 2**56
 
 
 class BettingTable:
@@ -66,14 +67,14 @@ class BettingTable:
     def c_source(self, name: str = "betting_table") -> str:
         """Returns the text of a C file that defines this table as `const studeval_table name`."""
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-            raise StudevalError(f"{shortened(name)} is not a name in C")
+            raise StudevalError(f"{shortened(name)} is not a valid name in C")
         (table,) = np.frombuffer(self._packed, TABLE)
         fields = "".join(f"    .{field} = {_in_c(table[field])},\n" for field in table.dtype.names)
         return (
             f"/* Made by studeval for {self._seats} seats and {self._rules!r} */\n"
             '#include "studeval.h"\n\n'
             f"#if STUDEVAL_VERSION_NUMBER != {VERSION_NUMBER}\n"
-            '#error "this table is for another release of studeval: write it again"\n'
+            '#error "this table is for another release of studeval: generate it again"\n'
             "#endif\n\n"
             f"const studeval_table {name} = {{\n{fields}}};\n"
         )
@@ -94,8 +95,9 @@ def betting_key(hand: PublicState) -> int:
 
 
 def packed_table(rules: Rules, seats: int) -> bytes:
-    """The bytes of a `studeval_table`."""
-    # A float rake equals the Fraction of its binary value, but stands for the decimal it prints as.
+    """Returns the bytes of a `studeval_table`."""
+    # The float 4.1 and Fraction(4.1) are equal, but only the float means exactly 4.1%. The last
+    # argument keeps them apart in the cache.
     return _packed_table(rules, seats, isinstance(rules.rake_percent, float))
 
 
@@ -105,7 +107,7 @@ def _packed_table(rules: Rules, seats: int, is_float_rake: bool) -> bytes:
 
 
 def _c_rules(rules: Rules) -> dict[str, int]:
-    """The fields of `studeval_rules`, whose enums list their values in the order of `CHOICES`."""
+    """Returns the fields of `studeval_rules`, whose enums are in the order of `CHOICES`."""
     fields = {name: choices.index(getattr(rules, name)) for name, choices in CHOICES.items()}
     del fields["show_first"]  # it changes no payout, and C has no order of showing
     for name in ("small_bet", "big_bet", "ante", "max_raises"):
@@ -129,7 +131,7 @@ def _rounded_down(rate: Fraction, most: int) -> Fraction:
     near = rate.limit_denominator(most)
     if near <= rate:
         return near
-    # Its neighbour below, a/b, is the one for which near - a/b = 1 / (b * near.denominator).
+    # The next fraction down, a/b, is the one for which near - a/b = 1 / (b * near.denominator).
     b = most - (most - pow(near.numerator, -1, near.denominator)) % near.denominator
     return Fraction((b * near.numerator - 1) // near.denominator, b)
 

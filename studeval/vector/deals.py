@@ -51,7 +51,7 @@ class Deals:
             )
 
     def part(self, rows: slice) -> core.DealArrays:
-        """Some rows, as the arrays that C reads."""
+        """Returns some of the rows, as the arrays that C reads."""
         live, community, dead = self._live, self._community, self._dead
         return core.DealArrays(
             narrowed(self._cards[rows], np.int64),
@@ -61,10 +61,7 @@ class Deals:
         )
 
     def row(self, row: int) -> tuple[list[KnownCards], list[int], Card | None]:
-        """Returns a row's cards by seat, live seats and community card.
-
-        Raises if the row is invalid.
-        """
+        """Returns a row's cards, live seats and community card. Raises if the row is invalid."""
         holders = {f"seat {seat}": cards for seat, cards in enumerate(self._cards[row])}
         holders["the dead cards"] = [] if self._dead is None else self._dead[row]
         holders["the community card"] = [-1 if self._community is None else self._community[row]]

@@ -12,7 +12,7 @@ from .._arrays import bool_array, int_array, narrowed
 from .._checks import as_int, whole_number
 from .._native.table import ACTIONS, MOST_CHIPS
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import DECK, MOST_CARDS
+from ..cards import DECK, MOST_CARDS, STREETS
 from ..errors import IllegalActionError, TableError
 from ..ranges import RangeLike
 from ..ranges.drawing import draw
@@ -70,8 +70,9 @@ class HandBatch:
         if view.actor is None and not _has_betting_to_come(view):
             raise TableError("the view's betting is over, so there is nothing left to search")
         key = b"resample " + seed_key(seed)
-        batch = cls(view.rules, len(view.stacks), 0, 0, view.starting_stacks)
-        batch._rows = Rows(batch._rows.table, size, seed_number(key))  # not yet dealt
+        # The batch starts with no rows, so that the constructor deals nothing.
+        batch = cls(view.rules, len(view.stacks), size=0, seed=0, stack=view.starting_stacks)
+        batch._rows = Rows(batch._rows.table, size, seed_number(key))
         decks = _decks_for(view, batch.size, key, ranges)
         batch._rows.c.fill_decks(decks)
         batch._deal(batch._stacks, decks)
@@ -268,11 +269,12 @@ def _read_stacks(given: Any, name: str, size: int, seats: int) -> NDArray[Any]:
 
 
 def _refuse_stacks(stacks: NDArray[Any], row: int) -> NoReturn:
+    """Raises the error that explains what is wrong with a row's stacks."""
     where, chips = (f"row {row}: ", stacks[row]) if stacks.ndim == 2 else ("", stacks)
     for seat, stack in enumerate(chips.tolist()):
         whole_number(stack, f"{where}the stack of seat {seat}", 0, error=TableError)
     total = sum(chips.tolist())
-    raise TableError(f"{where}the stacks of one row may total {MOST_CHIPS:,} (2^53), not {total:,}")
+    raise TableError(f"{where}the stacks may total at most {MOST_CHIPS:,} (2^53), not {total:,}")
 
 
 def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
@@ -291,28 +293,26 @@ def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
     for row in (given.min(), given.max()) if len(given) else ():
         whole_number(row, "a row", 0, len(legal) - 1, TableError)
     if not (is_playing := legal[chosen]).all():
-        raise TableError(
-            f"row {chosen[is_playing.argmin()]} is over, so it has no actor and no view"
-        )
+        row = chosen[is_playing.argmin()]
+        raise TableError(f"row {row} is over, so it has no actor and no view")
     return chosen
 
 
 def _has_betting_to_come(view: View) -> bool:
     """Whether a view with no actor is only waiting for cards, with more betting to follow."""
     with_chips = [seat for seat in view.live if view.stacks[seat]]
-    has_had_betting = view.moves_since(-1) and view.moves_since(-1)[0][0] == MOST_CARDS
-    return len(with_chips) > 1 and not (view.is_over or has_had_betting)
+    has_bet_seventh = any(street == STREETS[-1] for street, *_ in view.moves_since(-1))
+    return len(with_chips) > 1 and not (view.is_over or has_bet_seventh)
 
 
 def _decks_for(
     view: View, size: int, key: bytes, ranges: Mapping[int, RangeLike] | None
 ) -> NDArray[np.int8]:
-    """A deck for each row, with -1 at each place that is left to the shuffle."""
+    """Returns a deck for each row, with -1 at each place that the shuffle is to fill."""
     if any(None in board for board in view.up_cards):  # the order of play constrains those cards
-        hands = (
-            view.resample(seed_number(b"%b row %d" % (key, row)), ranges) for row in range(size)
-        )
-        return np.array([deck_order(hand) for hand in hands], np.int8).reshape(size, DECK)
+        seeds = (seed_number(b"%b row %d" % (key, row)) for row in range(size))
+        orders = [deck_order(view.resample(seed, ranges)) for seed in seeds]
+        return np.array(orders, np.int8).reshape(size, DECK)
     cards, community = view.known_cards, view.community
     places, shared = places_dealt(cards, view.live, community is not None)
     drawn = draw(cards, community, ranges, view.rules.game, 1 if ranges is None else size, key)

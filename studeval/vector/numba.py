@@ -31,7 +31,7 @@ from .numba_types import (
 __all__ = ["deal"]
 
 _TableType, _HandType = TableType, HandType  # the names that a numba cache from 0.2.0 refers to
-_INLINED = {"forceinline": True}  # each call that is not inlined copies the hand twice more
+_INLINED = {"forceinline": True}  # a call that is not inlined copies the hand two more times
 
 
 def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
@@ -91,6 +91,8 @@ def _empty_hand(table: Any) -> Any:
 
 
 def _dealing_with(copy: Any) -> Any:
+    """Returns a compiled function that deals with given stacks, which it reads with `copy`."""
+
     @register_jitable(**_INLINED)
     def deal_with(table: Any, seed: Any, stacks: Any, may_raise: bool) -> Any:
         play, chips, seats = blank_play(), blank_play().put_in, table.seats
@@ -104,7 +106,7 @@ def _dealing_with(copy: Any) -> Any:
         if may_raise and not is_one_each:
             raise TableError("stacks must have one amount for each of the table's seats")
         if may_raise:
-            raise TableError("stacks cannot be negative, and those of one hand may total 2^53")
+            raise TableError("stacks cannot be negative, and may total at most 2^53")
         return _empty_hand(table)
 
     return deal_with
@@ -142,6 +144,7 @@ overload_attribute(TableType, "seats")(
 
 
 def _field(name: str) -> None:
+    """Defines an attribute of a compiled hand that reads a field of its `studeval_play`."""
     widened = types.uint64 if name == "key" else types.int64
     overload_attribute(HandType, name, jit_options=_INLINED)(
         lambda hand: lambda hand: widened(play_of(hand)[name])
@@ -169,6 +172,8 @@ def _put_in(hand: Any) -> Any:
 
 
 def _chips_from(name: str, c_call: Any) -> None:
+    """Defines an attribute of a compiled hand whose eight amounts a C function fills in."""
+
     def implementation(hand: Any) -> Any:
         chips = blank_play().put_in  # zeros, with a place for every seat
         c_call(hand._table, play_of(hand), chips.ctypes)
@@ -187,7 +192,7 @@ _chips_from("stacks", _c_stacks)
 @overload_method(HandType, "is_legal", jit_options=_INLINED)
 def _is_legal(hand: Any, action: Any) -> Any:
     def implementation(hand: Any, action: Any) -> Any:
-        number = np.int64(action + 0)
+        number = np.int64(action + 0)  # adding 0 converts an Action to an int
         legal = play_of(hand).legal
         return 0 <= number < ACTIONS and legal >> number & 1 == 1
 
@@ -265,7 +270,7 @@ def _resample(hand: Any, seat: Any, seed: Any) -> Any:
 
 @register_jitable(**_INLINED)
 def _share(hand: Any, seat: Any, samples: Any, seed: Any, may_raise: bool) -> Any:
-    share = blank_play().put_in.view(np.float64)  # some room on the stack
+    share = blank_play().put_in.view(np.float64)  # borrowed as scratch space on the stack
     if not _c_equity(hand._table, play_of(hand), seat, samples, types.uint64(seed), share.ctypes):
         return share[0]
     if may_raise and 0 <= seat < hand._table.seats:

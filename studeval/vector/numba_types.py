@@ -2,7 +2,7 @@
 
 numba does not compile cached code again when studeval is upgraded, although that code has the
 layout of the C structs built in. So the names of these types, and of the C functions that compiled
-code calls, carry a fingerprint of the layout. Cached code with any other is compiled afresh.
+code calls, carry a fingerprint of the layout. Cached code with another fingerprint is recompiled.
 """
 
 import re
@@ -59,7 +59,8 @@ TABLE, HAND = TableType(f"BettingTable{FINGERPRINT}"), HandType(f"CompiledHand{F
 RECORD = from_dtype(PLAY)  # numba passes a record by address
 _TABLE_RECORD = from_dtype(betting_table.TABLE)
 # Every action copies the state twice, so it is held in 16-byte vectors, which fit in registers.
-# The first eight bytes are read at once after each action, and a wide load of those would wait.
+# The first eight bytes are kept apart: C has just written them one at a time, and a wide load of
+# them would stall until those writes had finished.
 _HEAD, _VECTOR = [ir.IntType(8)] * 8, ir.VectorType(ir.IntType(64), 2)
 _STRUCT = ir.LiteralStructType([*_HEAD, ir.ArrayType(_VECTOR, PLAY.itemsize // 16)], packed=True)
 assert PLAY.itemsize % 16 == len(_HEAD)
@@ -99,23 +100,26 @@ def _kept_for_good(packed: bytes) -> tuple[int, Any]:
 
 
 def _table_bytes(table: BettingTable) -> bytes:
-    """A table as numba holds it."""
+    """Returns a table in the form that compiled code holds it: the bytes of its address."""
     return np.uintp(_kept_for_good(table.packed)[0]).tobytes()
 
 
 def _hand_bytes(hand: Hand) -> bytes:
-    """A hand as numba holds it."""
+    """Replays a `Hand` in C, and returns it in the form that compiled code holds it."""
     stacks = hand.starting_stacks
     if sum(stacks) > MOST_CHIPS:
-        raise TableError(f"a compiled hand's stacks may total {MOST_CHIPS:,}, not {sum(stacks):,}")
-    table, actions = BettingTable(hand.rules, len(stacks)), (move[2] for move in hand.moves)
+        raise TableError(f"a compiled hand holds at most {MOST_CHIPS:,} chips, not {sum(stacks):,}")
+    table = BettingTable(hand.rules, len(stacks))
+    actions = (action for _, _, action, _ in hand.moves)
     play = core.played(table.packed, bytes(deck_order(hand)), stacks, actions)
     if hand.payoffs and [*hand.payoffs] != core.payoffs(table.packed, play)[: len(stacks)]:
-        raise TableError("this hand was not paid by its cards alone, so it cannot be compiled")
+        raise TableError("a muck or a recorded rake decided this payout, so it cannot be compiled")
     return _table_bytes(table) + play
 
 
 def _unbox_with(kind: type, to_bytes: Any) -> None:
+    """Tells numba to convert a Python argument of this kind by calling `to_bytes`."""
+
     @unbox(kind)
     def from_python(numba_type: Any, value: Any, c: Any) -> Any:
         function = c.pyapi.unserialize(c.pyapi.serialize_object(to_bytes))
@@ -170,7 +174,10 @@ def blank_play(typing: Any) -> Any:
 
 @intrinsic
 def play_of(typing: Any, hand: Any) -> Any:
-    """Copies a hand's state into a stack record. numba fills an unassigned variable with zeros."""
+    """Copies a hand's state into a record on the stack.
+
+    numba fills an unassigned variable with zeros, so a null table means that it was never dealt.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         parts = context.make_helper(builder, HAND, arguments[0])
@@ -196,7 +203,7 @@ def hand_from(typing: Any, table: Any, play: Any) -> Any:
 
 @intrinsic
 def by_seat(typing: Any, chips: Any) -> Any:
-    """A tuple of the eight amounts at an address."""
+    """Returns a tuple of the eight amounts at an address."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = context.get_value_type(_CHIPS).as_pointer()

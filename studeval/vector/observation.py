@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import check_out
-from ..cards import DECK, STREETS, UP, down_cards, known
+from ..cards import DECK, MOST_UP, STREETS, UP, down_cards, known
 from ..table import Action, Rules, View
 from ..table.betting import Move
 
@@ -19,7 +19,7 @@ _RAISES_KEPT_UNCAPPED = 10
 
 
 class Offsets(NamedTuple):
-    """Where each part starts. It is `studeval_offsets` in csrc/table/rows.h."""
+    """Where each part of an observation starts. It is `studeval_offsets` in csrc/table/rows.h."""
 
     down: int
     community: int
@@ -42,13 +42,14 @@ class Offsets(NamedTuple):
 
 
 def layout(rules: Rules, seats: int) -> Offsets:
+    """Returns the layout of an observation, which depends only on the seats and the cap."""
     cap = rules.max_raises
     return _layout(_RAISES_KEPT_UNCAPPED if cap is None or cap > _HIGHEST_CAP else cap, seats)
 
 
 @cache
 def _layout(raises: int, seats: int) -> Offsets:
-    # Each turn after a seat's first takes a wager: the opening one, a raise, or a short all-in.
+    # A seat gets another turn only after a wager: the opening bet, a raise, or a short all-in.
     kept = 1 + (1 + raises) + (seats - 1)
     streets = len(STREETS)
     block = [*accumulate([DECK, 1, 1, 1, streets, streets])]
@@ -57,7 +58,7 @@ def _layout(raises: int, seats: int) -> Offsets:
 
 
 def c_form(rules: Rules, seats: int) -> tuple[Offsets, int, float]:
-    """`studeval_observation` in csrc/table/rows.h."""
+    """Returns the fields of `studeval_observation` in csrc/table/rows.h."""
     return layout(rules, seats), seats, float(min(rules.big_bet, sys.float_info.max))
 
 
@@ -76,9 +77,9 @@ def bounds(rules: Rules, stacks: Sequence[int]) -> NDArray[np.float32]:
     most[[at.pot, at.to_call]] = chips
     most[at.turns :] = len(Action)
     blocks = most[at.seats : at.seventh].reshape(len(stacks), at.seat_size)
-    blocks[:, : at.in_hand] = UP.stop - UP.start
+    blocks[:, : at.in_hand] = MOST_UP
     blocks[:, at.stack : at.wagers] = chips
-    blocks[:, at.wagers :] = max(stacks) // rules.small_bet + 2  # with a completion and an all-in
+    blocks[:, at.wagers :] = max(stacks) // rules.small_bet + 2  # 2: a completion and an all-in
     return most
 
 
@@ -108,6 +109,7 @@ class Observer:
         self.followed = 0
 
     def follow(self, moves: Iterable[Move]) -> None:
+        """Adds new moves to the tally. `followed` counts all the moves added so far."""
         for street, seat, action, chips in moves:
             tally = self._streets.get((seat, street - 3))
             if tally is None:

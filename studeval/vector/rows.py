@@ -19,7 +19,10 @@ MOST_ROWS = 1 << 24
 PLAY, _LOG, _OBSERVER = (
     np.dtype(struct_layout(f"studeval_{name}")) for name in ("play", "log", "observer")
 )
-_RAISES_LOGGED = 10  # a log starts with room for the cap, or for this many raises a round
+# A row's log of moves starts with room for a capped round on every street, and grows if needed.
+_USUAL_RAISES = 3  # assumed when there is no cap
+_MOST_RAISES_LOGGED = 10
+_GROWTH = 1.25  # leaves spare room, so that the array of logs is seldom copied
 _FLAGS = np.arange(256)[:, None] >> np.arange(8) & 1 == 1  # indexed by byte, then by bit
 _NEEDED = 1  # the index of `needed` in `studeval_space`
 
@@ -34,7 +37,7 @@ class Rows:
     def __init__(self, table: BettingTable, size: int, seed: int) -> None:
         size = whole_number(size, "size", 0, MOST_ROWS, TableError)
         cap = table.rules.max_raises
-        wagers = 1 + (3 if cap is None else min(cap, _RAISES_LOGGED))
+        wagers = 1 + (_USUAL_RAISES if cap is None else min(cap, _MOST_RAISES_LOGGED))
         room = len(STREETS) * (table.seats + wagers * (table.seats - 1))
         logs = np.zeros(size, _LOG)
         logs["first"], logs["room"] = np.arange(size) * room, room
@@ -74,7 +77,7 @@ class Rows:
         """Plays an action in each row. Returns the first row whose action is illegal, or None."""
         moves, needed = self.arrays.moves, int(self.arrays.space[_NEEDED])
         if needed > len(moves):
-            longer = np.zeros(needed + needed // 4, np.uint8)
+            longer = np.zeros(int(_GROWTH * needed), np.uint8)
             longer[: len(moves)] = moves
             self.bind(self.table, self.arrays._replace(moves=longer))
         row = self.c.act(actions)
@@ -94,7 +97,7 @@ class Rows:
         stacks = play["starting_stacks"][:seats].tolist()
         hand = Hand(self.table.rules, stacks, cards=Deck(order, seats))
         for move in self.arrays.moves[log["first"] :][: log["count"]].tolist():
-            hand.act(move % MOVES // MOST_SEATS)
+            hand.act(move % MOVES // MOST_SEATS)  # rows.h gives the encoding
         return hand
 
 

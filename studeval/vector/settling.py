@@ -16,7 +16,7 @@ from ..table.rules import Rules, rules_or_default
 from .betting_table import packed_table
 from .deals import Deals
 
-_PART_ROWS = 1 << 11  # converted at a time, and still in cache when paid
+_PART_ROWS = 1 << 11  # rows converted at a time, so that they are still in cache when paid
 
 
 def settle_many(
@@ -50,10 +50,11 @@ def settle_many(
 
 
 def _refuse(deals: Deals, row: int, put_in: NDArray[Any]) -> NoReturn:
+    """Raises the error that explains why C rejected this row."""
     cards, live, community = deals.row(row)
     for seat, chips in enumerate(put_in.tolist()):
         whole_number(chips, f"row {row}, seat {seat}: put_in", 0, error=TableError)
     for seat in live if len(live) > 1 else ():
         with about(f"row {row}, seat {seat}"):
             parse_hand(known([*cards[seat], community]))
-    raise TableError(f"row {row}: the chips put in may total {MOST_SETTLED:,}; settle has no limit")
+    raise TableError(f"row {row}: put_in may total at most {MOST_SETTLED:,}: for more, use settle")

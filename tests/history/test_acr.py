@@ -49,4 +49,4 @@ def test_other_games_and_damage_spare_the_next_hand(tmp_path):
 def test_cards_before_third_street_are_damage(tmp_path):
     early = "Dealt to Tovi [5s]\nTovi folds\n"
     _, (error,) = replay_text(tmp_path, edited(ACR, "Tovi posts ante $0.02\n", early))
-    assert "'Tovi' is not due [5s] here" in error.cause
+    assert "'Tovi' cannot be dealt [5s] here" in error.cause

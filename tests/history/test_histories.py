@@ -81,11 +81,11 @@ def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text
     [
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
-        (b"milk\neggs\n", "not a format that is read"),
-        (bytes(range(256)), "not a format that is read"),
+        (b"milk\neggs\n", "not a format that studeval reads"),
+        (bytes(range(256)), "not a format that studeval reads"),
         (CASH.encode("utf-16"), "not UTF-8"),
         (CASH.encode("utf-16-le"), "not UTF-8"),
-        (b"x" * 1_000_001, "not a format that is read"),
+        (b"x" * 1_000_001, "not a format that studeval reads"),
     ],
     ids=range(7),
 )
@@ -115,7 +115,7 @@ def test_a_history_under_the_wrong_suffix_says_so(tmp_path, text, name, end):
 def test_another_site_s_or_language_s_file_is_refused_once(tmp_path, text):
     good, (error,) = replay_text(tmp_path, text)
     assert (good, error.line) == ([], None)
-    assert "not a format that is read" in error.cause
+    assert "not a format that studeval reads" in error.cause
     assert "English" in error.cause
 
 
@@ -262,4 +262,7 @@ def test_a_missing_up_card_is_damage_on_any_street(tmp_path):
     assert len(deals) > 8
     for line in deals:
         good, (error,) = replay_text(tmp_path, edited(CASH, line, ""))
-        assert ([record.id for record, _ in good], "an up card" in error.cause) == (["503"], True)
+        assert ([record.id for record, _ in good], "up card" in error.cause) == (
+            ["503"],
+            True,
+        )

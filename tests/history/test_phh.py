@@ -157,7 +157,7 @@ def test_an_unknown_card_never_decides_a_pot(tmp_path):
         (("p1 f", "p4 f"), 15, "p1 to p3"),
         (("p1 f", "p1 sd"), 15, "not an action of stud"),
         (("p1 f", "p2 f"), 15, "turn of 'Ann'"),
-        (("cbr 15", "cbr 14"), 16, "goes to 14"),
+        (("cbr 15", "cbr 14"), 16, "makes it 14"),
         (("cbr 15", "cbr many"), 16, "must be a number"),
         (("p3 Jd", "p3 As"), 1, "duplicate card As"),
         (("p3 Jd", "p3 JdJh"), 27, "at most 7"),

@@ -146,7 +146,11 @@ def test_a_hand_cut_off_at_any_line_loads_as_far_as_it_goes(tmp_path):
         (("Юра [Qs]\n", "Юра Qs\n"), 13, "cannot read"),
         (("mucked [Qh", "mucked [Kc"), 1, "duplicate card Kc"),
         (("shows [Ad 2d 3h", "shows [Ad 2d 5h"), 47, "is shown, but"),
-        (("Ann: bets $0.50", "Ann: bets $0.75"), 24, "goes to 0.75, where the rules give 0.50"),
+        (
+            ("Ann: bets $0.50", "Ann: bets $0.75"),
+            24,
+            "0.75, but the rules allow only 0.50",
+        ),
         (("Ann: bets $0.50", "Ann: bets lots"), 24, "cannot read"),
         (("Ann: bets $0.50", "Al: bets $0.50"), 24, "'Al' is not in the list"),
         (("Ann: bets $0.50", ""), 25, "it is the turn of 'Ann'"),

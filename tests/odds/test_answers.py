@@ -140,7 +140,7 @@ def test_a_starting_hand_chart():
     lows = equity(["LLL", "x"], game="razz", samples=300_000, seed=1, by_holding=True)
     assert len(like_holdings(lows.players[0], "razz")) == 120  # a door card is one of the three
     assert lows.players[1].by_holding is None
-    with pytest.raises(RangeError, match="by_holding lists up to"):
+    with pytest.raises(RangeError, match="by_holding can list up to"):
         equity(["LLLL", "x"], by_holding=True)
 
 
@@ -317,7 +317,7 @@ def test_a_resample_draws_from_the_ranges_as_equity_weighs_them():
             [
                 ({0: "LLL"}, "seat 0 .*down cards are known"),
                 ({4: "LLL"}, "a seat in ranges"),
-                ({1: "LLLLL"}, "seat 1: it has 5 cards, and the seat only 4"),
+                ({1: "LLLLL"}, "seat 1: it has 5 cards, but the seat has only 4"),
                 ({1: "(LL)N"}, "seat 1 .*empty"),
                 ({1: "(LL)7h"}, "seat 1 .*empty"),
                 ({1: "(AA)x", 2: "(AA)x"}, "seat 1 .* and seat 2 .*never"),

@@ -319,7 +319,7 @@ def test_progress_is_reported_to_the_end():
         (["KK9", "x"], {"community": "As"}, EquityError, "6 cards"),
         (["x", "x"], {"dead": "[K, Q]"}, RangeError, "one card or several"),
         (["x", "x"], {"executor": 2}, TypeError, "Executor"),
-        (["x", None], {}, TypeError, "seat 1: write x"),
+        (["x", None], {}, TypeError, "seat 1: None is ambiguous"),
         (["xxxxxxx", "x"], {"by_next_card": True}, EquityError, "no next card"),
     ],
 )

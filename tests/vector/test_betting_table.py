@@ -31,7 +31,7 @@ def test_a_table_pickles_and_has_two_to_eight_seats():
 
 
 def test_a_name_in_c_stays_a_name():
-    with pytest.raises(StudevalError, match="not a name in C"):
+    with pytest.raises(StudevalError, match="not a valid name in C"):
         BettingTable(Rules(), 2).c_source("x; int y")
 
 

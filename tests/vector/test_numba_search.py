@@ -73,7 +73,7 @@ def test_a_hand_arrives_at_the_same_point_with_the_same_cards_to_come():
 
 def test_a_hand_that_c_cannot_hold_is_refused():
     for hand, words in [
-        (Hand(Rules(), [2**53, 1]), "may total"),
+        (Hand(Rules(), [2**53, 1]), "holds at most"),
         (next(history.read(FIXTURES / "razz.phh")).replay(), "no deck"),
         (Hand(Rules(), [99] * 8, community="As"), "fixed community card"),
     ]:

@@ -111,8 +111,8 @@ def test_any_integers_and_strides():
         ("community", (), 20, CardError, ": duplicate card 7c: in seat 2 and in the community"),
         ("community", (), 52, CardError, ", the community card: card 52"),
         ("put_in", (2,), -1, TableError, ", seat 2: put_in must be at least 0"),
-        ("put_in", (), 2**62, TableError, ": the chips put in may total"),
-        ("put_in", (), 2**63 - 1, TableError, ": the chips put in may total"),
+        ("put_in", (), 2**62, TableError, ": put_in may total at most"),
+        ("put_in", (), 2**63 - 1, TableError, ": put_in may total at most"),
         ("live", (), False, TableError, ": every seat has folded"),
     ],
 )
@@ -129,8 +129,8 @@ def test_a_bad_row_is_named_with_its_seat(name, index, value, error, words):
     [
         ({"put_in": np.ones((2, 3))}, TypeError, "put_in must be integers, not float64"),
         ({"put_in": [[1, 1, 1], [1, True, 1]]}, TypeError, "row 1, seat 1: put_in"),
-        ({"put_in": [[1, 1, 1], [1, 2**64, 1]]}, TableError, "row 1: the chips"),
-        ({"put_in": np.full((2, 3), 2**63, "u8")}, TableError, "row 0: the chips"),
+        ({"put_in": [[1, 1, 1], [1, 2**64, 1]]}, TableError, "row 1: put_in may total"),
+        ({"put_in": np.full((2, 3), 2**63, "u8")}, TableError, "row 0: put_in may total"),
         ({"put_in": np.ones((2, 4), int)}, TableError, r"put_in must have shape \(2, 3\)"),
         ({"live": np.ones((2, 3), int)}, TypeError, "live must be bools"),
         ({"live": np.ones(3, bool)}, TableError, "live must have shape"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from ...cards import Game
@@ -105,6 +106,7 @@ class Site:
             if len(line) > _LONGEST_LINE or _is_chat(line):
                 line = ""
             marker = line.upper() if _MARKER.match(line) else None
+            # A marker that cannot belong to this hand starts a hand whose header is lost.
             is_stray = marker and (is_summed or (is_dealt and marker in _FIRST_DEALS))
             if is_stray or start is not None:
                 if block:
@@ -122,14 +124,10 @@ class Site:
         first = block.lines[0]
         header = self._header.match(first)
         game: Any = header and self._game.search(first, header.end())
-        if first.upper() == _HOLE_CARDS:
-            return Skipped.OTHER_GAME
-        if (
-            header
-            and not game
-            and _THIRD_STREET not in map(str.upper, block.lines)
-            and any(block.lines[1:])
-        ):
+        # A header that names no stud game counts as damaged if stud follows it, or nothing does.
+        names_other_game = header and not game and any(block.lines[1:])
+        is_other_game = names_other_game and _THIRD_STREET not in map(str.upper, block.lines)
+        if is_other_game or first.upper() == _HOLE_CARDS:
             return Skipped.OTHER_GAME
         if any(map(_CANCELLED.fullmatch, block.lines)):
             return Skipped.CANCELLED
@@ -137,8 +135,8 @@ class Site:
         stakes = game and _STAKES.search(first, game.end())
         if not header:
             raise HistoryError(
-                f"the hand has no header in English from {self._venue}: it is cut off, or is "
-                "not a format that is read in this file"
+                f"the hand has no header in English from {self._venue}: either its start is cut "
+                "off, or it is not in the same format as the file's first hand"
             )
         if not stakes:
             raise HistoryError("the hand has no header that gives a limit game and its stakes")
@@ -182,6 +180,4 @@ def _details(header: str, stakes: re.Match[str]) -> dict[str, Any]:
 
 def _from_roman(numerals: str) -> int:
     values = [_NUMERALS[numeral] for numeral in numerals]
-    return sum(
-        -one if one < later else one for one, later in zip(values, [*values[1:], 0], strict=True)
-    )
+    return sum(-one if one < later else one for one, later in pairwise([*values, 0]))

@@ -20,7 +20,8 @@ from ..replay import could_be_rake
 from .text import Block, equal_ante, revealed
 
 SYMBOL = r"(?:[A-Z]{0,2}[$¢-¥฿￥\u20a0-\u20c0]|Rs\.?|CHF|kr|zł|Kč)"  # such as €, ₹ or R$
-# Three last digits after a comma are thousands, and fewer are cents: 1,080.5, 1,00,000 or 1.080,50.
+# A comma before three final digits separates thousands, and one before fewer marks cents. So
+# 1,080.5, 1,00,000 and 1.080,50 can all be read.
 _WHOLE = r"[0-9]{1,3}(?:(?:,[0-9]{2,3}){0,6},[0-9]{3}|(?:\.[0-9]{3}){1,5}(?=,[0-9]))|[0-9]{1,18}"
 _NUMBER = rf"(?:{_WHOLE})(?:[.,][0-9]{{1,2}}(?![0-9]))?"
 MONEY = rf"(?:{SYMBOL} ?{_NUMBER}|{_NUMBER}(?: ?{SYMBOL})?)"
@@ -122,16 +123,14 @@ class SiteHand:
         """Raises if an up card is missing. Sites give them all, so its line must be damaged."""
         for name, seat in self.seats.items() if self.is_dealing else ():
             if None in seat.cards[UP]:
-                raise HistoryError(
-                    f"no line that can be read gives {name!r} an up card on street {self.street}"
-                )
+                raise HistoryError(f"{name!r} has no readable up card on street {self.street}")
         self.is_dealing = False
 
     def _play(self, line: str) -> None:
-        stranger = None
-        for pattern, handler in (
-            self.grammar.third_street if self.street <= 3 else self.grammar.later
-        ):
+        """Handles a line of play. Raises if it looks like one, but cannot be read."""
+        stranger = None  # a name in a line of play that is not in the list of seats
+        patterns = self.grammar.third_street if self.street <= 3 else self.grammar.later
+        for pattern, handler in patterns:
             if match := pattern.fullmatch(line):
                 stranger = match["name"].strip()
                 if stranger in self.seats:
@@ -163,11 +162,11 @@ class SiteHand:
         elif len(cards) == 1 and len(seat.cards) == self.street > 3:
             seat.cards = (*seat.cards[:-1], cards[0])
         else:
-            raise HistoryError(f"{match['name']!r} is not due [{match['cards']}] here")
+            raise HistoryError(f"{match['name']!r} cannot be dealt [{match['cards']}] here")
 
     def _enter(self, seat: _Seat, action: Action, total: int | None) -> None:
         if not seat.cards:
-            raise HistoryError("a player who has not been dealt in acts")
+            raise HistoryError("this player acts, but has not been dealt in")
         self._check_up_cards()
         self.entries.append((self.street, seat, action, total, self.block.at or 0))
         if total is not None:
@@ -238,9 +237,8 @@ class SiteHand:
         # If no line returns an uncalled bet, it was returned silently or as part of the pot.
         for spent in [called_chips(put_in), put_in] if len(seats) > 1 else ():
             missing = sum(spent) - paid
-            if missing == self.rake or (
-                self.rake is None and paid and could_be_rake(missing, sum(spent))
-            ):
+            may_be_rake = self.rake is None and paid and could_be_rake(missing, sum(spent))
+            if missing == self.rake or may_be_rake:
                 return [seat.won - chips for seat, chips in zip(seats, spent, strict=True)]
         return None if self.rake is None else [seat.won - seat.put_in for seat in seats]
 
@@ -257,9 +255,10 @@ class SiteHand:
         return max(amounts)
 
     def record(self, game: Game, small: str, big: str) -> Record:
+        """Returns the hand that was read. `small` and `big` are the stakes in its header."""
         small_bet, big_bet = self._hundredths(small), self._hundredths(big)
         has_cents = self.has_cents or "currency_symbol" in self.details
-        chip = 1 if has_cents else 100
+        chip = 1 if has_cents else 100  # in hundredths
         in_order = sorted(self.seats.items(), key=lambda item: item[1].number)
         playing = {name: seat for name, seat in in_order if seat.ante or seat.cards}
         seats = list(playing.values())
@@ -281,6 +280,7 @@ class SiteHand:
             is_full = action is Action.BRING_IN and total == small_bet
             meant = Action.BET_RAISE if is_full else action
             entries.append(Entry(street, seats.index(seat), meant, total and total // chip, line))
+        turns = [(seats.index(seat), shows) for seat, shows in self.showdown.items() if seat.cards]
         return Record(
             id=self.block.id or "",
             file=self.block.file,
@@ -291,9 +291,7 @@ class SiteHand:
             cards=tuple(seat.cards for seat in seats),
             community=self.community,
             entries=tuple(entries),
-            showdown=tuple(
-                (seats.index(s), shows) for s, shows in self.showdown.items() if s.cards
-            ),
+            showdown=tuple(turns),
             places=2 if has_cents else 0,
             nets=tuple(net // chip for net in nets) if nets else None,
             rake=self.rake and self.rake // chip,
@@ -306,11 +304,11 @@ class Grammar:
     """The patterns for the lines of play, as worded by one site and by converters to its format."""
 
     def __init__(self, seat: str, after_name: str) -> None:
+        def with_name(line: str) -> str:
+            return line.replace("NAME:", f"NAME{after_name}").replace("NAME", "(?P<name>.+)")
+
         def compiled(*lines: tuple[str, _Handler]) -> list[tuple[re.Pattern[str], _Handler]]:
-            named = (
-                (line.replace("NAME:", f"NAME{after_name}"), handler) for line, handler in lines
-            )
-            return [(_compile(line.replace("NAME", "(?P<name>.+)")), h) for line, h in named]
+            return [(_compile(with_name(line)), handler) for line, handler in lines]
 
         self.seat = _compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
         self.verb = _compile(rf"(?P<name>.+){after_name} (?:{_VERBS})\b")
@@ -332,10 +330,9 @@ class Grammar:
             ),
             (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", SiteHand._take_back),
         )
-        self.third_street = compiled((f"Dealt to NAME {_CARDS}", SiteHand._dealt)) + any_street
-        self.later = (
-            compiled((rf"Dealt to NAME \[[^\[\]]*\] {_CARDS}", SiteHand._dealt)) + any_street
-        )
+        first_deal = compiled((f"Dealt to NAME {_CARDS}", SiteHand._dealt))
+        later_deal = compiled((rf"Dealt to NAME \[[^\[\]]*\] {_CARDS}", SiteHand._dealt))
+        self.third_street, self.later = first_deal + any_street, later_deal + any_street
 
 
 _Handler = Callable[[SiteHand, _Seat, re.Match[str]], None]

@@ -12,8 +12,9 @@ from ..record import Record
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
-NAME_THE_ENCODING = (
-    "UTF-8, or the encoding named: give --encoding or encoding=, such as cp1252 or utf-16"
+WRONG_ENCODING = (
+    "the text is not UTF-8, or not in the encoding that you named: "
+    "pass --encoding or encoding=, such as cp1252 or utf-16"
 )
 
 
@@ -54,6 +55,7 @@ class Block:
         self.lines += () if self.is_too_long else later.lines
 
     def fail(self, fault: str, line: int | None) -> None:
+        """Records a fault for `check` to raise. Only the first fault is kept."""
         if not self.fault:
             self.fault, self.at = fault, line
 
@@ -66,7 +68,7 @@ class Block:
             text.encode()
         except UnicodeEncodeError as error:
             self.at = self.start + text.count("\n", 0, error.start)
-            raise HistoryError(f"the text is not {NAME_THE_ENCODING}") from None
+            raise HistoryError(WRONG_ENCODING) from None
         if self.fault:
             raise HistoryError(self.fault)
 
@@ -91,7 +93,7 @@ def revealed(dealt: KnownCards, shown: KnownCards) -> KnownCards:
     pairs = list(zip(dealt, shown, strict=False))
     if len(shown) == len(dealt) and all(None in pair or pair[0] == pair[1] for pair in pairs):
         return tuple(old if new is None else new for old, new in pairs)
-    # Out of order, or part of a hand: what is new is most likely a down card.
+    # The cards are in another order, or only some are shown. New ones fill the down cards first.
     gaps = sorted((place for place, card in enumerate(dealt) if card is None), key=is_up)
     new = [card for card in shown if card is not None and card not in dealt]
     if len(new) > len(gaps) or len(shown) > len(dealt):

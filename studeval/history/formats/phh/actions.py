@@ -11,6 +11,7 @@ from ..text import Block, revealed
 from .money import Money, number
 
 _SIMPLE_ACTIONS = {"f": Action.FOLD, "cc": Action.CHECK_CALL, "pb": Action.BRING_IN}
+_WIDEST_GAP = 2000  # characters searched between two actions; a limit keeps the search linear
 
 
 class Play:
@@ -19,10 +20,10 @@ class Play:
     def __init__(self, block: Block, seats: int, money: Money, is_ours: bool) -> None:
         self._block, self._money, self._is_ours = block, money, is_ours
         self._seats = {unnamed(seat): seat for seat in range(seats)}
-        self._turns: dict[int, bool] = {}
+        self._turns: dict[int, bool] = {}  # whether each seat showed, in showdown order
         self._declined: list[int] = []  # the seats that neither showed nor mucked
         self._anchors: list[Anchor] = [("start", 0, 0)]
-        self._comments: list[tuple[int, str, bool]] = []
+        self._comments: list[tuple[int, str, bool]] = []  # index of its anchor, text, is_apart
         self.cards: list[KnownCards] = [()] * seats
         self.community: Card | None = None
         self.entries: list[Entry] = []
@@ -52,18 +53,19 @@ class Play:
             met[anchor] += 1
             counts.append(met[anchor])
         return tuple(
-            Comment(self._anchors[at], counts[at], text, is_alone)
-            for at, text, is_alone in self._comments
+            Comment(self._anchors[at], counts[at], text, is_apart)
+            for at, text, is_apart in self._comments
         )
 
     def read(self, texts: list[str], actions: list[list[str]]) -> None:
+        """Reads the field's items, given as their whole `texts` and as the words of each action."""
         source = self._block.text
         position = max(source.find("actions"), 0)
         line = self._block.start + source.count("\n", 0, position)
         for text, words in zip(texts, actions, strict=True):
             if words:
-                # TOML keeps no line numbers, so each action is looked for a little after the last.
-                found = source.find(text, position, position + len(text) + 2000)
+                # The TOML parser gives no line numbers, so search the source for each action.
+                found = source.find(text, position, position + len(text) + _WIDEST_GAP)
                 if found >= 0:
                     line += source.count("\n", position, found + len(text))
                     position = found + len(text)
@@ -100,7 +102,8 @@ class Play:
     def _show(self, seat: int, words: list[str]) -> None:
         shown = () if words == ["-"] else parse_dealt(" ".join(words))
         self.cards[seat] = revealed(self.cards[seat], shown)
-        # In our own files, this is a site's winner who showed part of a hand, which plays.
+        # Unknown cards in a show mean that the seat declined to show. In studeval's own files they
+        # mean instead that a site's winner showed only part of a hand, and that part plays.
         if None in shown and not self._is_ours:
             self._declined.append(seat)
         else:

@@ -1,4 +1,8 @@
-"""Converts a PHH hand's amounts to whole chips. A chip is the finest decimal place needed."""
+"""Converts a PHH hand's amounts to whole chips. A chip is the finest decimal place needed.
+
+Other programs often work in floats, and write 0.30000000000000004 for 0.3. That noise is rounded
+off, so that it does not decide the size of a chip.
+"""
 
 from collections.abc import Iterable
 from decimal import MAX_PREC, Context, Decimal, InvalidOperation
@@ -13,6 +17,8 @@ _TOO_MUCH = 10**MOST_DIGITS
 _EXACT = Context(prec=MAX_PREC)
 _FLOAT_DIGITS = range(15, 18)  # a float printed in full has this many digits
 _LEFT_OVER = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
+_FLOAT_PLACES = range(4, 50)  # with fewer or more decimal places, an amount is taken as written
+_LONGEST_FLOAT = 100  # digits, if a float is printed with more than it needs
 _SOUND_DIGITS = 12  # digits of the largest amount to trust; the rest may be float noise
 
 
@@ -30,10 +36,10 @@ class Money:
     """The size of a chip in one hand, worked out from all of that hand's amounts."""
 
     def __init__(self, amounts: Iterable[Any], is_ours: bool) -> None:
-        """`is_ours` means that studeval wrote the amounts: to the chip's place, and exactly."""
+        """`is_ours` means that studeval wrote the amounts, so they have no float noise."""
         sound = [a for a in amounts if type(a) is int or (type(a) is Decimal and a.is_finite())]
         decimals = [a for a in sound if type(a) is Decimal]
-        if any(_places(a) > MOST_DIGITS and not _is_floats(a) for a in decimals):
+        if any(_places(a) > MOST_DIGITS and not _is_noisy(a) for a in decimals):
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
         self._noise: Decimal | None = None
         if decimals and not is_ours and 0 < (largest := max(sound)) < _TOO_MUCH:
@@ -46,16 +52,17 @@ class Money:
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
         # An amount such as a third of a pot has no last digit, so the result is only approximate.
         self.is_rounded = self._noise is not None and any(
-            _is_floats(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
+            _is_noisy(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
             for a in decimals
             if 0 <= a < _TOO_MUCH
         )
 
     def chips(self, amount: int | Decimal, name: str) -> int:
+        """Converts an amount to chips. `name` is its field, for an error message."""
         if isinstance(amount, int) and 0 <= amount < _TOO_MUCH:
             return int(amount * 10**self.places)
-        if isinstance(amount, Decimal) and amount.is_finite() and abs(amount.adjusted()) < 400:
-            amount = self._meant(amount) if amount.copy_abs() < _TOO_MUCH else amount
+        if isinstance(amount, Decimal) and amount.is_finite() and amount.copy_abs() < _TOO_MUCH:
+            amount = self._meant(amount)
         is_number = isinstance(amount, int) or not amount.is_nan()
         if is_number and 0 <= amount < _TOO_MUCH:
             numerator, denominator = amount.as_integer_ratio()
@@ -66,7 +73,7 @@ class Money:
 
     def _meant(self, amount: Decimal) -> Decimal:
         """Rounds off floating-point noise, so that 0.30000000000000004 becomes 0.3."""
-        if self._noise and _is_floats(amount):
+        if self._noise and _is_noisy(amount):
             return amount.quantize(self._noise, context=_EXACT)
         return amount
 
@@ -75,11 +82,11 @@ def _places(amount: Decimal) -> int:
     return -int(amount.as_tuple().exponent)
 
 
-def _is_floats(amount: Decimal) -> bool:
+def _is_noisy(amount: Decimal) -> bool:
     """Returns whether an amount looks like the inexact result of floating-point arithmetic."""
     _, digits, exponent = amount.as_tuple()
-    if not (digits[-1] and -50 < int(exponent) < -3):
+    if not (digits[-1] and -int(exponent) in _FLOAT_PLACES):
         return False
-    if _FLOAT_DIGITS.stop <= len(digits) < 100:  # one that was printed to more places than it has
+    if _FLOAT_DIGITS.stop <= len(digits) < _LONGEST_FLOAT:
         return Decimal(float(amount)).quantize(amount, context=_EXACT) == amount
     return len(digits) in _FLOAT_DIGITS or amount.adjusted() in _LEFT_OVER

@@ -29,12 +29,13 @@ _GAMES = {variant: game for game, variant in VARIANTS.items()}
 _OTHER_GAMES = re.compile(r"[FNP][A-Z0-9/]{1,6}")
 _AMOUNTS = ("antes", "starting_stacks", "finishing_stacks", "winnings", *STAKES)
 _OUR_AMOUNTS = ("_pots", "_rake")
-# PHH has no field for these, so a file that is not ours may have been played under any.
+# PHH has no fields for these rules, so another program's file gets the ones that allow the most.
 _PERMISSIVE: dict[str, Any] = {"max_raises": None, "free_fold": True, "open_pair": "anyone"}
 _GUESSED = frozenset(("opener_tie", "odd_chip"))  # the replay takes whichever fits the hand
 
 
 def parse(block: Block) -> Record | Skipped:
+    """Returns the record of one hand, or raises `HistoryError` if the hand is damaged."""
     assert isinstance(block, HandBlock)
     variant = block.fields.get("variant")
     if isinstance(variant, str) and variant not in _GAMES and _OTHER_GAMES.fullmatch(variant):
@@ -137,6 +138,7 @@ def _record(block: Block, fields: _Fields) -> Record:
 
 
 def _house_rules(given: dict[str, Any]) -> dict[str, Any]:
+    """Returns the options of `Rules` that studeval stored in its own fields."""
     stored = {name: given[f"_{name}"] for name in HOUSE_RULES if f"_{name}" in given}
     rules = {name: None if value == NONE else value for name, value in stored.items()}
     percent = rules.get("rake_percent")

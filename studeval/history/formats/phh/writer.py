@@ -1,5 +1,6 @@
 """Writes hands as PHH."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -33,6 +34,7 @@ from .reader import FORMAT
 Writable: TypeAlias = BaseHand | View
 
 _VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
+_TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
 
 def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
@@ -81,6 +83,7 @@ def _encoded(hand: Writable, table: str | None) -> bytes:
 
 
 def _fields(hand: Writable) -> dict[str, Any]:
+    """Returns all the PHH fields of a hand, in the order that they are written."""
     rules, seats = hand.rules, _dealt_in(hand)
     record = hand.record if isinstance(hand, ReplayedHand) else None
 
@@ -98,9 +101,7 @@ def _fields(hand: Writable) -> dict[str, Any]:
         "actions": _actions(hand, money, record.commentary if record else ()),
     }
     if record:
-        is_number = (
-            record.id.isdecimal() and len(record.id) < 19 and str(int(record.id)) == record.id
-        )
+        is_number = _TOML_INTEGER.fullmatch(record.id)
         fields |= {"hand": int(record.id) if is_number else record.id, **record.details}
     if hand.players:
         fields["players"] = [
@@ -113,9 +114,8 @@ def _fields(hand: Writable) -> dict[str, Any]:
             fields["finishing_stacks"] = [money(hand.starting_stacks[s] + nets[s]) for s in seats]
         if record and record.winnings and not record.slack:
             fields["winnings"] = [*map(money, record.winnings)]
-    symbol = (
-        fields.pop("currency_symbol") if len(str(fields.get("currency_symbol", ""))) > 1 else None
-    )
+    has_long_symbol = len(str(fields.get("currency_symbol", ""))) > 1
+    symbol = fields.pop("currency_symbol") if has_long_symbol else None
     # If another program's field has one of our names, keep it and omit ours, which are optional.
     if OURS.isdisjoint(fields):
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
@@ -129,6 +129,7 @@ def _dealt_in(hand: Writable) -> list[int]:
 
 
 def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
+    """Returns the fields that studeval adds to PHH: the rake, the pots and the house rules."""
     rules = hand.rules
     fields: dict[str, Any] = {}
     if hand.settlement and is_rake_known:
@@ -138,15 +139,14 @@ def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool
     fields[VERSION_FIELD] = VERSION
     for name in HOUSE_RULES:
         value = getattr(rules, name)
-        fields[f"_{name}"] = (
-            NONE if value is None else money(value) if name == "rake_cap" else value
-        )
+        fields[f"_{name}"] = NONE if value is None else value
+    if rules.rake_cap is not None:
+        fields["_rake_cap"] = money(rules.rake_cap)
     if isinstance(hand, ReplayedHand) and not hand.follows_opener_tie:
         del fields["_opener_tie"]  # no one rule fits every street, so the reader must guess again
     if type(rules.rake_percent) not in (int, float):
-        fields["_rake_percent"] = "{}/{}".format(
-            *Fraction(str(rules.rake_percent)).as_integer_ratio()
-        )
+        percent = Fraction(str(rules.rake_percent))
+        fields["_rake_percent"] = f"{percent.numerator}/{percent.denominator}"
     return fields
 
 
@@ -164,6 +164,7 @@ def _events(hand: Writable) -> list[events.Event]:
 def _actions(
     hand: Writable, money: Callable[[int], Any], commentary: Iterable[Comment]
 ) -> list[str]:
+    """Returns the `actions` field, with each comment put back beside or after its action."""
     met: Counter[Anchor] = Counter()
     lines: dict[tuple[Anchor, int], list[str]] = {(("start", 0, 0), 1): []}
     names = {seat: unnamed(index) for index, seat in enumerate(_dealt_in(hand))}
