@@ -8,9 +8,10 @@ from ....errors import HistoryError, StudevalError
 from ....table import Action
 from ...record import Anchor, Comment, Entry, unnamed
 from ..text import Block, revealed
+from .fields import VERBS
 from .money import Money, number
 
-_SIMPLE_ACTIONS = {"f": Action.FOLD, "cc": Action.CHECK_CALL, "pb": Action.BRING_IN}
+_SIMPLE_ACTIONS = {verb: action for action, verb in VERBS.items()}
 _WIDEST_GAP = 2000  # characters searched between two actions; a limit keeps the search linear
 
 

@@ -14,7 +14,7 @@ import tomli_w
 from ...._files import PathLike, replacing
 from ....cards import format_cards
 from ....errors import HistoryError
-from ....table import Action, View, events
+from ....table import View, events
 from ....table.machine import BaseHand
 from ...record import UNLIMITED, Anchor, Comment, unnamed
 from ...replay import ReplayedHand
@@ -26,6 +26,7 @@ from .fields import (
     STAKES,
     SUFFIXES,
     VARIANTS,
+    VERBS,
     VERSION,
     VERSION_FIELD,
 )
@@ -33,7 +34,6 @@ from .reader import FORMAT
 
 Writable: TypeAlias = BaseHand | View
 
-_VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}
 _TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
 
@@ -191,7 +191,7 @@ def _action(
         case events.CommunityDealt(card):
             return ("community", 0, 0), f"d db {format_cards([card])}"
         case events.Acted(street, seat, action, total=total):
-            verb = _VERBS.get(action) or f"cbr {Decimal(money(total)):f}"
+            verb = VERBS.get(action) or f"cbr {Decimal(money(total)):f}"
             return ("act", seat, street), f"{names[seat]} {verb}"
         case events.Showed(seat, cards):
             return ("show", seat, 0), f"{names[seat]} sm {format_cards(cards)}"
