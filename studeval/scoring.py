@@ -1,5 +1,7 @@
 """Scores arrays of hands, and picks the five cards that play in each."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from math import ceil

@@ -29,10 +29,9 @@ _MOST_PANELS = 6
 _BLUE, _ORANGE = "#31688e", "#f0a830"
 
 
-def add_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--plot", type=_chart_path, metavar="FILE", help="draw a chart to a .png, .svg or .pdf file"
-    )
+def add_option(parser: ArgumentParser, subject: str) -> None:
+    description = f"chart {subject} in a .png, .svg or .pdf file (needs matplotlib)"
+    parser.add_argument("--plot", type=_chart_path, metavar="FILE", help=description)
 
 
 def _chart_path(text: str) -> Path:
@@ -41,7 +40,7 @@ def _chart_path(text: str) -> Path:
     try:
         import matplotlib
     except ModuleNotFoundError:
-        raise ArgumentTypeError("charts need matplotlib, from studeval's `plot` extra") from None
+        raise ArgumentTypeError("install matplotlib, or studeval's `plot` extra") from None
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ArgumentTypeError(f"{text} must end in .png, .svg or .pdf")
     if not path.parent.is_dir():
@@ -70,7 +69,7 @@ def equity(result: Equity, game: Game, heading: str, path: Path) -> None:
     """Draws each seat's share, and then any results by next card or by holding."""
     players = result.players
     readings = (shorten(player.reading, 36, placeholder=" ...") for player in players)
-    labels = [f"{seat}: {reading}" for seat, reading in enumerate(readings)]
+    labels = [f"Seat {seat}, {reading}" for seat, reading in enumerate(readings)]
     seats = list(zip(labels, players, strict=True))
     maps = [(label, p) for label, p in seats if p.by_next_card]
     ranges = [(label, p) for label, p in seats if len(like_holdings(p, game)) > 1]
@@ -140,7 +139,7 @@ def _next_cards(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
 def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
     """Draws a grid if only the hole cards differ, and otherwise bars for the best and worst."""
     groups = like_holdings(player, game)
-    title = f"{label}: equity % by holding, {player.equity:.0%} over all"
+    title = f"{label}: equity % by holding, {player.equity:.0%} on average"
     if groups[0].is_in_order:
         order = _rank_order(game)
         plainest = min(group.flush for group in groups)
@@ -154,7 +153,7 @@ def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
         }
         _map(panel, means, [RANKS[rank] for rank in order], game, player.equity)
         has_draws = any(group.flush > plainest for group in groups)
-        note = "; those above the diagonal add to a flush draw" if has_draws else ""
+        note = "; above the diagonal, their suits make a better flush draw" if has_draws else ""
         panel.set_xlabel(f"the hole cards{note}")
     else:
         if len(groups) > 2 * _AT_EACH_END:
@@ -197,7 +196,7 @@ def winnings(result: MatchResult, stakes: str, path: Path) -> None:
 def results(
     by_unit: Mapping[str, Mapping[str, list[tuple[datetime | None, float]]]], path: Path
 ) -> None:
-    """Draws players' winnings by hand number, with a panel for each currency or tournament.
+    """Draws players' winnings by hands played, with a panel for each currency or tournament.
 
     The hands are sorted by time if all of them have one.
     """
@@ -211,7 +210,8 @@ def results(
             in_order = sorted(hands, key=itemgetter(0)) if is_timed else hands
             won = [amount for _, amount in in_order]
             lines += panel.plot([0, *accumulate(won)])
-            names.append(f"{printable(name)}: {sum(won):+,.2f} in {counted(len(won), 'hand')}")
+            total = f"{sum(won):+,.2f}".removesuffix(".00")
+            names.append(f"{printable(name)}: {total} in {counted(len(won), 'hand')}")
         panel.locator_params(axis="x", integer=True)
         panel.axhline(0, color="grey", linewidth=0.8)
         panel.set(xlabel="hands played", ylabel=fill(printable(unit), 30))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .._checks import whole_number
 from .._native.table import MOST_SETTLED
-from ..cards import UP, plain_spelling
+from ..cards import NAMES, UP, plain_spelling
 from ..errors import StudevalError, TableError
 from ..odds import equity
 from ..odds.calculator import METHODS
@@ -16,10 +16,17 @@ from .options import add_game, add_preset, add_seed
 from .output import complain, progress_bar, say
 from .pot_odds import Call
 
+_NOTATION = (
+    "Write a hand in the order dealt, with the two hole cards first, optionally in parentheses. In "
+    "a range, x is any card, K is any king, h is any heart, L is any card from ace to eight, and "
+    "[2-5] is a span of ranks. A condition such as :nopair or :suited applies to the cards on its "
+    "left, and commas separate alternatives."
+)
 _ENDS_AS_IF_SUITED = re.compile(r"(?<![\w:])([2-9tjqka]{2,7})s(?=\s*(?:[),!@}]|$))")
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.epilog = _NOTATION
     add = parser.add_argument
     add(
         "hands",
@@ -51,12 +58,12 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help="with --put-in, the chips of each seat that folded",
     )
-    add("--dead-chips", type=int, default=0, metavar="N", help="any other chips in the main pot")
+    add("--dead-chips", type=int, default=0, metavar="N", help="main-pot chips that no seat put in")
     add(
         "--pot",
         type=int,
         metavar="N",
-        help="with --call, all the chips in the pot except that call",
+        help="with --call, the pot before that call, including the bet being called",
     )
     add(
         "--call",
@@ -80,7 +87,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--samples", type=int, metavar="N", help="how many deals to sample")
     add("--threads", type=int, metavar="N", help="how many threads to use (default: all cores)")
     add_seed(parser)
-    charts.add_option(parser)
+    charts.add_option(parser, "the equities")
 
 
 def _chips(text: str) -> list[int]:
@@ -91,6 +98,10 @@ def _chips(text: str) -> list[int]:
 
 
 def run(args: Namespace) -> int:
+    if len(args.hands) < 2:
+        raise StudevalError("give at least two hands, and write x for one that is unknown")
+    if any(hand in NAMES for hand in args.hands):
+        raise StudevalError('put each seat\'s cards in one argument, as in "As 2s 3d" or As2s3d')
     call = _call_from(args)
     for hint in dict.fromkeys(hint for hand in args.hands for hint in suited_hints(hand)):
         (complain if args.json else say)(f"Note: {hint}")
@@ -118,6 +129,8 @@ def run(args: Namespace) -> int:
         if call:
             say(*report.verdict(call, result.players[0]), "")
         report.print_tables(result, args.game, heading, args.chances)
+        if args.by_holding and all(player.holdings == 1 for player in result.players):
+            say("", "There is no table by holding, because no seat has a range.")
     if args.plot:
         charts.equity(result, args.game, heading, args.plot)
     return 0

@@ -15,7 +15,7 @@ from pathlib import Path
 from .._checks import whole_number
 from .._parallel import thread_count
 from ..errors import StudevalError
-from ..sim import BOTS, BatchBot, match
+from ..sim import BatchBot, match
 from ..sim.bots import is_bundled, load_bot
 from . import charts
 from .options import add_rules, add_seed, rules_from
@@ -27,9 +27,8 @@ _MOST_WORKERS_ON_WINDOWS = 61
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "bots", nargs="+", metavar="BOT", help=f"{', '.join(BOTS)}, or module:function"
-    )
+    bots = "tight, random, call (also named always-call), or your own as module:function"
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=bots)
     parser.add_argument(
         "--hands", type=int, default=10_000, metavar="N", help="how many hands (default: 10000)"
     )
@@ -44,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add_rules(parser)
     add_seed(parser)
-    charts.add_option(parser)
+    charts.add_option(parser, "each bot's winnings")
 
 
 def run(args: Namespace) -> int:

@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--to-phh", type=Path, metavar="FILE", help="convert the hands to a .phh or .phhs file")
     add("--force", action="store_true", help="let --to-phh overwrite a file")
-    charts.add_option(parser)
+    charts.add_option(parser, "each --player's winnings")
 
 
 def run(args: Namespace) -> int:
@@ -111,7 +111,7 @@ class _Reading:
                 complain(str(record.error(review.verdict(record, hand))))
             yield hand
         if self._passed_over and not selected:
-            asked = [*map(repr, args.player)], [f"number {number}" for number in args.hand]
+            asked = [f"player {p!r}" for p in args.player], [f"number {n}" for n in args.hand]
             wanted = " with ".join(" or ".join(any_of) for any_of in asked if any_of)
             raise StudevalError(f"of {counted(self._passed_over, 'hand')} read, none has {wanted}")
 

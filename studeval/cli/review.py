@@ -15,7 +15,7 @@ from ..table import Hand, events
 from .output import printable, say, say_json
 from .story import Narrator, stakes_line
 
-_HINDSIGHT = "Each seat's mean winnings from the pots so far, in hindsight: shown cards count."
+_HINDSIGHT = "Each seat's share of the pots so far, in hindsight: cards shown later are counted."
 
 
 class _Takes(NamedTuple):

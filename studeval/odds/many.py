@@ -1,5 +1,7 @@
 """`equity_many`, which samples the equities of an array of spots."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -95,7 +97,7 @@ def equity_many(
     workers, number = _parallel.thread_count(threads), seed_number(seed_key(seed))
     deals = Deals(cards, live, community, dead)
 
-    def sample(task: _Task) -> "tuple[_Task, NDArray[np.float64]]":
+    def sample(task: _Task) -> tuple[_Task, NDArray[np.float64]]:
         """Samples one task. With a count of 0, it only checks the rows."""
         rows, piece, count = task
         part = deals.part(rows)

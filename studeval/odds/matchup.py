@@ -1,5 +1,7 @@
 """Range against range, for two players on seventh street."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any

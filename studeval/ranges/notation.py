@@ -57,7 +57,8 @@ def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
             terms.append(term := _term(part, game))
             count, first = len(term.pattern), len(terms[0].pattern)
             if not fewest <= count <= MOST_CARDS:
-                hint = f"; {USE_SPACES}" if len(parts) > 1 and count < fewest else ""
+                advice = USE_SPACES if len(parts) > 1 else "write x for each unknown card"
+                hint = f"; {advice}" if count < fewest else ""
                 raise RangeError(f"a hand has {fewest} to {MOST_CARDS} cards, not {count}{hint}")
             if count != first:
                 raise RangeError(f"it has {count} cards, but the first term has {first}")
@@ -175,7 +176,9 @@ def _start(text: str, game: str) -> Pattern:
         return parse_pattern(text, game)
     hole, closed, later = text[1:].partition(")")
     down = parse_pattern(hole, game)
-    if not closed or len(down) != UP.start:
+    if not closed:
+        raise RangeError("the parentheses are not closed")
+    if len(down) != UP.start:
         raise RangeError(_PARENTHESES)
     return down + parse_pattern(later, game)
 

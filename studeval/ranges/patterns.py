@@ -23,7 +23,7 @@ Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards 
 
 USE_SPACES = "in a range, separate cards with spaces, not with commas or square brackets"
 
-_EXPECTED = "expected a rank, a suit, L, W, N or x"
+_EXPECTED = "expected a rank, a suit, x (any card), L (A to 8), W (A to 5) or N (9 to K)"
 _LONGEST_DEAD = 1000  # characters
 _ACE_HIGH = RANKS.lower()
 _ACE_LOW = "a" + _ACE_HIGH[:-1]

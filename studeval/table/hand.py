@@ -3,6 +3,8 @@
 The two share a module because each creates the other: `Hand.view` and `View.resample`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -66,7 +68,7 @@ class Hand(BaseHand):
             self._deck = Deck(shuffled(seed_key(seed)), seats, fixed, shared)
         self._play_from(3)
 
-    def view(self, seat: int) -> "View":
+    def view(self, seat: int) -> View:
         """Returns a `View` of all that `seat` may know now, and nothing else."""
         return View(self, seat)
 

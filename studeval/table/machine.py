@@ -33,7 +33,7 @@ class BaseHand(PublicState, ABC):
     _stacks: list[int]
 
     def __init__(self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None) -> None:
-        """Posts the antes. A subclass gets ready to deal, and then calls `_play_from(3)`."""
+        # This only posts the antes. A subclass gets ready to deal, and then calls `_play_from(3)`.
         self._rules = rules = rules_or_default(rules)
         self._starting_stacks = stacks = tuple(chips_by_seat(stacks, "stacks", 0))
         seats, ante = len(stacks), rules.ante
@@ -62,6 +62,8 @@ class BaseHand(PublicState, ABC):
         An illegal action raises `IllegalActionError`, and leaves the hand unchanged.
         """
         if type(action) is not Action:
+            if isinstance(action, str):
+                raise IllegalActionError(f"pass an Action, such as Action.FOLD, not {action!r}")
             action = Action(whole_number(action, "an action", 0, max(Action), IllegalActionError))
         seat, betting = self._actor, self._round
         if seat is None or betting is None or action not in betting.legal:

@@ -1,5 +1,7 @@
 """How a hand is paid: the uncalled bet, side pots, rake, split pots and odd chips."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial

@@ -160,7 +160,7 @@ _STANDARD = tuple(Rules(game=game) for game in GAMES)
 
 def rules_or_default(rules: Rules | None) -> Rules:
     if rules is not None and not isinstance(rules, Rules):
-        raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+        raise TypeError(f"rules must be a Rules, such as Rules(), not {type(rules).__name__}")
     return rules or _STANDARD[0]
 
 

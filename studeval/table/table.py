@@ -1,5 +1,7 @@
 """`Table`, which keeps players and their stacks from hand to hand."""
 
+from __future__ import annotations
+
 from random import Random
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """`HandBatch`, which plays many hands at once through NumPy arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from itertools import chain

@@ -1,5 +1,7 @@
 """`settle_many`, which computes the payouts of an array of finished hands."""
 
+from __future__ import annotations
+
 from typing import Any, NoReturn
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`ViewBatch`, which holds what the actors of many hands can see, as arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -16,10 +18,10 @@ from .rows import field_of, flags
 VIEW = np.dtype(struct_layout("studeval_view"))
 
 
-def _array(make: Callable[["ViewBatch"], NDArray[Any]]) -> Any:
+def _array(make: Callable[[ViewBatch], NDArray[Any]]) -> Any:
     """A property whose array is made when it is first read, and cannot be changed."""
 
-    def get(views: "ViewBatch") -> NDArray[Any]:
+    def get(views: ViewBatch) -> NDArray[Any]:
         if (array := views._arrays.get(make)) is None:
             array = views._arrays[make] = make(views)
             array.flags.writeable = False

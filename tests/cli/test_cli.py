@@ -316,3 +316,22 @@ def test_a_last_s_is_pointed_out(text, spelling):
     assert ("read as a spade" in hint, hint.endswith(spelling)) == (True, True)
     for plain in ("As2s3s", "KK9s", "(AK)9s", "A23", "A2s3d", "LL8:trips+"):
         assert not [*suited_hints(plain)]
+
+
+@pytest.mark.parametrize(
+    ("hands", "advice"),
+    [
+        (["As2s3d"], "at least two hands"),
+        (["As", "2s", "3d", "KhKd9c"], "in one argument"),
+        (["(AK):suited", "4c5c6c"], "write x for each unknown card"),
+    ],
+)
+def test_equity_says_how_to_write_the_hands(run, hands, advice):
+    run("equity", *hands, status=2)
+    assert advice in run.errors
+
+
+def test_by_holding_says_when_there_is_no_range(run):
+    named, ranged = (["As2s3d4c5h", hand, "--by-holding"] for hand in ("KhKd9c9d2c", "(KK)9c9d2c"))
+    assert "no seat has a range" in run("equity", *named)
+    assert "no seat has a range" not in run("equity", *ranged)

@@ -72,7 +72,7 @@ def test_players_and_hands_select(run):
     assert ids("--hand", "#503") == ["503"]
     assert ids("--hand", 501, "--hand", 503, "--player", "Юра") == ["501", "503"]
     run("replay", FILE, "--player", "Bo", status=2)
-    assert "none has 'Bo'" in run.errors
+    assert "none has player 'Bo'" in run.errors
 
 
 def test_summary_gives_big_bets_per_100_by_game_and_stakes(run):

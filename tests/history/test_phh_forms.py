@@ -206,3 +206,11 @@ def test_commentary_stays_where_it_was(tmp_path):
         "d dh p2 9h #ouch",
     ]
     assert actions[actions.index("# cards in the air") + 1] == "p1 pb"
+
+
+def test_a_hand_that_is_cut_off_says_where_it_ends(tmp_path):
+    whole = f"[1]\n{razz(1)}"
+    good, (error,) = replay_text(tmp_path, f"{whole}[2]\nantes = [\n1,\n\n", "a.phhs")
+    start = whole.count("\n") + 1
+    assert (len(good), error.line) == (1, start)
+    assert f"line {start + 2}: it is cut off" in error.cause

@@ -375,3 +375,10 @@ def test_presets():
         Rules.preset("vegas")
     with pytest.raises(FrozenInstanceError):
         Rules().ante = 5
+
+
+def test_an_action_s_name_is_refused_with_what_to_pass():
+    hand = Hand(Rules(), [100, 100], seed=1)
+    with pytest.raises(IllegalActionError, match="pass an Action, such as"):
+        hand.act("call")
+    assert hand.moves == ()

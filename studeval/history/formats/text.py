@@ -13,7 +13,7 @@ Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
 WRONG_ENCODING = (
-    "the text is not UTF-8, or not in the encoding that you named: "
+    "the text is not UTF-8 (or the encoding that you named, if any): "
     "pass --encoding or encoding=, such as cp1252 or utf-16"
 )
 

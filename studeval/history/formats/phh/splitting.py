@@ -183,8 +183,13 @@ def _load(block: Block) -> dict[str, Any] | None:
         loaded = tomli.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError) as error:
         place = _TOML_PLACE.search(str(error))
-        line = block.start + int(place[1]) - 1 if place and place[1] else None
-        block.fail(f"not valid TOML: {_TOML_PLACE.sub('', str(error))}", line)
+        cause, line = _TOML_PLACE.sub("", str(error)), None
+        if place and place[1]:
+            line = block.start + int(place[1]) - 1
+        elif place:
+            last = block.start + text.rstrip().count("\n")
+            cause += f" at the hand's end, line {last}: it is cut off, or something is not closed"
+        block.fail(f"not valid TOML: {cause}", line)
         return None
     # Dotted keys in nested inline tables can keep to each limit, and still overflow the stack.
     if "{" in text and _is_deeper_than(2 * DEEPEST, loaded):
