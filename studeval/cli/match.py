@@ -15,7 +15,7 @@ from pathlib import Path
 from .._checks import whole_number
 from .._parallel import thread_count
 from ..errors import StudevalError
-from ..sim import BatchBot, match
+from ..sim import BOTS, BatchBot, match
 from ..sim.bots import is_bundled, load_bot
 from . import charts
 from .options import add_rules, add_seed, rules_from
@@ -27,7 +27,7 @@ _MOST_WORKERS_ON_WINDOWS = 61
 
 
 def configure(parser: ArgumentParser) -> None:
-    bots = "tight, random, call (also named always-call), or your own as module:function"
+    bots = f"{', '.join(BOTS)} or your own as module:function (always-call is the same as call)"
     parser.add_argument("bots", nargs="+", metavar="BOT", help=bots)
     parser.add_argument(
         "--hands", type=int, default=10_000, metavar="N", help="how many hands (default: 10000)"

@@ -42,12 +42,14 @@ def build(question: Question, by_next_card: bool, by_holding: bool) -> tuple[Spo
     ranges = [*_ranges(question, seats, deck, by_holding)]
     if draws_community:
         ranges.append(any_of(deck, 1, (1 << len(hands)) - 1, "the community card"))
-    next_card = "community" if draws_community and written == 6 else "drawn"
+    next_card = None
+    if by_next_card:
+        next_card = "community" if draws_community and written == 6 else "drawn"
     named = tuple([seat.reading.named | shared for seat in seats])
     # Wholly unknown cards are drawn in the same way as the cards still to come.
     draws = tuple([own_cards - len(seat.reading.places) for seat in seats])
-    breakdowns = next_card if by_next_card else None, by_holding
-    return Spot(game_code(rules.game), deck, named, draws, tuple(ranges), *breakdowns), seats
+    spot = Spot(game_code(rules.game), deck, named, draws, tuple(ranges), next_card, by_holding)
+    return spot, seats
 
 
 def among(spot: Spot, rivals: Sequence[int]) -> Spot:

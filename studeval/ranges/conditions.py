@@ -50,7 +50,7 @@ def _count(ranks: Sets) -> Sets:
 def _held(cards: Sets, times: int = 1) -> Sets:
     """Returns the ranks that appear at least `times` times."""
     c, d, h, s = _by_suit(cards)
-    # Adding 4 - times to each rank's count sets its third bit just if the count is high enough.
+    # Adding 4 - times to each rank's count sets its third bit only if the count is high enough.
     return (c + d + h + s + (4 - times) * OF_SUIT[0]) >> 2 & OF_SUIT[0]
 
 

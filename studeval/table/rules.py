@@ -158,17 +158,22 @@ class Rules:
 _STANDARD = tuple(Rules(game=game) for game in GAMES)
 
 
-def rules_or_default(rules: Rules | None) -> Rules:
-    if rules is not None and not isinstance(rules, Rules):
+def checked_rules(rules: Rules) -> Rules:
+    """Returns `rules`, or raises `TypeError` if it is not a `Rules`."""
+    if not isinstance(rules, Rules):
         raise TypeError(f"rules must be a Rules, such as Rules(), not {type(rules).__name__}")
-    return rules or _STANDARD[0]
+    return rules
+
+
+def rules_or_default(rules: Rules | None) -> Rules:
+    return _STANDARD[0] if rules is None else checked_rules(rules)
 
 
 def game_rules(game: Game | None, rules: Rules | None) -> Rules:
     """Returns the rules for a function whose `game` and `rules` arguments are both optional."""
     if rules is None:
         return _STANDARD[game_code("stud8" if game is None else game)]
-    if game not in (None, rules_or_default(rules).game):
+    if game not in (None, checked_rules(rules).game):
         raise RulesError(f"game is {game!r}, but the rules are for {rules.game!r}")
     return rules
 

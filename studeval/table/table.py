@@ -11,7 +11,7 @@ from .._seeds import Seed, seed_key
 from ..cards import MOST_SEATS, CardsLike
 from ..errors import TableError
 from .hand import Hand
-from .rules import Rules, rules_or_default
+from .rules import Rules, checked_rules, rules_or_default
 from .seats import FixedCards
 
 
@@ -61,8 +61,7 @@ class Table:
 
     @rules.setter
     def rules(self, rules: Rules) -> None:
-        if not isinstance(rules, Rules):
-            raise TypeError(f"rules must be a Rules, not {type(rules).__name__}")
+        checked_rules(rules)
         self._between_hands("change the rules")
         self._rules = rules
 
