@@ -64,9 +64,10 @@ def test_what_one_hand_leaves_unclosed_swallows_no_other(tmp_path, unclosed, lat
         (f"[1]\n{razz(1)}x = '''\n[a]\n'''\n", f"[2]\n]\n{razz(2)}"),
         (f"[1]\n{razz(1)}x = [\n[9]\n]\n", f"[2]\n,\n{razz(2)}"),
         (f"[day]\ncolumns = [\n'variant',\n]\n[day.1]\n{razz(1)}", "[day.2]\nvariant =\n"),
+        (f"[1]\n{razz(1)}x = '''\n[a]\ny = '''\n", f"[2]\n{razz(2)}z = '''\n"),
         (razz(1), "[2]\nvariant = 'FR'\nantes = [1,\n"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_damaged_hand_spoils_no_earlier_one(tmp_path, whole, damaged):
     good, errors = replay_text(tmp_path, whole + damaged, "a.phhs")
@@ -86,15 +87,21 @@ def test_dotted_keys_in_inline_tables_count_as_nesting(tmp_path, name):
     assert ([record.id for record, _ in good], "nested" in str(error)) == (["2"], True)
 
 
-@pytest.mark.parametrize("piece", ['[a]\n# """\nb = """\n', "[a]\n,\n"])
-def test_pieces_that_never_close_are_parsed_a_few_times_each(tmp_path, monkeypatch, piece):
-    parsed, loads = [], tomli.loads
+@pytest.fixture
+def parsed(monkeypatch):
+    """The length of each text that the TOML parser is given."""
+    lengths, loads = [], tomli.loads
 
     def spy(text, **options):
-        parsed.append(len(text))
+        lengths.append(len(text))
         return loads(text, **options)
 
     monkeypatch.setattr(tomli, "loads", spy)
+    return lengths
+
+
+@pytest.mark.parametrize("piece", ['[a]\n# """\nb = """\n', "[a]\n,\n"])
+def test_pieces_that_never_close_are_parsed_a_few_times_each(tmp_path, parsed, piece):
     _, errors = replay_text(tmp_path, piece * 300, "a.phhs")
     assert (len(errors), sum(parsed) < 10 * len(piece * 300)) == (300, True)
 
@@ -214,3 +221,29 @@ def test_a_hand_that_is_cut_off_says_where_it_ends(tmp_path):
     start = whole.count("\n") + 1
     assert (len(good), error.line) == (1, start)
     assert f"line {start + 2}: it is cut off" in error.cause
+
+
+@pytest.mark.parametrize("quotes", ["'''", '"""'])
+@pytest.mark.parametrize(
+    "later", ["Q\n[a]\nQ", "Q\n[a]\n[b]\ntext\nQ", "[Q\n[a]\nQ]", "Q\n[a]\nz = Q"]
+)
+def test_an_unclosed_string_does_not_take_a_later_one_s_opening_quotes(tmp_path, quotes, later):
+    later = later.replace("Q", quotes)
+    text = f"[1]\n{razz(1)}x = {quotes}\n[3]\n{razz(3)}[4]\n{razz(4)}y = {later}\n[5]\n{razz(5)}"
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert [record.id for record, _ in good] == ["3", "4", "5"]
+    assert [error.line for error in errors] == [1]
+
+
+def test_strings_that_could_be_read_two_ways_are_parsed_a_few_times_each(tmp_path, parsed):
+    text = "[a]\nx = \"\"\" '''\n[b]\n''' \"\"\"\n" * 300 + f"[1]\n{razz(1)}"
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert (len(good), errors, sum(parsed) < 10 * len(text)) == (1, [], True)
+
+
+def test_closing_quotes_that_look_like_opening_ones_still_close_valid_toml(tmp_path):
+    note = "x = '''\n[a]\ny = '''\n"
+    text = "".join(f"[{number}]\n{razz(number)}{note}" for number in (1, 3, 5))
+    tomllib.loads(text)
+    good, errors = replay_text(tmp_path, text, "a.phhs")
+    assert ([record.id for record, _ in good], errors) == (["1", "3", "5"], [])

@@ -23,7 +23,7 @@ from .fields import REQUIRED
 
 # Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
-# A piece that was in this many failed joins starts no other. That keeps the time linear.
+# A piece that was in this many trial joins starts no other. That keeps the time linear.
 _MOST_JOINS = 4
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
@@ -56,7 +56,7 @@ class HandBlock(Block):
 class _Table(HandBlock):
     """The lines under one header, or the lines before the first header."""
 
-    joins_tried = 0
+    joins_tried = times_previewed = 0
 
     @cached_property
     def path(self) -> tuple[str, ...]:
@@ -117,14 +117,39 @@ def _tables(pieces: Iterator[_Table]) -> Iterator[_Table]:
     while table := next(pieces, None):
         pieces, ahead = tee(pieces)
         if table.joins_tried < _MOST_JOINS and (rest := list(_continuation(table, ahead))):
-            whole = _Table(table.file, table.start)
             for piece in table, *rest:
-                whole.extend(piece)
                 piece.joins_tried += 1
-            if _load(whole) is not None:
+            whole, (pieces, ahead) = _joined(table, *rest), tee(pieces)
+            after = islice(ahead, len(rest), None)
+            if _load(whole) is not None and not _opens_its_own_string(rest[-1], after):
                 table = whole
                 list(islice(pieces, len(rest)))  # skips the pieces that it took in
         yield table
+
+
+def _joined(*pieces: _Table) -> _Table:
+    whole = _Table(pieces[0].file, pieces[0].start)
+    for piece in pieces:
+        whole.extend(piece)
+    return whole
+
+
+def _opens_its_own_string(piece: _Table, later: Iterator[_Table]) -> bool:
+    """Returns whether quotes in `piece` that could close an earlier string must open one instead.
+
+    They must if that makes the `later` pieces valid TOML without hiding a hand in the string, and
+    the other reading does not make them valid.
+    """
+    later, ahead = tee(later)
+    inside = list(_continuation(piece, ahead)) if piece.times_previewed < _MOST_JOINS else []
+    for each in inside:
+        each.times_previewed += 1
+    hides_a_hand = any(each.required == REQUIRED for each in inside)
+    if not inside or hides_a_hand or _load(_joined(piece, *inside)) is None:
+        return False
+    outside = _joined(*inside)
+    rest = _continuation(outside, islice(later, len(inside), None))
+    return _load(_joined(outside, *rest)) is None
 
 
 def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
