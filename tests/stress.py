@@ -94,9 +94,9 @@ def test_a_raise_war_of_a_million_turns_takes_a_few_bytes_a_turn():
     assert len(pickle.dumps(batch)) < 6 * len(hand.moves) == 6_000_000
 
 
-def test_numba_code_that_the_last_release_cached_is_compiled_again(tmp_path):
+def test_numba_code_that_the_last_release_cached_still_runs(tmp_path):
     subprocess.check_call(["git", "clone", "--quiet", ROOT, tmp_path / "source"])
-    subprocess.check_call(["git", "checkout", "--quiet", "07516fa"], cwd=tmp_path / "source")
+    subprocess.check_call(["git", "checkout", "--quiet", "62b2488"], cwd=tmp_path / "source")
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
     subprocess.check_call([*install, tmp_path / "old", tmp_path / "source"])
     (tmp_path / "cached.py").write_text("""
@@ -112,12 +112,11 @@ def of_a_global(): return pot_of(deal(TABLE, 1).after(2))
 def of_an_argument(table): return deal(table, 1).after(2).pot
 @numba.njit(cache=True)
 def score(first): return sum(evaluate((first, 5, 10, 15, 48)))
-print(studeval.__version__, of_a_global(), of_an_argument(TABLE), score(0))""")
+print(hasattr(studeval, 'LowFive'), of_a_global(), of_an_argument(TABLE), score(0))""")
     command = [sys.executable, tmp_path / "cached.py"]
     old = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "old")})
     new = subprocess.check_output(command)
-    assert (old.split()[0], new.split()[1:]) == (b"0.2.0", old.split()[1:])
-    assert old != new
+    assert (old.split()[0], new.split()) == (b"False", [b"True", *old.split()[1:]])
 
 
 def test_a_million_spots_share_their_pots_out():

@@ -13,7 +13,9 @@ from numba.extending import overload, overload_attribute, overload_method, regis
 from .._native.table import ACTIONS
 from ..cards import MOST_SEATS
 from ..errors import EquityError, IllegalActionError, TableError
-from ..numba import c_function, can_raise, check_row, refuse_parallel
+from ..numba import check_row
+from ..numba.calls import c_function
+from ..numba.guard import can_raise, guard
 from .betting_table import BettingTable
 from .numba_types import (
     FINGERPRINT,
@@ -30,7 +32,6 @@ from .numba_types import (
 
 __all__ = ["deal"]
 
-_TableType, _HandType = TableType, HandType  # the names that a numba cache from 0.2.0 refers to
 _INLINED = {"forceinline": True}  # a call that is not inlined copies the hand two more times
 
 
@@ -228,7 +229,7 @@ def _after_if_legal(hand: Any, action: Any) -> Any:
     return implementation if _is_int(action) else None
 
 
-_not_in_parallel = refuse_parallel("after_if_legal")
+_not_in_parallel = guard(instead="after_if_legal")
 
 
 @overload_method(HandType, "after", inline="always")

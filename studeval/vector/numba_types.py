@@ -1,11 +1,5 @@
-"""The numba types of a table and a hand, and their conversion from Python objects.
+"""The numba types of a table and a hand, and their conversion from Python objects."""
 
-numba does not compile cached code again when studeval is upgraded, although that code has the
-layout of the C structs built in. So the names of these types, and of the C functions that compiled
-code calls, carry a fingerprint of the layout. Cached code with another fingerprint is recompiled.
-"""
-
-import re
 from functools import cache
 from hashlib import blake2b
 from typing import Any
@@ -14,7 +8,6 @@ import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
-from numba.core.caching import CompileResultCacheImpl
 from numba.core.imputils import lower_constant
 from numba.extending import (
     NativeValue,
@@ -26,21 +19,23 @@ from numba.extending import (
     unbox,
 )
 
-from .._native import VERSION_NUMBER, table as core
+from .._native import table as core
 from .._native.table import MOST_CHIPS
 from ..cards import MOST_SEATS
 from ..errors import TableError
+from ..numba.calls import add_stamp
 from ..table import Hand
 from ..table.hand import deck_order
 from . import betting_table
 from .betting_table import BettingTable
 from .rows import PLAY
 
-_LAYOUTS = repr((VERSION_NUMBER, PLAY, betting_table.TABLE)).encode()
+# The names of the types and of the C functions end in a hash of the layouts that they rely on.
+_SINCE = 300  # the release that last changed what one of those functions takes or returns
+_LAYOUTS = repr((_SINCE, PLAY, betting_table.TABLE)).encode()
 FINGERPRINT = f"_{blake2b(_LAYOUTS, digest_size=4).hexdigest()}"
 
 _NEVER_DEALT = "the hand was never dealt: its variable was read before anything was assigned to it"
-_DEALING = re.compile(rb"studeval_deal\w*(?=\0)")  # as a symbol's name in an object file
 
 
 class TableType(types.Type):
@@ -75,18 +70,6 @@ register_model(HandType)(
 make_attribute_wrapper(HandType, "table", "_table")
 typeof_impl.register(BettingTable)(lambda table, context: TABLE)
 typeof_impl.register(Hand)(lambda hand, context: HAND)
-
-
-def _rebuild_unless_stale(self: Any, context: Any, payload: Any) -> Any:
-    """Loads cached code, or returns None for a miss. numba would crash on a missing symbol."""
-    _, kind, data = payload[0]
-    names = _DEALING.findall(data[0]) if kind == "object" else []
-    if all(name.endswith(FINGERPRINT.encode()) for name in names):
-        return _rebuild(self, context, payload)
-    return None
-
-
-_rebuild, CompileResultCacheImpl.rebuild = CompileResultCacheImpl.rebuild, _rebuild_unless_stale  # type: ignore[method-assign]
 
 
 @cache
@@ -147,6 +130,7 @@ def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) 
 
 
 def _on_the_stack(context: Any, builder: Any, state: Any) -> Any:
+    add_stamp(context)
     slot = cgutils.alloca_once_value(builder, state)
     slot.align = 16
     return builder.bitcast(slot, context.get_value_type(RECORD))
@@ -157,6 +141,7 @@ def table_record(typing: Any, table: Any) -> Any:
     """Returns a table as a record, so that its fields can be read."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        add_stamp(context)
         return builder.bitcast(arguments[0], context.get_value_type(_TABLE_RECORD))
 
     return _TABLE_RECORD(TABLE), generate

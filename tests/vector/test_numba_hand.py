@@ -162,21 +162,3 @@ def test_cached_code_runs_in_a_new_process(tmp_path):
     first, second = (subprocess.check_output(command, text=True).strip() for _ in range(2))
     assert first in ("((5, -5), 3) 0", "((-5, 5), 3) 0")
     assert second == first[:-1] + "1"
-
-
-@pytest.mark.parametrize("fingerprint", ["", "_0123abcd"], ids=["0.2.0 had none", "another"])
-def test_code_that_was_cached_under_another_layout_is_compiled_again(tmp_path, fingerprint):
-    """The first run stands for another release. `make stress` tries the real 0.2.0."""
-    (tmp_path / "cached.py").write_text(
-        "import sys, numba, studeval\n"
-        "from studeval.vector import numba_types\n"
-        "if sys.argv[1:]: numba_types.FINGERPRINT = sys.argv[1]\n"
-        "from studeval.vector.numba import deal\n"
-        "TABLE = studeval.BettingTable(studeval.Rules(), 3)\n"
-        "@numba.njit(cache=True)\n"
-        "def pot(): return deal(TABLE, 1).pot\n"
-        "print(pot(), len(pot.stats.cache_hits))\n"
-    )
-    command = [sys.executable, "-I", tmp_path / "cached.py"]
-    runs = [subprocess.check_output([*command, *more], text=True) for more in ([fingerprint], [])]
-    assert runs == ["3 0\n", "3 0\n"]
