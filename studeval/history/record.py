@@ -1,9 +1,8 @@
 """`Record`: one hand as a history describes it, in a form that is the same for every format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cached_property
 from operator import sub
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,13 +10,14 @@ from .._docs import with_field_docs
 from .._frozen import FrozenDict
 from ..cards import Card, Game, KnownCards, check_distinct
 from ..errors import HistoryError
-from ..table import Action, Hand, Rules
+from ..table import Action, Hand, Rules, View
 from ..table.pots import called_chips
 from ..table.seats import chips_by_seat
 from ..table.state import PublicState
 from .replay import replay
 
 UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
+PLAY_MONEY = "_play_money"  # a detail
 _DEEPEST_DETAIL = 100
 
 
@@ -61,6 +61,7 @@ class Record:
     """One hand read from a history, in any format. `replay()` turns it into a `Hand`.
 
     - `id`: the hand's number. A PHH hand without one takes the name of its TOML table or file.
+    - `is_numbered`: False if `id` is such a name.
     - `file`, `line`: where the hand starts.
     - `rules`: the stakes and the house rules.
     - `players`, `stacks`: the names and starting chips of those dealt in, in seat order.
@@ -90,6 +91,7 @@ class Record:
     slack: int = 0  # how many chips the recorded result may be off by, because of rounding
     commentary: tuple[Comment, ...] = ()
     unstated_rules: frozenset[str] = frozenset()  # the options of `rules` that are only a guess
+    is_numbered: bool = True
 
     def __post_init__(self) -> None:
         chips_by_seat(self.stacks, "stacks", 1)
@@ -102,10 +104,6 @@ class Record:
 
         Raises `HistoryError` if the record breaks the rules.
         """
-        return self._replayed.copy()
-
-    @cached_property
-    def _replayed(self) -> Hand:  # cached, because the reader replays each hand to find repeats
         return replay(self)
 
     @property
@@ -166,6 +164,26 @@ class Record:
     def is_certain(self, hand: PublicState) -> bool:
         """Returns whether the record and the replayed hand agree, without any assumed rake."""
         return bool(self.agrees_with(hand)) and not self.assumed_rake(hand)
+
+    def seen_in(self, view: View) -> "Record":
+        """Returns this record without anything that could give away a card which `view` hides.
+
+        That is every comment, and every field that a program made up, as they may hold anything.
+        """
+        details = {
+            name: value
+            for name, value in self.details.items()
+            if not name.startswith("_") or (name, value) == (PLAY_MONEY, True)
+        }
+        return replace(
+            self,
+            id=self.id if self.is_numbered else "",
+            file="",
+            cards=view.known_cards,
+            community=view.community,
+            details=details,
+            commentary=(),
+        )
 
     def error(self, cause: str, line: int | None = None) -> HistoryError:
         """Returns a `HistoryError` that names this hand, its file and its line."""

@@ -1,148 +1,160 @@
-"""Detects repeated hands: those with the same number and the same play, in any format."""
+"""Decides which copies of a hand are repeats.
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+Copies that have the same hand number and do not contradict each other are one hand, and the copy
+that records the most is kept. A hand with no number repeats only an identical one.
+"""
+
+from array import array
+from collections import Counter, deque
+from collections.abc import Iterable
 from hashlib import blake2b
 from operator import ne
 from typing import NamedTuple
 
-from ..cards import DECK, UP, down_cards
+from ..cards import DECK, MOST_CARDS, MOST_UP, UP, is_up
 from ..errors import HistoryError
-from ..table import Hand
+from ..table import Action
 from .record import Record, unnamed
 
-_UNKNOWN = DECK
-_SEPARATOR = b"\xff"  # no card, action or hexadecimal digit is this byte
+MOST_NAMESAKES = 100  # different hands of one number that a copy is compared with
+
+_UNKNOWN = 0
+_COMMUNITY = 255  # as a place
 
 
-class _Copy(NamedTuple):
-    """What one copy of a hand records. It packs into bytes, since a million may be held at once."""
+class Copy(NamedTuple):
+    """What one copy of a hand records, packed small, since a million may be held at once."""
 
-    is_whole: bytes  # b"1" if it has a result with no rake assumed, and otherwise empty
-    result: bytes  # a digest of the payoffs, or empty if the record gives none
-    names: bytes  # a digest of the players' names, or empty if the record gives none
+    facts: "array[int]"  # a hash of each fact, or _UNKNOWN
     actions: bytes
-    cards: list[bytes]  # by seat, in the order dealt
+    places: bytes  # by card: where it was dealt, or _UNKNOWN. A seat's down cards share a place.
+    down_cards: int  # how many a seat was dealt by the end
+    extent: tuple[int, ...]  # greater for a copy that records more
 
     @classmethod
-    def of(cls, record: Record, hand: Hand) -> "_Copy":
-        result = record.recorded_payoffs(hand)
-        has_names = record.players != tuple(map(unnamed, range(len(record.players))))
+    def of(cls, record: Record, characters: int) -> "Copy | None":
+        """Describes a record whose text has this many characters.
+
+        Returns None for a finished hand that breaks the rules, which contradicts any other copy.
+        """
+        # Text may be cut off inside an amount. So the last action counts only if a result follows,
+        # the result only if it accounts for every chip, and the seats only once they have cards.
+        has_result = bool(record.nets or record.winnings)
+        if has_result and not _can_be_replayed(record):
+            return None
+        result = _balanced_result(record)
+        details = map(record.details.get, ("venue", "event", "table", "currency"))
+        facts = [record.game, *details, result]
+        facts += _amounts(record, [record.rules.small_bet, record.rules.big_bet])
+        if any(record.cards):
+            facts += [_amounts(record, [record.rules.ante, *record.stacks])]
+            facts += [
+                None if name == unnamed(at) else name for at, name in enumerate(record.players)
+            ]
+        places, actions = _places(record), _actions(record)
+        known = DECK - places.count(_UNKNOWN), len(facts) - facts.count(None)
         return cls(
-            b"1" if result and not record.assumed_rake(hand) else b"",
-            _short_digest(_amounts(record, result)) if result else b"",
-            _short_digest(record.players) if has_names else b"",
-            bytes([action for _, _, action, _ in hand.moves]),
-            [bytes([_UNKNOWN if card is None else card for card in held]) for held in hand.cards],
+            array("q", [_UNKNOWN if fact is None else hash(repr(fact)) for fact in facts]),
+            actions if has_result else actions[:-1],
+            places,
+            UP.start + (MOST_CARDS in map(len, record.cards)),
+            (result is not None, len(actions), has_result, *known, characters),
         )
 
-    @classmethod
-    def unpack(cls, packed: bytes) -> "_Copy":
-        is_whole, result, names, actions, *cards = packed.split(_SEPARATOR)
-        return cls(is_whole, result, names, actions, cards)
-
-    def pack(self) -> bytes:
-        return _SEPARATOR.join([*self[:-1], *self.cards])
-
-    @property
-    def extent(self) -> tuple[bool, bool, int, int]:
-        """A sort key that is greater for a copy that goes further into the hand."""
-        return bool(self.is_whole), bool(self.result), len(self.actions), sum(map(len, self.cards))
-
-    def contradicts(self, other: "_Copy") -> bool:
+    def contradicts(self, other: "Copy") -> bool:
         """Returns whether the two copies disagree on something that both of them record."""
-        # A copy that is cut off while the pots are being paid has only part of the result.
-        results = self.is_whole == other.is_whole and _differ(self.result, other.result)
-        plays = any(map(ne, self.actions, other.actions))  # as far as the shorter one goes
-        cards = any(map(_cards_differ, self.cards, other.cards))
-        return results or plays or cards or _differ(self.names, other.names)
+        facts = zip(self.facts, other.facts, strict=False)
+        if any(map(_differ, facts)) or any(map(ne, self.actions, other.actions)):
+            return True
+        cards = list(zip(self.places, other.places, strict=True))
+        down_cards = max(self.down_cards, other.down_cards)
+        return any(map(_differ, cards)) or any(
+            place != _UNKNOWN and count > (down_cards if _is_down(place) else 1)
+            for place, count in Counter(map(max, cards)).items()
+        )
 
 
-class _Hands:
-    """A store of the most complete copy so far of each hand."""
+class Fullest:
+    """The copy that records the most, of each numbered hand that has been added."""
 
     def __init__(self) -> None:
-        self._packed: dict[bytes, bytes] = {}
+        self._by_number: dict[str, deque[Copy]] = {}
 
-    def find(self, key: bytes, copy: _Copy) -> tuple[bytes, _Copy | None]:
-        """Returns the key under which this hand belongs, and the copy stored there, if any."""
-        # If a different hand has this key, add the play to the key, and then the whole copy.
-        for difference in (copy.actions, [cards[UP] for cards in copy.cards]), copy:
-            if key in self._packed and copy.contradicts(_Copy.unpack(self._packed[key])):
-                key = _digest(key, difference)
-        return key, _Copy.unpack(self._packed[key]) if key in self._packed else None
+    def find(self, number: str, copy: Copy) -> Copy | None:
+        """Returns the stored copy of the same hand, if there is one."""
+        namesakes = self._by_number.get(number, ())
+        return next((each for each in namesakes if not copy.contradicts(each)), None)
 
-    def add(self, key: bytes, copy: _Copy) -> bool:
-        """Stores the copy if its hand is new or it goes further. Returns whether it was stored."""
-        key, known = self.find(key, copy)
-        is_new = known is None or copy.extent > known.extent
-        if is_new:
-            self._packed[key] = copy.pack()
-        return is_new
-
-
-class Repeats:
-    """The hands read so far, kept in order to recognise a repeat.
-
-    One copy of a hand may record less than another. Copies that contradict each other count as
-    different hands.
-    """
-
-    def __init__(self, survey: Callable[[], Iterable[Record]]) -> None:
-        """`survey` reads the whole input again, for the hands whose number is not unique."""
-        self._survey, self._met = survey, _Hands()
-
-    def is_repeat(self, record: Record) -> bool:
-        """Returns whether the hand was already read, or a more complete copy of it comes later."""
-        if not (identified := _identified(record)):
-            return False  # let it through, so that the caller gets the error from `replay`
-        key, copy = identified
-        if not copy.is_whole:
-            _, fullest = self._everything.find(key, copy)
-            if fullest and fullest.extent > copy.extent:
-                return True
-        return not self._met.add(key, copy)
-
-    @cached_property
-    def _everything(self) -> _Hands:
-        hands = _Hands()
-        for key, copy in filter(None, map(_identified, self._survey())):
-            hands.add(key, copy)
-        return hands
+    def add(self, number: str, copy: Copy) -> bool:
+        """Stores a copy, unless one that records as much is stored. Returns whether it did."""
+        stored = self.find(number, copy)
+        if stored and stored.extent >= copy.extent:
+            return False
+        namesakes = self._by_number.setdefault(number, deque(maxlen=MOST_NAMESAKES))
+        if stored:
+            namesakes.remove(stored)
+        namesakes.append(copy)
+        return True
 
 
-def _identified(record: Record) -> tuple[bytes, _Copy] | None:
-    """Returns a digest of how the hand starts and its `_Copy`, or None if it cannot be replayed."""
-    try:
-        hand, rules = record.replay(), record.rules
-    except HistoryError:
-        return None
-    chips = _amounts(record, [*record.stacks, rules.ante, rules.small_bet, rules.big_bet])
-    doors = [board[:1] for board in hand.up_cards]
-    return _digest(record.id, record.game, chips, doors), _Copy.of(record, hand)
-
-
-def _amounts(record: Record, chips: Iterable[int]) -> list[object]:
-    return [record.money(each).normalize() for each in chips]
-
-
-def _digest(*facts: object) -> bytes:
+def identity(record: Record) -> bytes:
+    """Returns a digest that is the same for two records of just the same things, in any file."""
+    rules = record.rules
+    stakes = rules.ante, rules.bring_in, rules.small_bet, rules.big_bet
+    wagers = [entry.total or 0 for entry in record.entries if entry.action is Action.BET_RAISE]
+    chips = stakes, record.stacks, wagers, record.nets or record.winnings or ()
+    facts = (
+        *(record.id * record.is_numbered, record.game, record.players, _actions(record)),
+        *(record.cards, record.community, sorted(record.details.items()), record.commentary),
+        *(_amounts(record, each) for each in chips),
+    )
     return blake2b(repr(facts).encode(), digest_size=15).digest()
 
 
-def _short_digest(fact: object) -> bytes:
-    return _digest(fact)[:4].hex().encode()
+def _can_be_replayed(record: Record) -> bool:
+    try:
+        record.replay()
+    except HistoryError:
+        return False
+    return True
 
 
-def _differ(one: bytes, other: bytes) -> bool:
-    """Returns whether two digests differ. An empty one is unknown, and differs from nothing."""
-    return bool(one and other) and one != other
+def _differ(pair: tuple[int, int]) -> bool:
+    return pair[0] != pair[1] and _UNKNOWN not in pair
 
 
-def _cards_differ(one: bytes, other: bytes) -> bool:
-    """Returns whether two records of one seat's cards cannot both be true."""
-    up_cards = zip(one[UP], other[UP], strict=False)
-    if any(ours != theirs and _UNKNOWN not in (ours, theirs) for ours, theirs in up_cards):
-        return True
-    downs = down_cards(tuple(one)), down_cards(tuple(other))  # these come in any order
-    return len({*downs[0], *downs[1]} - {_UNKNOWN}) > max(map(len, downs))
+def _amounts(record: Record, chips: Iterable[int | None]) -> list[object]:
+    """Returns amounts in a form that does not depend on the size of a chip."""
+    return [each and record.money(each).as_integer_ratio() for each in chips]
+
+
+def _balanced_result(record: Record) -> list[object] | None:
+    nets = record.nets or ()
+    missing = -sum(net or 0 for net in nets) - (record.rake or 0)
+    return _amounts(record, nets) if nets and abs(missing) <= record.slack else None
+
+
+def _actions(record: Record) -> bytes:
+    """Returns a byte for each seat and action. A bet of no more than the bring-in is a bring-in."""
+    bring_in = record.rules.bring_in
+    actions = bytearray()
+    for street, seat, action, total, _ in record.entries:
+        is_short = (street, action) == (3, Action.BET_RAISE) and (total or 0) <= bring_in
+        actions.append(seat * len(Action) + (Action.BRING_IN if is_short else action))
+    return bytes(actions)
+
+
+def _places(record: Record) -> bytes:
+    """Returns each card's place. Seat n's down cards are at 5n + 1, and its up cards follow."""
+    places = bytearray(DECK)
+    for seat, cards in enumerate(record.cards):
+        for nth, card in enumerate(cards):
+            if card is not None:
+                places[card] = 1 + seat * (MOST_UP + 1) + (nth - UP.start + 1) * is_up(nth)
+    if record.community is not None:
+        places[record.community] = _COMMUNITY
+    return bytes(places)
+
+
+def _is_down(place: int) -> bool:
+    return place % (MOST_UP + 1) == 1

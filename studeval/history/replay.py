@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ..cards import Card, KnownCards
-from ..table import Action, Hand, Rules, boards
+from ..table import Action, Hand, Rules, View, boards
 from ..table.deck import CardSource
 from ..table.pots import rake_in_turn
 from ..table.rules import CHOICES
@@ -64,6 +64,10 @@ class ReplayedHand(Hand):
     def follows_opener_tie(self) -> bool:
         """False if boards tied, and the record's opener is not the one `rules.opener_tie` picks."""
         return self._follows_opener_tie
+
+    def view(self, seat: int) -> View:
+        """Returns a `View` of all that `seat` may know now, and nothing else."""
+        return ReplayedView(self, seat)
 
     def _deal(self, street: int) -> bool:
         if street == 7 and self._is_deck_short():
@@ -150,6 +154,30 @@ class ReplayedHand(Hand):
     def _why_not(self) -> str:
         is_stopped = self._actor is None and not self.is_over
         return "the hand's record ends here" if is_stopped else super()._why_not()
+
+
+class ReplayedView(View):
+    """A view of a replayed hand. It keeps the part of the record that the seat may know."""
+
+    __slots__ = ("_follows_opener_tie", "_record")
+
+    def __init__(self, hand: ReplayedHand, seat: int) -> None:
+        super().__init__(hand, seat)
+        self._record, self._follows_opener_tie = hand.record.seen_in(self), hand.follows_opener_tie
+
+    @property
+    def record(self) -> Record:
+        """The hand's record, without anything that could give away a hidden card."""
+        return self._record
+
+    @property
+    def follows_opener_tie(self) -> bool:
+        """The same as on the hand."""
+        return self._follows_opener_tie
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        own = {name: getattr(self, name) for name in self.__slots__}
+        return None, super().__getstate__()[1] | own
 
 
 def replay(record: Record) -> Hand:

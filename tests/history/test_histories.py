@@ -1,13 +1,17 @@
 """What holds for every format: real hands, damaged text, and files that are in none."""
 
+import codecs
+import gc
 import json
 import os
 import random
 import re
+import sys
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from textwrap import fill
 
 import pytest
 
@@ -184,50 +188,96 @@ def test_a_folder_s_links_are_followed_or_reported_and_what_is_hidden_is_left(
     ]
 
 
-def test_a_hand_met_again_in_any_format_is_read_once(tmp_path):
-    (tmp_path / "a.txt").write_text(CASH * 2, "utf-8")
-    (tmp_path / "b.phh").write_text(RAZZ, "utf-8")
-    # Another player's copy knows other down cards, and this one spells its amounts another way.
-    (tmp_path / "c.phh").write_text(
-        edited(RAZZ, "p1 ??????", "p1 QsQh??", "[1, 1,", "[1.0, 1,", "players", "_who")
-    )
-    history.write_phh((r.replay() for r in history.read(tmp_path)), tmp_path / "copy.phhs")
-    reader = history.read([tmp_path, tmp_path / "b.phh"])
-    assert ([record.id for record in reader], reader.repeats) == (["501", "503", "7"], 7)
+@pytest.mark.parametrize("stop", ["dropped", "closed", "with", "a handler raises"])
+def test_a_reader_that_stops_early_closes_its_file_at_once(tmp_path, monkeypatch, stop):
+    (tmp_path / "a.txt").write_text(edited(CASH, "Ann: bets $0.50", "Ann: bets lots") * 2, "utf-8")
+    opened, real = [], Path.open
+    monkeypatch.setattr(Path, "open", lambda *a, **k: opened.append(real(*a, **k)) or opened[-1])
+    gc.disable()
+    try:
+        reader = history.read(tmp_path, sys.exit if stop == "a handler raises" else str)
+        with suppress(SystemExit):
+            next(reader)
+            assert not opened[0].closed
+        if stop == "dropped":
+            del reader
+        elif stop == "closed":
+            reader.close()
+            assert list(reader) == []
+        elif stop == "with":
+            with reader as entered:
+                assert entered is reader
+        assert all(file.closed for file in opened)
+    finally:
+        gc.enable()
+
+
+def test_reading_registers_no_error_handler_and_keeps_a_replacement_character(tmp_path):
+    ((record, _), _), _ = replay_text(tmp_path, CASH.replace("Юра", "Zo\ufffd"))
+    assert record.players[2] == "Zo\ufffd"
+    with pytest.raises(LookupError):
+        codecs.lookup_error("studeval.mark")
 
 
 @pytest.mark.parametrize(
-    "changes",
+    ("name", "encoding", "words"),
     [
-        ("hand = 7", "hand = 8"),
-        ("'Ann', 'Bo'", "'Di', 'Bo'"),
-        ("[97, 84, 35]", "[97, 119, 0]"),
-        ("p2 9h", "p2 9d"),
-        ("p3 4c6c", "p3 4d6c"),
-        ("[100, 100,", "[200, 100,", "[97,", "[197,"),
-        (
-            "'p2 cc',\n  'p3 cbr 10',\n  'p1 f',\n  'p2 cbr 15',\n  'p3 cc'",
-            "'p2 cbr 10','p3 cbr 15','p1 f','p2 cc'",
-        ),
+        ("variant-typo.phh", "utf-8", "unknown variant 'F7S8'"),
+        ("email-wrapped.txt", "utf-8", "a long line seems to have been wrapped"),
+        ("acr-older-format.txt", "utf-8", "ACR's older format"),
+        ("utf-16-no-mark.txt", "utf-16", "such as cp1252 or utf-16-le"),
     ],
 )
-def test_another_number_play_player_or_result_is_another_hand(tmp_path, changes):
-    other = edited(RAZZ, *changes)
-    good, errors = replay_text(tmp_path, f"[1]\n{RAZZ}[2]\n{other}[3]\n{other}", "a.phhs")
-    assert (len(good), errors) == (2, [])
+def test_a_refusal_names_its_cause(name, encoding, words):
+    good, (error,) = replay_all(FORMS / name, encoding=encoding)
+    assert (good, words in error.cause) == ([], True)
 
 
-def test_wherever_a_copy_is_cut_off_only_the_whole_hand_is_read(tmp_path):
-    lines = CASH[: CASH.index("*** SUMMARY")].splitlines(True)
-    dealt = next(at for at, line in enumerate(lines) if "brings in" in line)
-    for end in range(dealt, len(lines) + 1):
-        cut = "".join(lines[:end]) + "\n"
-        for text in (cut + CASH, CASH + cut, cut + cut + CASH + cut):
-            good, _ = replay_text(tmp_path, text)
-            found = [(record.id, record.is_certain(hand)) for record, hand in good]
-            assert found == [("501", True), ("503", True)]
-    good, _ = replay_text(tmp_path, cut + edited(CASH, "#501", "#502"))
-    assert [record.id for record, _ in good] == ["501", "502", "503"]
+def test_wherever_an_email_wraps_a_hand_it_is_read_whole_or_refused_as_wrapped(tmp_path):
+    whole = re.sub(r"\n> (?=Limit|12:01|[78],)", " ", (FORMS / "email-wrapped.txt").read_text())
+    ((clean, hand),), _ = replay_text(tmp_path, whole)
+    assert hand.payoffs == (140, 570, -50, -660)
+    refused = 0
+    for width in range(55, 140):
+        lines = (fill(line, width, subsequent_indent="> ") for line in whole.splitlines())
+        good, errors = replay_text(tmp_path, "\n".join(lines))
+        results = [(r.cards, r.nets, r.details["day"]) for r, _ in good]
+        assert results == [(clean.cards, clean.nets, 2)] or "wrapped" in errors[0].cause, width
+        refused += len(errors)
+    assert 20 < refused < 80
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "2-7 Razz Limit",
+        "HORSE (Super Razz Limit,",
+        "Tournament #5, $1+$1 USD A-6 Razz Limit -",
+        "Razzdugi Limit",
+        "7 Card Stud No Limit",
+        "7 Card Stud Hi/Lo Pot Limit",
+        "Mississippi 7 Card Stud Limit",
+        "5 Card Stud Limit",
+    ],
+)
+def test_a_relative_of_stud_is_another_game(tmp_path, game):
+    text = edited((FORMS / "other-razz.txt").read_text(), "2-7 Razz Limit", game)
+    (tmp_path / "a.txt").write_text(text)
+    reader = history.read(tmp_path)
+    assert (list(reader), reader.skipped) == ([], 1)
+
+
+@pytest.mark.parametrize("buy_in", ["Freeroll", "100FPP", "R$5+R$1", "4,50 € + 0,50 € EUR", "9+1"])
+def test_a_buy_in_is_no_part_of_the_game_s_name(tmp_path, buy_in):
+    text = edited((FORMS / "other-razz.txt").read_text(), "2-7", f"Tournament #5, {buy_in}")
+    ((record, _),), _ = replay_text(tmp_path, text)
+    assert record.game == "razz"
+
+
+def test_a_tournament_s_summary_among_hands_is_skipped(tmp_path):
+    (tmp_path / "TS.txt").write_text("PokerStars Tournament #123, HORSE\nBuy-In: $5\n9 players\n")
+    (tmp_path / "HH.txt").write_text(CASH, "utf-8")
+    assert [record.id for record in history.read(tmp_path)] == ["501", "503"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])

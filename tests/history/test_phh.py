@@ -256,7 +256,7 @@ def raise_war(raises):
         (lambda: call_down(Hand(Rules(), [10**30 - 1] * 2, 1, ["AsAdAhAcKs"])), "finishing_stacks"),
         (lambda: Hand(Rules(rake_cap=10**5000), [9, 9]), "digits"),
         (lambda: Hand(Rules(rake_percent=Fraction(1, 10**50)), [9, 9]), "rake_percent"),
-        (lambda: Hand(Rules(), [9, 9], players=["a", "\ud800"]), "UTF-8"),
+        (lambda: Hand(Rules(), [9, 9], players=["a", "\ud800"]), "surrogates"),
     ],
 )
 def test_what_could_not_be_read_is_not_written(tmp_path, make, words):

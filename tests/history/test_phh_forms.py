@@ -247,3 +247,18 @@ def test_closing_quotes_that_look_like_opening_ones_still_close_valid_toml(tmp_p
     tomllib.loads(text)
     good, errors = replay_text(tmp_path, text, "a.phhs")
     assert ([record.id for record, _ in good], errors) == (["1", "3", "5"], [])
+
+
+@pytest.mark.parametrize(("first", "at"), [("1", 2), ("day.a", 2), ("1", 0)])
+def test_a_field_that_is_apart_from_its_hand_is_refused_by_name(tmp_path, first, at):
+    tables = [f"[{first}]\n{razz(1)}", f"[2]\n{razz(2)}", "[about._tool]\nx = 1\n"]
+    tables.insert(at, f"[{first}._notes]\nmood = 'good'\n")
+    good, (error,) = replay_text(tmp_path, "".join(tables), "a.phhs")
+    assert (len(good), f"'{first}._notes'" in error.cause) == (2, True)
+
+
+def test_a_writer_s_own_table_may_name_a_variant(tmp_path):
+    source = "[_source]\nvariant = 'HORSE'\n"
+    for text in f"{source}[1]\n{razz(1)}", f"[1]\n{razz(1)}{source}", razz(1) + source:
+        good, errors = replay_text(tmp_path, text, "a.phhs")
+        assert (len(good), errors) == (1, [])

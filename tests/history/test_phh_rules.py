@@ -1,5 +1,6 @@
 """What PHH leaves unsaid, and PHH that is written from a view."""
 
+import pickle
 import random
 import tomllib
 from collections import Counter
@@ -9,7 +10,7 @@ import pytest
 
 from studeval import Action, Hand, Rules, history
 from support import call_down, choose, dealt_in, random_hand
-from support.histories import CASH, FORMS, edited, replay_all, replay_text
+from support.histories import CASH, FORMS, RAZZ, edited, replay_all, replay_text
 
 TIED = (FORMS / "tied-boards-by-suit.phh").read_text("utf-8")
 
@@ -97,3 +98,30 @@ def test_empty_seats_are_left_out_with_their_names(tmp_path):
         (50, 60),
         True,
     )
+
+
+def test_a_view_of_a_replayed_hand_keeps_what_the_hand_would(tmp_path):
+    def written(hand):
+        history.write_phh(hand, tmp_path / "a.phh")
+        return tomllib.loads((tmp_path / "a.phh").read_text("utf-8")) | {"actions": None}
+
+    play_money = CASH.replace("$", "").replace(" USD", "")
+    unlimited = edited(RAZZ, "[100, 100,", "[inf, 100,", "[97,", "[inf,", "'Bo'", "''")
+    for text, name in (CASH, "b.txt"), (play_money, "b.txt"), (unlimited, "b.phh"):
+        for _, hand in replay_text(tmp_path, text, name)[0]:
+            for view in map(hand.view, range(len(hand.stacks))):
+                assert written(view) == written(pickle.loads(pickle.dumps(view))) == written(hand)
+    fields = written(replay_text(tmp_path, CASH)[0][0][1].view(0))
+    assert [fields[name] for name in ("small_bet", "hand", "currency")] == [0.5, 501, "USD"]
+
+
+def test_a_view_of_a_replayed_hand_does_not_depend_on_hidden_cards(tmp_path):
+    found = set()
+    for hole in "QsQh", "JsJh":
+        text = edited(
+            RAZZ, "p1 ??????", f"p1 {hole}Ks # has {hole}", "hand = 7", f"_deck = '{hole}'"
+        )
+        ((_, hand),), _ = replay_text(tmp_path, f"{text}[_notes]\np1 = '{hole}'", f"{hole}.phh")
+        history.write_phh(hand.view(1), tmp_path / "view.phh")
+        found.add(((tmp_path / "view.phh").read_bytes(), pickle.dumps(hand.view(1))))
+    assert len(found) == 1

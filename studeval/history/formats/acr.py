@@ -1,7 +1,11 @@
 """The text format of ACR and the other sites of the Winning Poker Network."""
 
+import re
+
 from .site import Site
 from .site_hand import MONEY
+
+OLDER_FORMAT = re.compile(r"[> ]*Game (?:started at|ID): *[0-9]", re.IGNORECASE)
 
 FORMAT = Site(
     venue="ACR",

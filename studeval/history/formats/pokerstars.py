@@ -1,7 +1,12 @@
 """The text format of PokerStars, in English."""
 
+import re
+
 from .site import Site
 from .site_hand import MONEY
+
+# The first line of a file that the site saves beside the hands, and that holds none.
+TOURNAMENT_SUMMARY = re.compile(r"[> ]*PokerStars [\w ]{0,30}Tournament #[0-9]+,", re.IGNORECASE)
 
 FORMAT = Site(
     venue="PokerStars",

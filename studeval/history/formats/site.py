@@ -9,7 +9,7 @@ from typing import Any
 
 from ...cards import Game
 from ...errors import HistoryError
-from ..record import Record
+from ..record import PLAY_MONEY, Record
 from .site_hand import MONEY, SYMBOL, Grammar, SiteHand
 from .text import Block, Format, Lines, Skipped
 
@@ -19,6 +19,8 @@ _HOLE_CARDS = "*** HOLE CARDS ***"  # marks hold'em and similar games
 _FIRST_DEALS = _THIRD_STREET, _HOLE_CARDS
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_NARROWEST_WRAP = 40  # characters
+_WRAPPED = "a long line seems to have been wrapped, as in an email: join it to the next line"
 
 _MARKER = re.compile(r"\*\*\* [\w -]+ \*\*\*(?: \[|$)")
 _QUOTING = re.compile(r"(?:> ?)+")  # as an email quotes a line
@@ -27,6 +29,9 @@ _STAKES = re.compile(
     rf"[(,-] *({MONEY})(?: [A-Z]{{3}})? */ *({MONEY})(?: ([A-Z]{{3,4}}))? *(?:[),]| -)",
     re.IGNORECASE,
 )
+_NEW_PHRASE = re.compile(r"[(,:]|(?:^| )- ")
+_BUY_IN = re.compile(rf"Freeroll|(?:{SYMBOL}|[0-9.+ ])+(?:[A-Z]{{2,4}})?", re.IGNORECASE)
+_RELATIVE = re.compile(r"(?:stud|razz)[ -~]{0,40}limit", re.IGNORECASE | re.ASCII)
 _TOURNAMENT = re.compile(r"Tournament #([0-9]*)", re.IGNORECASE)
 _LEVEL = re.compile(r"Level (?:([0-9]{1,4})|([IVXLC]{1,12}))\b", re.IGNORECASE | re.ASCII)
 _WHEN = re.compile(
@@ -120,34 +125,60 @@ class Site:
         if block:
             yield block
 
+    def _game_in(self, header: str) -> Any:
+        """Returns the match for the game in a header's text, if its whole name is one of ours."""
+        game = self._game.search(header)
+        words_before = _NEW_PHRASE.split(header[: game.start()])[-1].strip() if game else ""
+        is_buy_in = _TOURNAMENT.search(header) and _BUY_IN.fullmatch(words_before)
+        return game if is_buy_in or not words_before else None
+
     def _parse(self, block: Block) -> Record | Skipped:
-        first = block.lines[0]
+        first, second = [*block.lines, ""][:2]
         header = self._header.match(first)
-        game: Any = header and self._game.search(first, header.end())
-        # A header that names no stud game counts as damaged if stud follows it, or nothing does.
-        names_other_game = header and not game and any(block.lines[1:])
-        is_other_game = names_other_game and _THIRD_STREET not in map(str.upper, block.lines)
+        title = first[header.end() :] if header else ""
+        game = self._game_in(title)
+        # A header that names none of our games is damaged if stud follows it, or nothing does,
+        # unless it names a relative such as "2-7 Razz".
+        is_stud = _THIRD_STREET in map(str.upper, block.lines) and not _RELATIVE.search(title)
+        is_other_game = header and not game and any(block.lines[1:]) and not is_stud
         if is_other_game or first.upper() == _HOLE_CARDS:
             return Skipped.OTHER_GAME
         if any(map(_CANCELLED.fullmatch, block.lines)):
             return Skipped.CANCELLED
         block.check()
-        stakes = game and _STAKES.search(first, game.end())
+        stakes = game and _STAKES.search(title, game.end())
         if not header:
             raise HistoryError(
                 f"the hand has no header in English from {self._venue}: either its start is cut "
                 "off, or it is not in the same format as the file's first hand"
             )
+        joined = f"{title} {second}"
+        if any(part.search(joined) and not part.search(title) for part in (_STAKES, _WHEN)):
+            raise HistoryError(_WRAPPED)
         if not stakes:
             raise HistoryError("the hand has no header that gives a limit game and its stakes")
         hand = SiteHand(block, self._grammar)
-        hand.details = {"venue": self._venue, **_details(first[header.end() :], stakes)}
-        for number, line in enumerate(block.lines[1:], block.start + 1):
+        hand.details = {"venue": self._venue, **_details(title, stakes)}
+        for number, (line, after) in enumerate(pairwise([*block.lines[1:], ""]), block.start + 1):
             if line:
                 block.at = number
-                hand.read(line)
+                _read_line(hand, line, after)
         block.at = None
         return hand.record(game.lastgroup, stakes[1], stakes[2])
+
+
+def _read_line(hand: SiteHand, line: str, after: str) -> None:
+    """Reads a line. If it can be read only together with the line `after` it, says so."""
+    try:
+        hand.read(line)
+    except HistoryError as error:
+        if len(line) < _NARROWEST_WRAP or not after:
+            raise
+        try:
+            hand.read(f"{line} {after}")
+        except HistoryError:
+            raise error from None
+        raise HistoryError(_WRAPPED) from None
 
 
 def _tidied(line: str) -> str:
@@ -174,7 +205,7 @@ def _details(header: str, stakes: re.Match[str]) -> dict[str, Any]:
     elif currency := stakes[3] or (symbol and _CURRENCIES.get(symbol[0])):
         details["currency"] = currency.upper()
     elif not symbol:
-        details["_play_money"] = True
+        details[PLAY_MONEY] = True
     return details | ({"currency_symbol": symbol[0]} if symbol else {})
 
 

@@ -12,10 +12,6 @@ from ..record import Record
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
-WRONG_ENCODING = (
-    "the text is not UTF-8 (or the encoding that you named, if any): "
-    "pass --encoding or encoding=, such as cp1252 or utf-16"
-)
 
 
 class Skipped(Enum):
@@ -23,6 +19,7 @@ class Skipped(Enum):
 
     OTHER_GAME = auto()
     CANCELLED = auto()
+    REPEAT = auto()
 
 
 @dataclass(slots=True)
@@ -35,6 +32,8 @@ class Block:
     characters: int = 0
     at: int | None = None
     id: str | None = None
+    is_numbered: bool = True  # False if `id` is only the name of a file or a TOML table
+    is_ours: bool = False  # whether studeval wrote it
     fault: str | None = None  # found while the file was being split
 
     @property
@@ -44,6 +43,11 @@ class Block:
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    @property
+    def size(self) -> int:
+        """The number of characters in its lines, so that blank lines count for nothing."""
+        return sum(map(len, self.lines))
 
     def add(self, line: str) -> None:
         self.characters += len(line) + 1
@@ -60,7 +64,7 @@ class Block:
             self.fault, self.at = fault, line
 
     def check(self) -> None:
-        """Raises `HistoryError` if the hand is too long, is not valid text, or has a fault."""
+        """Raises `HistoryError` for a fault, and `UnicodeError` for bytes that were not decoded."""
         if self.is_too_long:
             raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
         text = self.text
@@ -68,11 +72,11 @@ class Block:
             text.encode()
         except UnicodeEncodeError as error:
             self.at = self.start + text.count("\n", 0, error.start)
-            raise HistoryError(WRONG_ENCODING) from None
+            raise
         if self.fault:
             raise HistoryError(self.fault)
 
-    def error(self, cause: Exception) -> HistoryError:
+    def error(self, cause: Exception | str) -> HistoryError:
         about = "" if self.id is None else f"hand {self.id}: "
         return HistoryError(f"{about}{cause}", self.file, self.at or self.start)
 

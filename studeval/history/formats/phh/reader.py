@@ -26,7 +26,7 @@ from .money import Money, number
 from .splitting import HandBlock, split
 
 _GAMES = {variant: game for game, variant in VARIANTS.items()}
-_OTHER_GAMES = re.compile(r"[FNP][A-Z0-9/]{1,6}")
+_OTHER_GAMES = ("FT", "NT", "NS", "PO", "FO/8", "N2L1D", "F2L3D", "FB")  # the rest of PHH's codes
 _AMOUNTS = ("antes", "starting_stacks", "finishing_stacks", "winnings", *STAKES)
 _OUR_AMOUNTS = ("_pots", "_rake")
 # PHH has no fields for these rules, so another program's file gets the ones that allow the most.
@@ -38,12 +38,13 @@ def parse(block: Block) -> Record | Skipped:
     """Returns the record of one hand, or raises `HistoryError` if the hand is damaged."""
     assert isinstance(block, HandBlock)
     variant = block.fields.get("variant")
-    if isinstance(variant, str) and variant not in _GAMES and _OTHER_GAMES.fullmatch(variant):
+    if variant in _OTHER_GAMES:
         return Skipped.OTHER_GAME
     block.check()
     fields = _Fields(block.fields)
     if fields.one("variant", (str,)) not in _GAMES:
-        raise HistoryError(f"unknown variant {shortened(str(variant))}")
+        ours = ", ".join(_GAMES)
+        raise HistoryError(f"unknown variant {shortened(str(variant))}: those of stud are {ours}")
     if block.fields.get(VERSION_FIELD, VERSION) != VERSION:
         raise HistoryError(f"{VERSION_FIELD} is not {VERSION}: a later studeval wrote this hand")
     return _record(block, fields)
@@ -134,6 +135,7 @@ def _record(block: Block, fields: _Fields) -> Record:
         slack=seats if money.is_rounded else 0,
         commentary=play.commentary,
         unstated_rules=_GUESSED.difference(rules),
+        is_numbered=block.is_numbered,
     )
 
 

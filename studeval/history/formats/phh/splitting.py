@@ -18,8 +18,9 @@ from typing import Any
 
 import tomli  # the compiled form of tomllib, and over twice as fast
 
+from ...._checks import shortened
 from ..text import MOST_CHARACTERS, Block, Lines
-from .fields import REQUIRED
+from .fields import REQUIRED, VERSION_FIELD
 
 # Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
 MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
@@ -78,16 +79,27 @@ class _Table(HandBlock):
             is_inside = not is_numbered and len(other.required) < len(REQUIRED) // 2
         return is_inside and bool(self.required)
 
+    def is_stray(self, hands: set[tuple[str, ...]]) -> bool:
+        """Returns whether this is a field that is kept, such as `[1._notes]`, of another hand."""
+        owners = (self.path[:at] for at, key in enumerate(self.path) if at and key.startswith("_"))
+        return any(owner in hands or owner[-1].isdecimal() for owner in owners)
+
 
 def split(lines: Lines, file: str) -> Iterator[Block]:
     """Yields a block for each hand, with its fields parsed. Titles and other tables are skipped."""
     hand: _Table | None = None
+    earlier: set[tuple[str, ...]] = set()  # the paths of the hands so far
     for table in _tables(_pieces(lines, file)):
         if hand and hand.has_subtable(table):
             hand.extend(table)
             continue
         if hand:
             yield from _hands(hand)
+        if table.required:
+            earlier.add(table.path)
+        elif table.is_stray(earlier):
+            name = shortened(".".join(table.path))
+            table.fail(f"the table {name} must come directly after the rest of its hand", None)
         hand = table
     if hand:
         yield from _hands(hand)
@@ -237,7 +249,9 @@ def _hands(table: _Table) -> Iterator[HandBlock]:
         return
     for name, fields in _hands_within(Path(table.file).stem, loaded, is_root=True):
         hand = HandBlock(table.file, table.start, table.lines, table.characters, fields=fields)
-        hand.id = str(fields["hand"] if type(fields.get("hand")) in (int, str) else name)
+        hand.is_ours = VERSION_FIELD in fields
+        hand.is_numbered = type(fields.get("hand")) in (int, str) and fields["hand"] != ""
+        hand.id = str(fields["hand"] if hand.is_numbered else name)
         yield hand
 
 
@@ -251,6 +265,7 @@ def _hands_within(
     if isinstance(value, dict):
         # An unrelated table may happen to have one field of the same name as a hand's.
         needed = 1 if is_root or name.isdecimal() or "variant" in value else 2
+        needed = len(REQUIRED) // 2 if name.startswith("_") and not is_root else needed
         is_bare_header = name.isdecimal() and not is_root and not value
         if is_bare_header or len(REQUIRED.intersection(value)) >= needed:
             yield name, value

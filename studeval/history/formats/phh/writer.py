@@ -17,7 +17,7 @@ from ....errors import HistoryError
 from ....table import View, events
 from ....table.machine import BaseHand
 from ...record import UNLIMITED, Anchor, Comment, unnamed
-from ...replay import ReplayedHand
+from ...replay import ReplayedHand, ReplayedView
 from .fields import (
     HOUSE_RULES,
     LONG_SYMBOL,
@@ -33,6 +33,7 @@ from .fields import (
 from .reader import FORMAT
 
 Writable: TypeAlias = BaseHand | View
+_Replayed: TypeAlias = ReplayedHand | ReplayedView
 
 _TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
@@ -85,24 +86,24 @@ def _encoded(hand: Writable, table: str | None) -> bytes:
 def _fields(hand: Writable) -> dict[str, Any]:
     """Returns all the PHH fields of a hand, in the order that they are written."""
     rules, seats = hand.rules, _dealt_in(hand)
-    record = hand.record if isinstance(hand, ReplayedHand) else None
+    record = hand.record if isinstance(hand, _Replayed) else None
 
     def money(chips: int) -> int | Decimal | float:
         if record and chips > UNLIMITED // 2:
             return inf
         return record.money(chips) if record and record.places else chips
 
-    fields: dict[str, Any] = {
-        "variant": VARIANTS[rules.game],
+    fields: dict[str, Any] = {"variant": VARIANTS[rules.game]}
+    if record and record.is_numbered:  # early, so that a copy which is cut off still has it
+        fields["hand"] = int(record.id) if _TOML_INTEGER.fullmatch(record.id) else record.id
+    fields |= {
         "ante_trimming_status": True,
         "antes": [money(rules.ante)] * len(seats),
         **{name: money(getattr(rules, name)) for name in STAKES},
         "starting_stacks": [money(hand.starting_stacks[seat]) for seat in seats],
         "actions": _actions(hand, money, record.commentary if record else ()),
+        **(record.details if record else {}),
     }
-    if record:
-        is_number = _TOML_INTEGER.fullmatch(record.id)
-        fields |= {"hand": int(record.id) if is_number else record.id, **record.details}
     if hand.players:
         fields["players"] = [
             "" if record and hand.players[seat] == unnamed(seat) else hand.players[seat]
@@ -142,7 +143,7 @@ def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool
         fields[f"_{name}"] = NONE if value is None else value
     if rules.rake_cap is not None:
         fields["_rake_cap"] = money(rules.rake_cap)
-    if isinstance(hand, ReplayedHand) and not hand.follows_opener_tie:
+    if isinstance(hand, _Replayed) and not hand.follows_opener_tie:
         del fields["_opener_tie"]  # no one rule fits every street, so the reader must guess again
     if type(rules.rake_percent) not in (int, float):
         percent = Fraction(str(rules.rake_percent))
