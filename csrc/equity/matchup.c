@@ -4,6 +4,8 @@
  * adds the other's weights to running totals as it passes them. There is a total for all holdings,
  * for those with each card, and for those with each pair of cards. Inclusion-exclusion over a
  * holding's three cards leaves the weight of those that share no card with it.
+ *
+ * Each weight is rounded down to a whole number of units, so that subtracting leaves no error.
  */
 #include <string.h>
 
@@ -12,7 +14,7 @@
 enum { UNSEEN = STUDEVAL_MOST_UNSEEN, SCORE_BITS = 13, HALVES = 2 };
 
 typedef struct {
-    double all, by_card[UNSEEN], by_pair[UNSEEN][UNSEEN]; /* by place, the lower first */
+    int64_t all, by_card[UNSEEN], by_pair[UNSEEN][UNSEEN]; /* by place, the lower first */
 } totals;
 
 /* A hand's strength for one half of the pot. For the second half, that is its low if it has one. If
@@ -90,22 +92,38 @@ studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t b
     return STUDEVAL_OK;
 }
 
-/* Every comparison with NaN is false, so it is refused too. */
-static int are_weights(const double *weights, size_t size) {
-    uint64_t is_bad = 0;
-    for (size_t i = 0; i < size; i++)
+/* Returns how many units a weight of 1 has, or 0 if a weight is invalid. It is a power of two that
+ * brings the total to between 2^TOTAL_BITS and twice that. */
+static double scale_of(const double *weights, size_t size) {
+    enum { TOTAL_BITS = 59, FRACTION_BITS = 52, LANES = 4 };
+    double lanes[LANES] = {0x1p-900}; /* which keeps the scale finite */
+    uint64_t is_bad = 0, bits;
+    for (size_t i = 0; i < size; i++) /* every comparison with NaN is false */
         is_bad |= (uint64_t)!(weights[i] >= 0) | (uint64_t)(weights[i] > STUDEVAL_MOST_WEIGHT);
-    return !is_bad;
+    for (size_t i = 0; i < size % LANES; i++)
+        lanes[i] += weights[i];
+    for (size_t i = size % LANES; i < size; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += weights[i + lane];
+    double total = lanes[0] + lanes[1] + lanes[2] + lanes[3];
+    memcpy(&bits, &total, sizeof bits);
+    bits = bits >> FRACTION_BITS << FRACTION_BITS;
+    memcpy(&total, &bits, sizeof bits);
+    return is_bad ? 0 : (double)(INT64_C(1) << TOTAL_BITS) / total;
+}
+
+static inline int64_t units_of_weight(double weight, double scale) {
+    return (int64_t)(weight * scale);
 }
 
 /* Adds the holdings from `next` on that are weaker than `strength`. Returns the first other one. */
 STUDEVAL_INLINE const studeval_ranked *add_below(totals *sums, const studeval_ranked *next,
                                                  const studeval_ranked *end, unsigned strength,
-                                                 const double *weights) {
-    double all = sums->all;
+                                                 const double *weights, double scale) {
+    int64_t all = sums->all;
     for (; next < end && next->strength < strength; next++) {
         const size_t a = next->places[0], b = next->places[1], c = next->places[2];
-        const double weight = weights[next->holding];
+        const int64_t weight = units_of_weight(weights[next->holding], scale);
         all += weight;
         sums->by_card[a] += weight;
         sums->by_card[b] += weight;
@@ -120,82 +138,100 @@ STUDEVAL_INLINE const studeval_ranked *add_below(totals *sums, const studeval_ra
 
 /* Returns the weight so far of the holdings that share no card with `own`, by inclusion-exclusion.
  * The caller subtracts the last term, which is the holding of the same three cards. */
-static inline double avoiding(const totals *sums, const studeval_ranked *own) {
+static inline int64_t avoiding(const totals *sums, const studeval_ranked *own) {
     const size_t a = own->places[0], b = own->places[1], c = own->places[2];
     return (sums->all - sums->by_card[a]) - (sums->by_card[b] + sums->by_card[c]) +
            (sums->by_pair[a][b] + sums->by_pair[a][c] + sums->by_pair[b][c]);
 }
 
+/* Sums are kept as integers in the caller's array of doubles, until they are complete. */
+static inline int64_t sum_in(const double *place) {
+    int64_t sum;
+    memcpy(&sum, place, sizeof sum);
+    return sum;
+}
+
+static inline void add_to(double *place, int64_t more) {
+    more += sum_in(place);
+    memcpy(place, &more, sizeof more);
+}
+
 /* Adds to `out` twice the weight that each holding beats, and once the weight that it ties. */
 static void sweep_half(const studeval_ranked *own, const studeval_ranked *other, size_t size,
-                       const double *restrict weights, double *restrict out) {
+                       const double *restrict weights, double scale, double *restrict out) {
     const studeval_ranked *const own_end = own + size, *const other_end = other + size;
     totals sums = {0};
     while (own < own_end) {
         const unsigned strength = own->strength;
-        other = add_below(&sums, other, other_end, strength, weights);
+        other = add_below(&sums, other, other_end, strength, weights, scale);
         const int is_tied = other < other_end && other->strength == strength;
         if (is_tied) {
             for (const studeval_ranked *at = own; at < own_end && at->strength == strength; at++)
-                out[at->holding] += avoiding(&sums, at);
-            other = add_below(&sums, other, other_end, strength + 1, weights);
+                add_to(&out[at->holding], avoiding(&sums, at));
+            other = add_below(&sums, other, other_end, strength + 1, weights, scale);
         }
-        const double times = is_tied ? 1 : 2;
-        for (; own < own_end && own->strength == strength; own++)
-            out[own->holding] +=
-                times * avoiding(&sums, own) - own->against_twin * weights[own->holding];
+        const int64_t times = is_tied ? 1 : 2;
+        for (; own < own_end && own->strength == strength; own++) {
+            const int64_t twin = units_of_weight(weights[own->holding], scale);
+            add_to(&out[own->holding], times * avoiding(&sums, own) - own->against_twin * twin);
+        }
     }
 }
-
-/* Rounding can make a sum that should be zero slightly negative. */
-static inline double at_least_zero(double sum) { return sum > 0 ? sum : 0; }
 
 studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const double *weights,
                                 double *out) {
     const size_t size = matchup->size;
     if (seat != 0 && seat != 1)
         return STUDEVAL_BAD_SEAT;
-    if (!are_weights(weights, size))
+    const double scale = scale_of(weights, size);
+    if (!scale)
         return STUDEVAL_BAD_WEIGHTS;
     memset(out, 0, size * sizeof *out);
     for (size_t half = 0; half < matchup->halves; half++)
-        sweep_half(matchup->ranked[half][seat], matchup->ranked[half][!seat], size, weights, out);
-    const double part = 0.5 / (double)matchup->halves;
+        sweep_half(matchup->ranked[half][seat], matchup->ranked[half][!seat], size, weights, scale,
+                   out);
+    const double part = 0.5 / (double)matchup->halves / scale;
     for (size_t i = 0; i < size; i++)
-        out[i] = at_least_zero(out[i] * part);
+        out[i] = (double)sum_in(&out[i]) * part;
     return STUDEVAL_OK;
 }
 
 studeval_status studeval_unblocked(const studeval_matchup *matchup, const double *weights,
                                    double *out) {
     const size_t places = matchup->unseen;
-    if (!are_weights(weights, matchup->size))
+    const double scale = scale_of(weights, matchup->size);
+    if (!scale)
         return STUDEVAL_BAD_WEIGHTS;
     /* The holdings come in the order of these loops, so the innermost ones are vectorised. */
     totals sums = {0};
-    const double *weight = weights;
+    const double *weight = weights, unit = 1 / scale;
     for (size_t a = 0; a < places; a++)
-        for (size_t b = a + 1; b < places; b++)
-            for (size_t c = b + 1; c < places; c++, weight++) {
-                sums.by_pair[a][b] += *weight;
-                sums.by_pair[a][c] += *weight;
-                sums.by_pair[b][c] += *weight;
+        for (size_t b = a + 1; b < places; b++) {
+            int64_t with_both = 0;
+            for (size_t c = b + 1; c < places; c++) {
+                const int64_t units = units_of_weight(*weight++, scale);
+                with_both += units;
+                sums.by_pair[a][c] += units;
+                sums.by_pair[b][c] += units;
             }
-    /* Each holding is in three pairs' totals, and two of those pairs include any one of its
-     * cards. */
-    for (size_t a = 0; a < places; a++)
-        for (size_t b = a + 1; b < places; b++) {
-            sums.by_card[a] += sums.by_pair[a][b] / 2;
-            sums.by_card[b] += sums.by_pair[a][b] / 2;
-            sums.all += sums.by_pair[a][b];
+            sums.by_pair[a][b] += with_both;
+            sums.all += with_both;
         }
-    sums.all /= 3;
+    /* Each holding with a card is in the totals of two pairs that include that card. */
+    for (size_t a = 0; a < places; a++) {
+        for (size_t b = a + 1; b < places; b++) {
+            sums.by_card[a] += sums.by_pair[a][b];
+            sums.by_card[b] += sums.by_pair[a][b];
+        }
+        sums.by_card[a] /= 2;
+    }
     for (size_t a = 0; a < places; a++)
         for (size_t b = a + 1; b < places; b++) {
-            const double so_far = sums.all - sums.by_card[a] - sums.by_card[b] + sums.by_pair[a][b];
+            const int64_t so_far =
+                sums.all - sums.by_card[a] - sums.by_card[b] + sums.by_pair[a][b];
             for (size_t c = b + 1; c < places; c++)
-                *out++ = at_least_zero(so_far - sums.by_card[c] + sums.by_pair[a][c] +
-                                       sums.by_pair[b][c] - *weights++);
+                *out++ = unit * (double)(so_far - sums.by_card[c] + sums.by_pair[a][c] +
+                                         sums.by_pair[b][c] - units_of_weight(*weights++, scale));
         }
     return STUDEVAL_OK;
 }

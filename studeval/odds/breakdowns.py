@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._frozen import FrozenDict
-from .._native.equity import WHOLE_POT, Spot, Sums
+from .._native.equity import WHOLE_POT, Holdings, Spot, Sums
 from ..cards import DECK
+from ..ranges.blocking import always_blocked
 from ..ranges.reading import Seat
 from .results import SeatEquity, mean_error
 
@@ -76,7 +77,7 @@ class Breakdowns:
 
     def __init__(self, spot: Spot, sums: Sums, is_sampled: bool) -> None:
         *by_range, by_next_card = sums.subtotals
-        self._spot = spot
+        self._spot, self._is_sampled = spot, is_sampled
         self._first_deals = self._next_card_deals = sums.deals
         self._parts = {part.seats: part for part in spot.ranges if part.by_holding}
         self._by_holding = {
@@ -135,7 +136,9 @@ class Breakdowns:
     def added_to(self, player: SeatEquity, index: int, seat: Seat) -> SeatEquity:
         """Returns the result of the spot's seat `index`, with its rows filled in."""
         if self._by_next_card:
-            _, equities, errors = _keyed(range(DECK), self._by_next_card[index])
+            rows, cards = self._by_next_card[index], 1 << np.arange(DECK, dtype=np.int64)
+            is_unnamed = self._spot.deck & cards != 0
+            _, equities, errors = _keyed(range(DECK), rows, is_unnamed & self._may_be(rows, cards))
             player = replace(player, by_next_card=equities, next_card_errors=errors)
         if not self._spot.by_holding or seat.listing is None:
             return player
@@ -146,18 +149,29 @@ class Breakdowns:
             rows = _Rows(*(column[at] for column in self._by_holding[part.seats]))
             # Holdings that were merged for having the same cards share their set's chance.
             rows = rows._replace(chances=rows.chances * weights / part.weights[at])
+            is_possible = self._may_be(rows, part.holdings[at], part)
         else:  # every card is named, so holdings can differ only in their order
             equities, errors = ones * player.equity, ones * player.std_error
             rows = _Rows(ones, weights / weights.sum(), equities, errors)
-        chances, equities, errors = _keyed(listing.as_dealt(reading.places, reading.written), rows)
+            is_possible = ones > 0
+        keys = listing.as_dealt(reading.places, reading.written)
+        chances, equities, errors = _keyed(keys, rows, is_possible)
         return replace(player, by_holding=equities, holding_chances=chances, holding_errors=errors)
 
+    def _may_be(self, rows: _Rows, cards: Any, own: Holdings | None = None) -> NDArray[np.bool_]:
+        """Returns which rows are possible. In a sample, one that never came up may only be rare."""
+        is_possible = rows.deals > 0
+        if self._is_sampled:
+            others = [part.holdings for part in self._spot.ranges if part is not own]
+            is_possible[~is_possible] = ~always_blocked(cards[~is_possible], others)
+        return is_possible
 
-def _keyed(keys: Any, rows: _Rows) -> list[Any]:
-    """Returns mappings of the chances, equities and errors, omitting rows that never came up."""
-    came_up, columns = rows.deals.tolist(), (rows.chances, rows.equities, rows.errors)
-    pairs = (zip(keys, column.tolist(), strict=True) for column in columns)
-    return [FrozenDict(compress(each, came_up)) for each in pairs]
+
+def _keyed(keys: Any, rows: _Rows, is_kept: NDArray[np.bool_]) -> list[Any]:
+    """Returns mappings of the chances, equities and errors, with NaN where nothing came up."""
+    figures = (np.where(rows.deals > 0, column, np.nan) for column in (rows.equities, rows.errors))
+    pairs = (zip(keys, column.tolist(), strict=True) for column in (rows.chances, *figures))
+    return [FrozenDict(compress(each, is_kept.tolist())) for each in pairs]
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

@@ -77,8 +77,8 @@ def equity(
     - `rules`: a `Rules`, from which the game, the burns and the rake are taken.
     - `method`: "exact", "sample", or "auto" to count exactly whenever that is fast.
     - `samples`, `seed`: how many deals to sample, and their seed. The default is enough for a
-      standard error of 0.0005, and of 0.0025 for each holding or next card if that takes no more
-      than about five seconds.
+      standard error of 0.0005, and of 0.0025 for each holding or next card, but never more than
+      about five seconds of work.
     - `put_in`: the chips that each seat has put in. Pass it to get each seat's expected `chips`.
     - `folded`: with `put_in`, the chips put in by each seat that is not in `hands`.
     - `dead_chips`: any other chips in the main pot.
@@ -117,10 +117,14 @@ def equity_by_street(
     uncalled. The results use hindsight: they count every card that is known now and had been dealt
     by then, including the hole cards of a hand that folded.
     """
+    streets = list(ask_by_street(hand))
     how = How("auto", None, seed_key(seed), _parallel.thread_count(threads))
+    how = how.shared_among(len(streets) or 1)
     return {
-        street: _answer(question, len(put_in), _Wanted(put_in=put_in), how)
-        for street, question, put_in in ask_by_street(hand)
+        street: _answer(
+            question, len(put_in), _Wanted(put_in=put_in), how.shared_among(len(streets))
+        )
+        for street, question, put_in in streets
     }
 
 
@@ -132,6 +136,8 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
     in_chips = wanted.put_in is not None or wanted.dead_chips != 0
     if in_chips:
         put_in, dead_chips = _checked_chips(wanted, seats)
+        contested_pots = {*sorted(put_in[seat] for seat in contenders)[:-1]}
+        how = how.shared_among(len(contested_pots) or 1)
     if len(contenders) == 1:
         result = Equity((uncontested(game, wins=True),), True, 1, question.community is not None)
     else:

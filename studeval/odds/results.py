@@ -36,6 +36,8 @@ class SeatEquity:
       of cards in the order dealt, with the higher hole card first. An `x` after the hole cards
       appears as None.
     - `holding_chances`: the chance of each holding in `by_holding`.
+
+    A possible card or holding that never came up in a sample has NaN for its equity and its error.
     """
 
     reading: str

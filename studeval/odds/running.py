@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 Method: TypeAlias = Literal["auto", "exact", "sample"]
 
 TARGET_ERROR = 0.0005  # the default standard error of a seat's equity
-_BREAKDOWN_STEPS = 8 * 10**9  # the most that a default run spends on its rows: about five seconds
+BUDGET_STEPS = 8 * 10**9  # the most that a call samples for by default: about five seconds
 _HEADS_UP_STEPS = 4 * 10**9  # the most that a count from fifth street on may take by default
 _FIFTH_STREET = 5
-_FIRST_PART = 0.8  # of _BREAKDOWN_STEPS. The rest is kept for the rows that come up seldom.
+_FIRST_PART = 0.8  # of the budget. The rest is kept for the rows that come up seldom.
 _MOST_TOP_UPS = 4
 _PILOT_DEALS = 2048
 _PILOT_CHAINS = 1024
@@ -50,6 +50,11 @@ class How(NamedTuple):
     threads: int = 1
     executor: Executor | None = None
     progress: _parallel.Progress | None = None
+    steps: int = BUDGET_STEPS
+
+    def shared_among(self, runs: int) -> How:
+        """Returns the same arguments for one of several runs that share the budget."""
+        return self._replace(steps=self.steps // runs)
 
 
 _PILOT = How("sample", None, b"pilot")
@@ -63,12 +68,12 @@ def run(spot: Spot, seats: Sequence[Seat], how: How) -> Equity:
     if is_auto and (count := _count_within(spot, _steps_allowed(spot, seats, how.samples))):
         return _count(count, seats, how)
     sample = Sample(spot)
-    deals = how.samples or _enough_samples(sample, seats)
+    deals = how.samples or _enough_samples(sample, seats, how.steps)
     has_row_target = _has_rows(spot) and not how.samples
     if has_row_target:
         from .breakdowns import first_deals
 
-        most = int(_FIRST_PART * _BREAKDOWN_STEPS / sample.steps_a_deal)
+        most = int(_FIRST_PART * how.steps / sample.steps_a_deal)
         deals = max(deals, min(first_deals(spot), most))
         if is_auto and (count := _count_within(spot, deals * sample.steps_a_deal)):
             return _count(count, seats, how)
@@ -76,7 +81,7 @@ def run(spot: Spot, seats: Sequence[Seat], how: How) -> Equity:
     sums = _sample(sample, ready, deals, how)
     rows = _breakdowns(ready, sums, is_sampled=True)
     if rows and has_row_target:
-        _top_up(spot, rows, _BREAKDOWN_STEPS - deals * sample.steps_a_deal, how)
+        _top_up(spot, rows, how.steps - deals * sample.steps_a_deal, how)
     return Equity(_players(spot, seats, sums, deals, rows), False, deals, spot.has_community)
 
 
@@ -137,10 +142,11 @@ def _add_up(work: Any, tasks: Iterable[Any], how: How, in_all: int, measure: Any
     return total
 
 
-def _enough_samples(sample: Sample, seats: Sequence[Seat]) -> int:
-    """Estimates the samples needed for `TARGET_ERROR`, from a pilot run that is then discarded.
+def _enough_samples(sample: Sample, seats: Sequence[Seat], steps: int) -> int:
+    """Returns the samples needed for `TARGET_ERROR`, or as many as `steps` allow if that is fewer.
 
-    Stopping the real sample as soon as it looked good enough would bias it.
+    The estimate comes from a pilot run that is then discarded. Stopping the real sample as soon as
+    it looked good enough would bias it.
     """
     spot = sample.ready(sample.fewest_deals).undivided()
     tried = max(_PILOT_DEALS, _PILOT_CHAINS * spot.chain)
@@ -148,7 +154,8 @@ def _enough_samples(sample: Sample, seats: Sequence[Seat]) -> int:
     error = max(player.std_error for player in players)
     needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if spot.chain else 1)
     rounded = ceil(needed / _ROUND_NUMBER) * _ROUND_NUMBER
-    return max(rounded, _FEWEST_SAMPLES, sample.fewest_deals)
+    affordable = steps // sample.steps_a_deal - tried
+    return max(min(max(rounded, _FEWEST_SAMPLES), affordable), sample.fewest_deals)
 
 
 def _has_rows(spot: Spot) -> bool:

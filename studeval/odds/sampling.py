@@ -4,6 +4,7 @@ Normally all the ranges are redrawn until they fit together, that is, share no c
 seldom fit are crowded, and are drawn in chains, which equity.h describes.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -86,7 +87,10 @@ def clash_error(spot: Spot) -> EquityError:
         others = tuple(part for other, part in guilty.items() if other != index)
         if _plan(spot._replace(ranges=others)) is None:
             del guilty[index]
-    listed = " and ".join(part.label for part in guilty.values())
+    labels = Counter(part.label for part in guilty.values())
+    listed = " and ".join(
+        f"{label} ({count} of them)" if count > 1 else label for label, count in labels.items()
+    )
     return EquityError(f"{listed} can never, or almost never, be dealt together")
 
 

@@ -112,6 +112,7 @@ _AT_LEAST: dict[str, Test] = {
     "low": partial(_low, 5, "8"),
     **{f"low{top}": partial(_low, 5, top) for top in "56789TJQK"},
     **{f"{count}low": partial(_low, count, "8") for count in (3, 4)},
+    **{f"{count}low{top}": partial(_low, count, top) for count in (3, 4) for top in "56789TJQK"},
     **{f"{count}flush": partial(_flush, count) for count in (3, 4)},
     **{f"{count}straight": partial(_straight, count) for count in (3, 4)},
     **{f"{rank}{rank}+": partial(_pair_up, rank) for rank in RANKS},

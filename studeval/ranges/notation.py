@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .._checks import shortened
-from ..cards import MOST_CARDS, STREETS, UP, plain_spelling
+from ..cards import MOST_CARDS, RANKS, STREETS, UP, plain_spelling
 from ..errors import RangeError
+from . import habits
 from .card_sets import ANY, is_named
 from .conditions import CONDITIONS
 from .patterns import USE_SPACES, Pattern, is_one_card, parse_pattern, spell_card
@@ -23,6 +24,8 @@ _PARENTHESES = "parentheses may enclose only the first two cards, or the seventh
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
 _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas inside brackets
+_HOLE_AND_SLASH = re.compile(r"^\(?([^()/|]*)\)?\s*[/|]")
+_PAIRS_AND_UP = re.compile(r"\(\s*(?P<rank>[2-9tjqka]) ?(?P=rank)\+\s*\)(?P<later>.*)", re.DOTALL)
 
 
 class Term(NamedTuple):
@@ -91,6 +94,7 @@ def _term(text: str, game: str) -> Term:
     """Parses one term: its group, cards and conditions, then its exceptions and its weight."""
     group: tuple[Term, ...] = ()
     if text.startswith("{"):
+        habits.refuse(plain_spelling(text), habits.IN_A_TERM)
         _, end = next(_marks(text), ("", None))
         if end is None:
             raise RangeError("a brace is not closed")
@@ -99,6 +103,10 @@ def _term(text: str, game: str) -> Term:
         raise RangeError("braces may enclose alternatives only at the start of a term")
     body, at, weight = text.partition("@")
     wanted, *unwanted = plain_spelling(body).split("!")
+    if not group and (pairs := _PAIRS_AND_UP.match(_with_parentheses(wanted))):
+        ranks = RANKS[RANKS.index(pairs["rank"].upper()) :]
+        group = _terms(",".join(rank * 2 for rank in ranks), game, fewest=UP.start)
+        wanted = pairs["later"]
     wanted, is_seventh_marked = _without_last_parentheses(wanted)
 
     first, *rest = _CONDITION.split(wanted)
@@ -148,6 +156,8 @@ def _check_marked_card(pattern: Pattern, is_marked: bool) -> None:
 
 
 def _condition(name: str) -> str:
+    if re.fullmatch(r"[0-9t]*\.[0-9t]+|[0-9t]+%?", name):  # `plain_spelling` has made 10 a t
+        raise RangeError(f"a weight is written with @, as in @{name.replace('t', '10')}")
     if name not in _CONDITION_NAMES:
         raise RangeError(
             f"{shortened(name)} is not a condition: try pair, nopair, suited, low, low7, 4low, "
@@ -169,9 +179,15 @@ def _weight(text: str) -> float:
     return weight
 
 
+def _with_parentheses(text: str) -> str:
+    """Rewrites hole cards that a slash or a bar sets apart, so that `KK/9` becomes `(KK)9`."""
+    return _HOLE_AND_SLASH.sub(r"(\1)", text.strip())
+
+
 def _start(text: str, game: str) -> Pattern:
     """Parses the cards that start a term, where parentheses may mark the hole cards."""
-    text = text.strip()
+    text = _with_parentheses(text)
+    habits.refuse(text, habits.IN_A_HAND)
     if not text.startswith("("):
         return parse_pattern(text, game)
     hole, closed, later = text[1:].partition(")")

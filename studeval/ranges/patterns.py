@@ -17,6 +17,7 @@ from ..cards import (
     plain_spelling,
 )
 from ..errors import RangeError
+from . import habits
 from .card_sets import ANY, OF_RANK, OF_SUIT, is_named
 
 Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards that it may be
@@ -46,6 +47,7 @@ def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
     if len(text) > _LONGEST_DEAD:
         raise RangeError(f"dead cards may have at most {_LONGEST_DEAD:,} characters")
     text = plain_spelling(text)
+    habits.refuse(text, habits.IN_DEAD_CARDS)
     if ranks := _LIST_OF_RANKS.search(text):
         raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
     return parse_pattern(_BRACKET_OF_CARDS.sub(" ", text), game, SEPARATORS)

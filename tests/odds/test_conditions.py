@@ -40,11 +40,11 @@ def holds(name, cards):
             if name in KINDS
             else (kind, order[0]) >= (1, ORDER.index(name[0], 1) + 1)
         )
-    if name.startswith("low"):
-        return len(ranks & set(ORDER[: ORDER.index(name[3:] or "8") + 1])) >= 5
+    if "low" in name:
+        count, top = name.split("low")
+        return len(ranks & set(ORDER[: ORDER.index(top or "8") + 1])) >= int(count or 5)
     count = int(name[0])
     return {
-        "low": len(ranks & set(ORDER[:8])) >= count,
         "flush": max(suits.values()) >= count,
         "straight": any(set(ORDER[at : at + count]) <= ranks for at in range(15 - count)),
     }[name[1:]]
@@ -59,7 +59,7 @@ def test_known_equities(case):
 
 
 def test_every_condition_on_any_number_of_cards():
-    assert len(CONDITIONS) == 2 * (3 + 9 + 6 + 13 + 5)
+    assert len(CONDITIONS) == 2 * (3 + 3 * 9 + 6 + 13 + 5)
     rows = random_rows(260).astype(int)
     crowded = [
         rows,

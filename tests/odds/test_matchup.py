@@ -4,6 +4,7 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
+from math import fsum
 
 import numpy as np
 import pytest
@@ -114,11 +115,22 @@ def test_the_result_has_the_type_and_shape_of_the_weights(matchup):
         assert np.array_equal(call([1] * 13_244), call(np.ones(13_244)))
 
 
-def test_no_sum_is_negative_where_all_is_blocked(matchup):
-    has_ace = (matchup.holdings == 51).any(axis=1)
-    weights = has_ace * np.random.default_rng(1).random(13_244)
-    for sums in matchup.shares(0, weights), matchup.unblocked(weights):
-        assert 0 <= sums[has_ace].min() <= sums[has_ace].max() < 1e-9
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("heavy", [1 / 3, 1e9, 1e30, 1e-300])
+@pytest.mark.parametrize("light", [0, 1e-9])
+def test_a_holding_wins_no_more_than_it_meets_and_nothing_where_all_is_blocked(game, heavy, light):
+    matchup, rng = Matchup(BOARDS, game=game), np.random.default_rng(1)
+    kings = matchup.weights(1, "(Kx)9c")
+    is_blocked = (matchup.holdings // 4 == 11).all(axis=1)
+    for noise in 1, rng.random(13_244):
+        weights = np.where(kings, heavy * kings, light) * noise
+        won, met = matchup.shares(0, weights), matchup.unblocked(weights)
+        assert ((won >= 0) & (won <= met)).all()
+        assert light or (is_blocked.sum(), met[is_blocked].sum()) == (1, 0)
+        sets = (1 << matchup.holdings.astype(np.int64)).sum(axis=1)
+        for row in range(0, 13_244, 500):
+            truth = fsum(weights[sets & sets[row] == 0])
+            assert abs(met[row] - truth) <= max(3e-14 * weights.sum(), 1e-280)
 
 
 @pytest.mark.parametrize("bad", [-1e-30, np.nan, np.inf, -np.inf, 1e31])

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import combinations, permutations, product
-from math import prod
+from math import isnan, prod
 
 import pytest
 
-from studeval import Range, Rules, equity, evaluate, format_cards
+from studeval import Range, Rules, equity, evaluate, format_cards, parse_cards
+from studeval.odds import running
 from support import GAMES, reference
 
 
@@ -147,3 +148,32 @@ def test_any_options_together_give_what_counting_every_deal_does(seed):
 def test_a_short_stack_s_holdings_take_no_part_in_the_side_pot():
     hands = ["(xx)3d7cJs9h2d", "4c5c6h8d8hTdJh", "KhKdKc9c9d2cQs"]
     assert equity(hands, put_in=[40, 100, 100], by_holding=True).players[1].chips == 0
+
+
+def test_a_default_call_has_one_budget_for_all_its_pots(monkeypatch):
+    steps, real = [], running._sample
+
+    def spy(sample, spot, deals, how):
+        steps.append(deals * sample.steps_a_deal)
+        return real(sample, spot, min(deals, 4096), how)
+
+    monkeypatch.setattr(running, "_sample", spy)
+    hands = ["(Ah3s)4d2c,(QsQh)QdQc@0.03"] + ["(LL)LL"] * 5
+    for options in {}, {"put_in": [10, 20, 30, 30, 30, 30]}:
+        steps.clear()
+        equity(hands, game="stud", seed=1, **options)
+        assert 0.3 < sum(steps) / running.BUDGET_STEPS <= 1
+
+
+def test_a_possible_row_that_never_came_up_is_nan_and_an_impossible_one_is_absent():
+    hands = ["(AA)9c, (Kx)9c@1e-9", "(Ac2d)5h, (Ac2h)5h"]
+    options = {"method": "sample", "samples": 20, "by_holding": True, "by_next_card": True}
+    player = equity(hands, seed=1, **options).players[0]
+    kings = parse_cards("KsKh9c")
+    assert (isnan(player.by_holding[kings]), player.holding_chances[kings]) == (True, 0)
+    assert isnan(player.holding_errors[kings])
+    assert len(player.by_holding) == player.holdings  # all are listed, since Ac is named
+    assert (len(player.by_next_card), any(map(isnan, player.by_next_card.values()))) == (49, True)
+    # Seat 1 and the dead ace take two of the aces, and only a search of both ranges shows it.
+    player = equity(["(AA)A, (KK)K", "(A2)3"], "A", seed=1, **options).players[0]
+    assert {cards[0] // 4 for cards in player.by_holding} == {11}

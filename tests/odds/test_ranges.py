@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from studeval import RangeError, equity, format_cards, parse_cards
+from studeval import EquityError, RangeError, equity, format_cards, parse_cards
 from studeval.ranges.card_sets import ANY, cards_in
 from studeval.ranges.holdings import expand
 from studeval.ranges.notation import parse_range
@@ -142,3 +142,48 @@ def test_dead_cards_are_a_list_however_it_is_typed():
 def test_a_bad_range_points_at_the_term(text, words):
     with pytest.raises(RangeError, match=f"^seat 1.*{words}"):
         equity(["x", text])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("A♠ 2♦ / 3♣", "(As2d)3c"),
+        ("KK/9", "(KK)9"),
+        ("xx/7d", "(xx)7d"),
+        ("As 2s | 3d", "(As2s)3d"),
+        ("LL/8h:nopair 4c !AA/8h4c@2, (KK)/9 9", "(LL)8h:nopair 4c!(AA)8h4c@2, (KK)99"),
+        ("(JJ+)9", "{JJ, QQ, KK, AA}9"),
+        ("1010+/9c 4h:no4flush@2", "{TT, JJ, QQ, KK, AA}9c4h:no4flush@2"),
+        ("Kx9c4h", "(Kx)9c4h"),
+        ("A x 2 x 3 x", "(Ax)2x3x"),
+        ("hK9c", "(hK)9c"),
+    ],
+)
+def test_other_spellings_of_a_range(typed, meant):
+    assert parse_range(typed, "stud8") == parse_range(meant, "stud8")
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        *((text, "rank comes first") for text in ("♠A ♠2 ♠3", "H4 H5 H6", "♠A♠2♠3", "(h4 h5) 6")),
+        *((text, "ambiguous") for text in ("Ax2x3x", "Ax 2x 3x", "As 2x 3d", "KK9, As2s3x")),
+        *((text, "x is a whole card") for text in ("(Ax 2x) 3x", "(xx xx) 7d", "Ax 2x / 3x")),
+        ("{$L$L$L}", "write (LL)L:nopair"),
+        ("{$W$W}8", "write (LL)L:nopair"),
+        ("A-2-3", "(A2)3"),
+        ("As - 2d - 3c", "(A2)3"),
+        ("(JJ)9c:0.5", "@0.5"),
+        ("(JJ)9c:10", "@10"),
+    ],
+)
+def test_a_habit_that_would_be_misread_is_refused_with_advice(typed, advice):
+    with pytest.raises(RangeError, match=re.escape(advice)):
+        equity([typed, "x"])
+
+
+def test_dead_cards_with_the_suit_first_and_too_many_dead_kings():
+    with pytest.raises(RangeError, match="rank comes first"):
+        equity(["As2s3d", "x"], dead="♠K, ♦4")
+    with pytest.raises(EquityError, match=r"^the dead K \(3 of them\) can never"):
+        equity(["KsKh3d", "x"], dead="K K K")
