@@ -170,6 +170,8 @@ def verb(hand, action):
 
 
 def main(street=7, target=None):
+    if street not in (6, 7):
+        sys.exit(f"the street must be 6 or 7, not {street}")
     start, target = perf_counter(), target or {6: 0.5, 7: 0.05}[street]
     solver = Solver(BOARDS, RANGES, POT, street, Rules())
     exploitability, best = solver.solve(target / 100)

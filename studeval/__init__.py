@@ -27,7 +27,7 @@ _NAMES_BY_MODULE = {
     ".cards": "format_cards parse_cards",
     ".errors": "BotError CardError EquityError HistoryError IllegalActionError RangeError "
     "RulesError StudevalError TableError",
-    ".evaluator": "CATEGORIES BestFive Five best_five evaluate rank_board",
+    ".evaluator": "CATEGORIES BestFive Five LowFive best_five evaluate rank_board",
     ".odds": "Equity Range SeatEquity equity equity_by_street",
     ".odds.many": "Equities equity_many",
     ".odds.matchup": "Matchup",

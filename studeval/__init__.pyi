@@ -7,6 +7,7 @@ from .evaluator import (
     CATEGORIES as CATEGORIES,
     BestFive as BestFive,
     Five as Five,
+    LowFive as LowFive,
     best_five as best_five,
     evaluate as evaluate,
     rank_board as rank_board,

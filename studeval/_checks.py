@@ -3,6 +3,7 @@
 import operator
 import sys
 from collections.abc import Iterable, Mapping, MappingView, Set
+from importlib import import_module
 from typing import Any, TypeVar
 
 from .errors import CardError, RangeError, StudevalError
@@ -78,6 +79,8 @@ def in_any_order(items: Iterable[Item], name: str) -> Iterable[Item]:
         raise TypeError(f"{name} cannot be a {type(items).__name__}: list its values, in order")
     if hasattr(items, "columns"):  # iterating over a data frame yields its column labels
         raise TypeError(f"{name} cannot be a {type(items).__name__}: pass a list or an array")
+    if isinstance(items, memoryview):  # Python cannot iterate over every format of one
+        return import_module("numpy").asarray(items).tolist()  # type: ignore[no-any-return]
     check_unmasked(items, name)
     return items
 

@@ -168,9 +168,10 @@ def _read_text(text: str) -> Iterator[Card]:
     for word in _WORD.finditer(plain_spelling(text)):
         if word[0] not in _BY_NAME:
             where = f" in {shortened(text)}" if len(text) > 2 else ""
-            raise CardError(
-                f"{word[0]!r}{where} is not a card: write a rank ({RANKS}) and a suit ({SUITS})"
-            )
+            advice = f"write a rank ({RANKS}) and a suit ({SUITS})"
+            if word[0][0].upper() in RANKS and word[0][1:].upper() in ("", "-", *RANKS):
+                advice = f"each card needs a suit, so {advice}"
+            raise CardError(f"{word[0]!r}{where} is not a card: {advice}")
         yield _BY_NAME[word[0]]
 
 

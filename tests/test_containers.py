@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import studeval
 from studeval import (
     Hand,
     Rules,
@@ -111,3 +112,11 @@ def test_arrays_of_rows():
     for rows in (masked, list(masked), [ROWS[0], ROWS[1] > 9]):
         with pytest.raises(TypeError):
             evaluate_many(rows)
+
+
+@pytest.mark.parametrize("dtype", [">i2", ">i8", ">u4", "<i2"])
+def test_a_memoryview_in_either_byte_order(dtype):
+    view = memoryview(np.array([48, 1, 6, 11, 12], dtype))
+    assert studeval.evaluate(view) == (5854, 6175)
+    assert studeval.parse_cards(view) == (48, 1, 6, 11, 12)
+    assert studeval.Hand(studeval.Rules(), view).starting_stacks == (48, 1, 6, 11, 12)

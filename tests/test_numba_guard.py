@@ -1,4 +1,4 @@
-"""Code that can raise never runs where numba would lose the exception, in any order of compiling."""
+"""Code that can raise never runs where numba would lose the exception, in any order."""
 
 import subprocess
 import sys
@@ -38,7 +38,9 @@ def in_a_prange(helper):
 
 
 def in_a_ufunc(helper):
-    return numba.vectorize(["int64(int64)"], target="parallel")(lambda x: helper(x))(INPUTS).tolist()
+    return numba.vectorize(["int64(int64)"], target="parallel")(lambda x: helper(x))(
+        INPUTS
+    ).tolist()
 
 
 def in_a_cfunc(helper):

@@ -1,7 +1,8 @@
 """The `studeval` command. Each subcommand is a module with `configure` and `run`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NoReturn
 
 from .. import __version__
@@ -31,12 +32,19 @@ def _parser() -> ArgumentParser:
     return parser
 
 
+def _writes_a_file(args: Namespace) -> bool:
+    """Returns whether a file is asked for, other than by a player who must see each hand first."""
+    given = vars(args)
+    return bool(given.get("plot") or given.get("to_phh") or (given.get("save") and args.auto))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
     try:
         with process.standard_streams(), process.stopping_cleanly():
             args = _parser().parse_args(argv)
-            status: int = COMMANDS[args.command].run(args)
+            with process.printing_last() if _writes_a_file(args) else nullcontext():
+                status: int = COMMANDS[args.command].run(args)
     except OSError as error:
         if process.is_broken_pipe(error):
             return _BROKEN_PIPE

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate
-from math import nan
+from math import isnan, nan
 from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
@@ -131,6 +131,7 @@ def _map(
 def _next_cards(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
     column_of, equities = _rank_order(game).index, player.by_next_card or {}
     cells = {(suit_of(card), column_of(rank_of(card))): value for card, value in equities.items()}
+    cells = {at: value for at, value in cells.items() if not isnan(value)}
     _map(panel, cells, "♣♦♥♠", game, player.equity)
     title = f"{label}: equity % by next card, from {player.equity:.0%} now"
     _set_title(panel, title, (player.next_card_errors or {}).values())

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
+from math import isnan
 from typing import Any
 
 from ..cards import DECK, NAMES, RANKS, SUITS, Game, format_cards
@@ -33,7 +34,7 @@ def heading_of(result: Equity, args: Namespace) -> str:
 
 def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
     def keyed(figures: Any, name: Callable[[Any], str]) -> Any:
-        return figures and {name(key): value for key, value in figures.items()}
+        return figures and {name(key): None if isnan(v) else v for key, v in figures.items()}
 
     players = [
         {
@@ -60,7 +61,7 @@ def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
 
 
 def _percent(share: float | None, places: int = 2) -> str:
-    return "" if share is None else f"{100 * share:.{places}f}"
+    return "" if share is None or isnan(share) else f"{100 * share:.{places}f}"
 
 
 def verdict(call: Call, player: SeatEquity) -> list[str]:

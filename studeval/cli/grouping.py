@@ -29,9 +29,10 @@ class LikeHoldings(NamedTuple):
 def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
     """Groups a seat's holdings, and returns the groups with the best equity first.
 
-    If the holdings differ in more than their hole cards, the order of the cards is ignored.
+    If the holdings differ in more than their hole cards, the order of the cards is ignored. A
+    holding that never came up is left out.
     """
-    chances = player.holding_chances or {}
+    chances = {cards: chance for cards, chance in (player.holding_chances or {}).items() if chance}
     equities, errors = player.by_holding or {}, player.holding_errors or {}
     is_in_order = len({_ranks(cards[UP.start :]) for cards in chances}) == 1
     groups = defaultdict(list)

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import filterfalse
+from math import isnan
 from typing import Any
 
 from rich import box
@@ -100,7 +102,7 @@ def counted(count: int, noun: str) -> str:
 
 def error_note(errors: Iterable[float]) -> str:
     """Returns a note on the largest error, for the title of several equities, or "" if exact."""
-    worst = max(errors, default=0)
+    worst = max(filterfalse(isnan, errors), default=0)
     return f", with standard errors of at most {100 * worst:.2f}" if worst else ""
 
 

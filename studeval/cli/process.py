@@ -7,7 +7,9 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import NoReturn, TextIO
 
 from ..errors import StudevalError
@@ -78,6 +80,24 @@ def standard_streams() -> Iterator[None]:
         except OSError:
             discard(sys.stdout)
             raise
+
+
+@contextmanager
+def printing_last() -> Iterator[None]:
+    """Holds back standard output until the block ends, so that a closed pipe cannot cut it short.
+
+    A terminal is not held back: somebody is watching it, and it has no pipe to close.
+    """
+    if sys.stdout.isatty():
+        yield
+        return
+    with TemporaryFile("w+", encoding=sys.stdout.encoding, errors="backslashreplace") as held:
+        try:
+            with redirect_stdout(held):
+                yield
+        finally:
+            held.seek(0)
+            copyfileobj(held, sys.stdout)
 
 
 def discard(stream: TextIO) -> None:

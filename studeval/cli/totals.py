@@ -11,6 +11,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from ..history import Record
+from ..history.record import PLAY_MONEY
 from ..table import Hand
 from .output import printable, say, say_json, say_table
 
@@ -103,7 +104,7 @@ def _rate_json(stakes: _Stakes, part: _Sum) -> dict[str, object]:
 def _unit(record: Record) -> str | None:
     """Names what the amounts are counted in. Each tournament's chips are a unit of their own."""
     details = record.details
-    if details.get("_play_money"):
+    if details.get(PLAY_MONEY):
         return "play money"
     if details.get("event"):  # a tournament's currency is that of its buy-in, not of its chips
         return f"chips of {details['event']}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from random import Random
+from random import Random, SystemRandom
 from typing import NamedTuple
 
 from .._checks import whole_number
@@ -34,7 +34,8 @@ class Player(NamedTuple):
 class Table:
     """A table of up to eight named players, whose chips carry over from hand to hand.
 
-    Players can sit down, leave or add chips only between hands.
+    Players can sit down, leave or add chips only between hands. With no `seed`, or with a
+    `random.SystemRandom`, every hand is shuffled from the system's entropy.
 
     >>> table = Table(Rules(), seed=1)
     >>> table.sit("Ann", 100), table.sit("Bo", 100)
@@ -50,7 +51,8 @@ class Table:
 
     def __init__(self, rules: Rules | None = None, seed: Seed = None) -> None:
         self._rules = rules_or_default(rules)
-        self._random = None if seed is None else Random(seed_key(seed))
+        uses_entropy = seed is None or isinstance(seed, SystemRandom)
+        self._random = None if uses_entropy else Random(seed_key(seed))
         self._players: dict[str, Player] = {}
         self._hand: Hand | None = None
 

@@ -55,6 +55,11 @@ class BettingTable:
         return self._packed
 
     @property
+    def stack(self) -> int:
+        """The chips that each seat starts with when compiled code deals without `stacks`."""
+        return int(np.frombuffer(self._packed, TABLE)["stack"][0])
+
+    @property
     def most_put_in(self) -> int | None:
         """The most that one hand can cost a seat, or None if a round can go without a cap."""
         rules = self._rules

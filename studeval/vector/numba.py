@@ -39,7 +39,7 @@ def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
     """In `@njit` code, returns a new hand. Consecutive seeds give unrelated deals.
 
     `stacks` is a row or tuple with the chips of each seat, where 0 is an empty seat. By default
-    every seat has fifty big bets, or more if a hand under the table's cap could cost that much.
+    every seat has `table.stack`.
 
     The hand is a value that never changes. `hand.after(action)` returns the next one, and
     `after_if_legal` is the same for `parallel=True` code. A hand has `actor`, `street`, `pot`,

@@ -1,6 +1,7 @@
 """Closed streams, broken pipes and signals."""
 
 import errno
+import json
 import os
 import signal
 import subprocess
@@ -100,3 +101,33 @@ def test_an_error_keeps_its_status_when_nobody_reads_it():
     os.close(reader)
     assert subprocess.run([*COMMAND, "replay", "missing"], stderr=writer).returncode == 2
     os.close(writer)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "equity (xx)7d KsKh9c --by-holding --samples 500 --plot out.svg",
+        "match call tight --hands 20 --plot out.svg",
+        "replay in.txt --json --to-phh out.phhs",
+        "replay in.txt --equity --player Ann --plot out.svg",
+        "play --auto --hands 9 --seed 1 --save out.phhs",
+    ],
+    ids=lambda command: command[:24],
+)
+def test_a_file_is_written_though_nobody_reads_the_output(tmp_path, command):
+    (tmp_path / "in.txt").write_text(CASH, "utf-8")
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    arguments = [sys.executable, "-Iu", "-m", "studeval", *command.split()]
+    result = subprocess.run(arguments, stdout=write_end, cwd=tmp_path, timeout=60)
+    os.close(write_end)
+    (written,) = tmp_path.glob("out.*")
+    assert result.returncode == 141
+    assert command[:4] != "play" or written.read_text().count("variant") == 9
+
+
+def test_rows_that_never_came_up_are_blank_or_null(run, tmp_path):
+    command = "equity (xx)7d KsKh9c --by-holding --by-next-card --samples 30 --seed 1"
+    assert "nan" not in run(*command.split(), "--plot", tmp_path / "a.svg")
+    assert "NaN" not in (out := run(*command.split(), "--json"))
+    assert None in json.loads(out)["players"][0]["by_holding"].values()

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from studeval import Rules, Table, TableError
-from support import play, play_out
+from studeval import Hand, Rules, Table, TableError
+from support import call_down, play, play_out
 
 
 def seated(seed=1, **stacks):
@@ -105,3 +105,13 @@ def test_a_long_session_is_repeatable_conserves_chips_and_keeps_no_history():
     assert table.stacks == session().stacks
     assert sum(table.stacks.values()) == 8 * 10**6
     assert len(pickle.dumps(table)) < len(pickle.dumps(seated(a=1))) + 500
+
+
+def test_a_system_random_seed_shuffles_every_hand_from_the_system_s_entropy(monkeypatch):
+    table = Table(seed=random.SystemRandom())
+    table.sit("Ann", 100), table.sit("Bo", 100)
+    for entropy in b"one", b"two":
+        monkeypatch.setattr("os.urandom", lambda size, entropy=entropy: entropy)
+        hand = table.deal()
+        assert hand.cards == Hand(Rules(), [100, 100]).cards
+        call_down(hand)

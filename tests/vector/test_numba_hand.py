@@ -55,7 +55,8 @@ def test_without_stacks_nobody_can_run_out_under_a_cap():
     first_stack = numba.njit(lambda table: deal(table, 1).stacks[0] + deal(table, 1).put_in[0])
     assert first_stack(HEADS_UP) == first_stack(BettingTable(Rules(max_raises=None), 2)) == 1000
     table = BettingTable(Rules(10, 10, max_raises=30, first_raise="on_top"), 8)
-    assert first_stack(table) > table.most_put_in > table.rules.deep_stack
+    assert first_stack(table) == table.stack > table.most_put_in > table.rules.deep_stack
+    assert first_stack(BettingTable(Rules(ante=30), 2)) == 50 * 30
 
 
 def test_stacks_are_a_row_or_a_tuple_and_can_be_carried_over():
