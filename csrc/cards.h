@@ -19,9 +19,16 @@ static inline unsigned studeval_ace_low(unsigned card) {
     return card + STUDEVAL_SUITS - (card + STUDEVAL_SUITS >= STUDEVAL_DECK ? STUDEVAL_DECK : 0);
 }
 
-/* A sort key that is greatest for the worst door card: the lowest, or in razz the highest. */
+/* A sort key that is greatest for the worst door card: the lowest, or the highest in a game that
+ * opens by the low. */
 static inline unsigned studeval_door_rank(unsigned door, studeval_game game) {
-    return game == STUDEVAL_RAZZ ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
+    return studeval_games[game].opens_by_low ? studeval_ace_low(door) : STUDEVAL_DECK - 1 - door;
+}
+
+/* The score that decides which board opens. `key` is the sum of its cards' keys. */
+static inline unsigned studeval_board_score(uint64_t key, studeval_game game) {
+    const uint32_t both = studeval_pattern((uint32_t)(key >> 32));
+    return studeval_games[game].opens_by_low ? both >> 16 : both & 0xFFFF;
 }
 
 static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t cards) {

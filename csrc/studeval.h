@@ -1,4 +1,4 @@
-/* studeval: scores and plays Seven Card Stud Hi/Lo, Stud and Razz.
+/* studeval: scores and plays Seven Card Stud Hi/Lo and its relatives.
  *
  * card  rank * 4 + suit, ranks 23456789TJQKA, suits cdhs: 0 is 2c, 51 is As.
  * high  1..7462, a value for each class of five-card hand; 7462 is a royal flush.
@@ -27,10 +27,55 @@ enum {
     STUDEVAL_SEATS = 8,
     STUDEVAL_MOST_CARDS = 7,
     STUDEVAL_BEST_HIGH = 7462,
+    STUDEVAL_BEST_LOW = 6175,
     STUDEVAL_WORST_EIGHT = 6120
 };
 
-typedef enum { STUDEVAL_STUD8, STUDEVAL_STUD, STUDEVAL_RAZZ } studeval_game;
+/* Games. */
+
+/* Who may bet double on an open pair. STUDEVAL_AS_THE_GAME means whoever the game's row says. */
+typedef enum {
+    STUDEVAL_AS_THE_GAME,
+    STUDEVAL_NOBODY,
+    STUDEVAL_HOLDER,
+    STUDEVAL_ANYONE
+} studeval_open_pair;
+
+enum { STUDEVAL_ANY_LOW = 1, STUDEVAL_HIGH_ONLY = STUDEVAL_BEST_LOW + 1 }; /* as a `worst_low` */
+
+/* All that differs between games. The C and the Python both read it from STUDEVAL_GAMES. */
+typedef struct {
+    char name[32];        /* in Python and on the command line */
+    uint8_t plays_high;   /* if it is 0, any low must qualify */
+    int16_t worst_low;    /* the worst score that qualifies */
+    uint8_t opens_by_low; /* whether the highest card brings it in, and the best low board opens */
+    uint8_t open_pair;    /* who may bet double, unless the rules say */
+    char title[32];
+    char phh[8], pokerstars[32], acr[16]; /* its code in each kind of history, or "" for none */
+} studeval_game_row;
+
+/* clang-format off */
+#define STUDEVAL_GAMES(GAME) \
+    GAME(STUDEVAL_STUD8,        "stud8",        1, STUDEVAL_WORST_EIGHT, 0, STUDEVAL_NOBODY, \
+         "Stud Hi/Lo",          "F7S/8",        "7 Card Stud Hi/Lo",     "7 Stud H/L") \
+    GAME(STUDEVAL_STUD,         "stud",         1, STUDEVAL_HIGH_ONLY,   0, STUDEVAL_ANYONE, \
+         "Stud",                "F7S",          "7 Card Stud",           "7 Stud") \
+    GAME(STUDEVAL_RAZZ,         "razz",         0, STUDEVAL_ANY_LOW,     1, STUDEVAL_NOBODY, \
+         "Razz",                "FR",           "Razz",                  "Razz") \
+    GAME(STUDEVAL_HILO_REGULAR, "hilo-regular", 1, STUDEVAL_ANY_LOW,     1, STUDEVAL_NOBODY, \
+         "Stud Hi/Lo Regular",  "F7S/R",        "",                      "")
+/* clang-format on */
+
+#define STUDEVAL_CONSTANT_OF(constant, ...) constant,
+#define STUDEVAL_ROW_OF(constant, ...) {__VA_ARGS__},
+#define STUDEVAL_GAME_COUNT (sizeof studeval_games / sizeof *studeval_games)
+
+typedef enum { STUDEVAL_GAMES(STUDEVAL_CONSTANT_OF) } studeval_game;
+
+/* By game. It is static, so that a compiler can specialise code for a constant game. */
+static const studeval_game_row studeval_games[] = {STUDEVAL_GAMES(STUDEVAL_ROW_OF)};
+
+/* Results and kernels. */
 
 typedef enum {
     STUDEVAL_OK,
@@ -98,15 +143,6 @@ enum { STUDEVAL_UNLIMITED = -1 };
 typedef enum { STUDEVAL_BY_SUIT, STUDEVAL_BY_POSITION, STUDEVAL_BY_BEST_FIVE } studeval_tie;
 
 typedef enum { STUDEVAL_COMPLETE, STUDEVAL_ON_TOP } studeval_first_raise;
-
-/* Who may bet double on an open pair. STUDEVAL_AS_THE_GAME means anyone in stud, and nobody in the
- * other games. */
-typedef enum {
-    STUDEVAL_AS_THE_GAME,
-    STUDEVAL_NOBODY,
-    STUDEVAL_HOLDER,
-    STUDEVAL_ANYONE
-} studeval_open_pair;
 
 /* How large an all-in must be to count as a full wager: Python's "half_bet" and "complete". */
 typedef enum { STUDEVAL_HALF_BET, STUDEVAL_COMPLETE_BET } studeval_short_all_in;
@@ -287,7 +323,8 @@ studeval_status studeval_shares(const studeval_matchup *matchup, int seat, const
 studeval_status studeval_unblocked(const studeval_matchup *matchup, const double *weights,
                                    double *out);
 
-/* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven. */
+/* The running sum, for enumeration loops. Unchecked: add each card once, and at most seven, and
+ * pass one of the games. */
 
 typedef struct {
     uint64_t key;   /* bits 0-15 count the suits, four bits each; bits 32-63 hash the ranks */
@@ -323,10 +360,9 @@ static inline uint32_t studeval_pattern(uint32_t hash) {
 /* Splits high | low << 16 into a score, with 0 for a half that does not count in the game. */
 static inline studeval_score studeval_halves(uint32_t both, studeval_game game) {
     uint16_t high = (uint16_t)both, low = (uint16_t)(both >> 16);
-    int qualifies = low >= (game == STUDEVAL_RAZZ ? 1 : (int)STUDEVAL_WORST_EIGHT);
     /* Masks, since a branch on whether a low qualifies is often mispredicted. */
-    studeval_score score = {(uint16_t)(high & -(game != STUDEVAL_RAZZ)),
-                            (uint16_t)(low & -(game != STUDEVAL_STUD) & -qualifies)};
+    studeval_score score = {(uint16_t)(high & -studeval_games[game].plays_high),
+                            (uint16_t)(low & -(low >= studeval_games[game].worst_low))};
     return score;
 }
 

@@ -1,4 +1,4 @@
-"""Seven Card Stud Hi/Lo, Stud and Razz: an evaluator, a table and an equity calculator.
+"""Seven Card Stud Hi/Lo and its relatives: an evaluator, a table and an equity calculator.
 
 - To score hands: `evaluate`, `best_five`, and `evaluate_many` for arrays.
 - To play them: `Hand` and `Rules`, and `HandBatch` for thousands at once.

@@ -1,15 +1,15 @@
-"""Parses and formats cards, and defines the games and which cards are dealt face down.
+"""Parses and formats cards, and says which cards are dealt face down.
 
 A card is `rank * 4 + suit`: 0 is 2c and 51 is As.
 """
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, SupportsIndex, TypeAlias, get_args
+from typing import Any, SupportsIndex, TypeAlias
 
 from ._checks import as_int, in_any_order, shortened
 from ._fast import plain_cards, set_letters
-from .errors import CardError, RulesError
+from .errors import CardError
 
 Card: TypeAlias = int
 Cards: TypeAlias = tuple[Card, ...]
@@ -17,9 +17,6 @@ KnownCards: TypeAlias = tuple[Card | None, ...]  # None is a card that is there 
 CardsLike: TypeAlias = str | SupportsIndex | Iterable[str | SupportsIndex]
 KnownCardsLike: TypeAlias = CardsLike | Iterable[str | SupportsIndex | None] | None
 
-Game: TypeAlias = Literal["stud8", "stud", "razz"]  # in the order of C's studeval_game
-
-GAMES: tuple[Game, ...] = get_args(Game)
 MOST_SEATS = 8
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -37,14 +34,6 @@ _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f") 
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 
 set_letters(RANKS, SUITS)
-
-
-def game_code(game: str) -> int:
-    """Returns the number that C has for a game, or raises `RulesError`."""
-    try:
-        return GAMES.index(game)
-    except ValueError:
-        raise RulesError(f"game must be one of {', '.join(GAMES)}, not {game!r}") from None
 
 
 def plain_spelling(text: str) -> str:

@@ -7,18 +7,9 @@ from typing import NamedTuple
 from ._docs import with_field_docs
 from ._fast import bind, evaluate as evaluate, plain_cards
 from ._native import address, scoring as core
-from .cards import (
-    GAMES,
-    MOST_UP,
-    RANKS,
-    Cards,
-    CardsLike,
-    Game,
-    format_cards,
-    game_code,
-    parse_cards,
-)
+from .cards import MOST_UP, RANKS, Cards, CardsLike, format_cards, parse_cards
 from .errors import CardError
+from .games import GAMES, Game, game_code
 
 CATEGORIES = (
     "high card",
@@ -98,7 +89,7 @@ class LowFive(Five):
 class BestFive(NamedTuple):
     """The best five for each half, or None for a half that scores 0.
 
-    - `high`: the best high, or None in razz.
+    - `high`: the best high, or None in a game that has no high.
     - `low`: the best low, or None if there is none that counts in the game.
     """
 
@@ -117,7 +108,8 @@ def parse_hand(cards: CardsLike) -> Cards:
 def best_five(cards: CardsLike, game: Game = "stud8") -> BestFive:
     """Returns the best high and the best low that five to seven cards make.
 
-    `game` is "stud8" (high, and a low of eight or better), "stud" (high) or "razz" (any low).
+    `game` is "stud8" (high, and a low of eight or better), "stud" (high), "razz" (any low) or
+    "hilo-regular" (high, and any low).
 
     >>> high, low = best_five("Ac 2d 3h 4s 6c Kd Kh")
     >>> high.name, low.name, format_cards(low.cards)
@@ -197,4 +189,4 @@ def _evaluate_anything(cards: CardsLike, game: Game = "stud8") -> tuple[int, int
 
 
 _evaluate_anything.__qualname__ = "evaluate"  # the name shown in a TypeError about arguments
-bind(address("studeval_evaluate_packed"), _evaluate_anything, GAMES)
+bind(address("studeval_evaluate_packed"), _evaluate_anything)

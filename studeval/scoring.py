@@ -15,9 +15,10 @@ from ._arrays import as_array, check_out, int_array, narrowed, place, rows_of
 from ._checks import about, as_int, whole_number
 from ._native import scoring as core
 from ._native.scoring import BEST_HIGH, Kernel
-from .cards import MOST_CARDS, CardsLike, Game, game_code
+from .cards import MOST_CARDS, CardsLike
 from .errors import CardError, StudevalError
 from .evaluator import parse_hand
+from .games import Game, game_code
 
 Hands: TypeAlias = ArrayLike | Iterable[CardsLike]
 Scores: TypeAlias = NDArray[np.uint16]

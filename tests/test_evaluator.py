@@ -64,9 +64,15 @@ def test_every_rank_pattern_and_every_flush(size, patterns):
             suit = rng.randrange(4)
             others = rng.sample([card for card in range(52) if card % 4 != suit], size - suited)
             hands.append([4 * rank + suit for rank in ranks] + others)
-    stud8 = [reference.score(hand) for hand in hands]
-    razz = [reference.score(hand, "razz") for hand in hands]
-    for game, expected in zip(GAMES, (stud8, [(h, 0) for h, _ in stud8], razz), strict=True):
+    # The best five of each half are the same in every game that counts that half.
+    fives = [[*combinations(hand, 5)] for hand in hands]
+    highs = [max(each, key=lambda five: reference.score(five, "stud")) for each in fives]
+    lows = [max(each, key=lambda five: reference.score(five, "razz")) for each in fives]
+    for game in GAMES:
+        expected = [
+            (reference.score(high, game)[0], reference.score(low, game)[1])
+            for high, low in zip(highs, lows, strict=True)
+        ]
         assert [evaluate(hand, game) for hand in hands] == expected
         for kernel in kernels():
             assert np.array_equal(evaluate_many(hands, game, kernel=kernel), np.transpose(expected))
@@ -74,6 +80,7 @@ def test_every_rank_pattern_and_every_flush(size, patterns):
 
 @pytest.mark.parametrize("kernel", kernels())
 def test_census_of_all_seven_card_hands(kernel):
+    """It is taken in a game where every high and every low counts. The figures are published."""
     # In colex order, the fives below a card are the first rows of this array.
     fives = np.fromiter(combinations(range(49, -1, -1), 5), (np.uint8, 5))[::-1]
     hands = np.empty((len(fives), 7), np.uint8)
@@ -82,22 +89,25 @@ def test_census_of_all_seven_card_hands(kernel):
     for sixth, seventh in combinations(range(5, 52), 2):
         rows = hands[: np.searchsorted(fives[:, 0], sixth)]
         rows[:, 5], rows[:, 6] = sixth, seventh
-        high, low = evaluate_many(rows, kernel=kernel)
+        high, low = evaluate_many(rows, "hilo-regular", kernel=kernel)
         highs += np.bincount(high, minlength=7463)
         lows += np.bincount(low, minlength=6176)
 
-    by_category, by_top_card = [0] * 9, dict.fromkeys([5, 6, 7, 8], 0)
+    by_category, by_top_card = [0] * 9, dict.fromkeys(range(5, 14), 0)
     for key, score in reference.HIGHS.items():
         by_category[reference.high_strength(*key)[0]] += highs[score]
     for five, score in reference.LOWS.items():
-        if lows[score]:
+        if len(set(five)) == 5:
             by_top_card[reference.low_weakness(five)[1][0]] += lows[score]
-    assert highs.sum() == 133_784_560
+    assert highs.sum() == lows[1:].sum() == 133_784_560
     assert by_category == [
         *(23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020),
         *(4_047_644, 3_473_184, 224_848, 41_584),
     ]
-    assert by_top_card == {5: 781_824, 6: 3_151_360, 7: 7_426_560, 8: 13_171_200}
+    assert list(by_top_card.values()) == [
+        *(781_824, 3_151_360, 7_426_560, 13_171_200),
+        *(19_174_400, 23_675_904, 24_837_120, 21_457_920, 13_939_200),
+    ]
     assert np.count_nonzero(highs) == 4824
 
 

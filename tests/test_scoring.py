@@ -17,6 +17,7 @@ from studeval import (
     kernels,
     parse_cards,
 )
+from studeval.games import row_of
 from support import GAMES, REAL_HANDS, needs_real_hands, random_rows, reference
 
 ROWS = random_rows(40_000)
@@ -199,7 +200,7 @@ def test_memory_is_the_output_and_a_bounded_buffer(dtype, allowance):
 
 
 @needs_real_hands
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [game for game in GAMES if row_of(game).pokerstars])
 def test_real_showdowns_on_the_tuned_kernel(game):
     shown = json.loads((REAL_HANDS / "showdowns.json").read_text())
     shown = [hand for hand in shown if hand["game"] == game] * 200  # enough for vector blocks

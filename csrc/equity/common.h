@@ -14,19 +14,25 @@ static inline size_t studeval_list_cards(uint64_t cards, uint8_t list[STUDEVAL_D
     return count;
 }
 
-/* Razz has a single pot, like stud, so its low is stored as the high. */
-static inline studeval_score studeval_contest(studeval_score score, studeval_game game) {
-    studeval_score razz = {score.low, 0};
-    return game == STUDEVAL_RAZZ ? razz : score;
+/* Orders a score as the kernels compare it: `high` is the half that every hand has, and `low` the
+ * half that may split the pot with it. So in a game with no high, the low moves up. */
+static inline studeval_score studeval_main_half_first(studeval_score score, studeval_game game) {
+    studeval_score only_low = {score.low, 0};
+    return studeval_games[game].plays_high ? score : only_low;
 }
 
-/* Adds to the kinds of high and of low that a seat ends with. */
-static inline void studeval_tally_hand(studeval_tally *tally, studeval_score contest,
+/* The worst score that the second of those halves can have, if it is not 0. */
+static inline int studeval_worst_second(studeval_game game) {
+    return studeval_games[game].plays_high ? studeval_games[game].worst_low : STUDEVAL_HIGH_ONLY;
+}
+
+/* Adds to the kinds of high and of low that a seat ends with. The main half comes first. */
+static inline void studeval_tally_hand(studeval_tally *tally, studeval_score halves,
                                        studeval_game game, double weight) {
-    const uint16_t low = game == STUDEVAL_RAZZ ? contest.high : contest.low;
+    const uint16_t low = studeval_games[game].plays_high ? halves.low : halves.high;
     size_t top = 0;
-    if (game != STUDEVAL_RAZZ)
-        tally->categories[studeval_category(contest.high)] += weight;
+    if (studeval_games[game].plays_high)
+        tally->categories[studeval_category(halves.high)] += weight;
     for (size_t i = 0; low && i < STUDEVAL_LOW_TOPS; i++)
         top += low < studeval_low_floors[i];
     tally->lows[top] += low ? weight : 0;

@@ -13,7 +13,6 @@
 
 #include "equity/runouts.h"
 
-enum { LOWS = 57 };                    /* no low, and 56 that qualify */
 enum { WORSE, NO_BETTER, ANY, BANDS }; /* the last seat's score, against the hero's */
 
 /* The seats that have been walked through so far. */
@@ -38,7 +37,8 @@ typedef struct {
     /* units[set][band][column]: the run-outs in that band of highs that contain the set and have
      * the column's low or better. Only the lows that the last seat can make have a column. */
     uint64_t *units;
-    size_t column[LOWS + 1], width;
+    size_t lows, width, room; /* how many lows there are, with 0; columns; and entries in `units` */
+    uint16_t column[STUDEVAL_BEST_LOW + 2];
 
     runout hero;
     double hero_weight, hero_shares; /* of the deals that go with one unit of the hero's run-out */
@@ -74,15 +74,23 @@ static void add_to_band(const counter *c, runout last, size_t band) {
     }
 }
 
-/* Gives a column to each low that the last seat can make, and empties the tables. */
-static void clear_tables(counter *c) {
-    uint8_t made[LOWS] = {0};
+/* Gives a column to each low that the last seat can make, and empties the tables. Returns 0 if
+ * there is no memory for them. */
+static int clear_tables(counter *c) {
+    memset(c->column, 0, (c->lows + 1) * sizeof *c->column);
     for (size_t i = 0; i < c->last->count; i++)
-        made[c->rising[i].low] = 1;
-    for (size_t low = 0; low < LOWS; low++)
-        c->column[low + 1] = c->column[low] + made[low];
-    c->width = c->column[LOWS] + 1;
-    memset(c->units, 0, c->left.sets.first[c->last->size] * BANDS * c->width * sizeof *c->units);
+        c->column[c->rising[i].low + 1] = 1;
+    for (size_t low = 0; low < c->lows; low++)
+        c->column[low + 1] += c->column[low];
+    c->width = c->column[c->lows] + 1u;
+    const size_t entries = c->left.sets.first[c->last->size] * BANDS * c->width;
+    if (entries > c->room) {
+        free(c->units);
+        c->units = malloc((c->room = entries) * sizeof *c->units);
+    }
+    if (c->units)
+        memset(c->units, 0, entries * sizeof *c->units);
+    return c->units != NULL;
 }
 
 /* Walking and counting. */
@@ -198,7 +206,7 @@ static void credit_parts(const counter *c) {
 }
 
 static void tally_runout(const counter *c, studeval_tally *tally, runout run, double weight) {
-    uint16_t low = (uint16_t)(run.low ? run.low + STUDEVAL_WORST_EIGHT - 1 : 0);
+    uint16_t low = (uint16_t)(run.low ? run.low + studeval_worst_second(c->spot->game) - 1 : 0);
     studeval_tally_hand(tally, (studeval_score){run.high, low}, c->spot->game,
                         weight * (double)(int64_t)run.units);
 }
@@ -218,7 +226,7 @@ static void tally_last(const counter *c, double weight) {
 
 /* Counts every deal that can follow from `cards`, which is each seat's cards so far. `weight` is
  * the product of the seats' unit weights. Adds the hero's results to `total`, and returns the
- * number of deals. */
+ * number of deals, or 0 if memory runs out. */
 static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_subtotal *total) {
     player *const hero = c->players;
     for (player *p = hero; p <= c->last; p++) {
@@ -235,7 +243,8 @@ static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_
             sort_by_high(p->drawn ? kept : p->runouts, kept, c->scratch, p->count);
     }
     const runout *worse = c->rising, *no_better = c->rising, *end = c->rising + c->last->count;
-    clear_tables(c);
+    if (!clear_tables(c))
+        return 0;
     for (const runout *run = c->last->runouts;
          run < c->last->runouts + c->left.sets.choose[c->left.size][c->last->size]; run++)
         if (run->units)
@@ -319,6 +328,7 @@ static inline size_t mirrored(size_t ways) { return ways < 2 ? 1 - ways : ways; 
 static void prepare(counter *c, const studeval_groups *groups) {
     const studeval_spot *const spot = c->spot;
     c->left.game = spot->game;
+    c->lows = (size_t)(STUDEVAL_BEST_LOW + 2 - studeval_worst_second(spot->game));
     c->left.size = studeval_count_bits(spot->deck);
     for (size_t r = 0; r < spot->range_count; r++)
         c->left.size -= studeval_count_bits(groups[r].dealt[0]);
@@ -352,7 +362,7 @@ int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
     runout *lists = malloc((spot->seats + 2) * most_runouts * sizeof *lists);
     containing *holdings = malloc(spot->seats * most_holdings * sizeof *holdings);
     c.subsets = malloc((c.left.sets.first[c.last->size + 1] + most_holdings) * sizeof *c.subsets);
-    c.units = malloc((c.left.sets.first[c.last->size] + 1) * BANDS * (LOWS + 1) * sizeof *c.units);
+    c.units = malloc(1);
 
     int64_t deals = -1;
     if (lists && holdings && c.subsets && c.units) {
@@ -364,8 +374,9 @@ int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,
         c.rising = lists + spot->seats * most_runouts;
         c.scratch = c.rising + most_runouts;
         deals = 0;
-        for (uint64_t choice = piece->first; choice < piece->end; choice++)
+        for (uint64_t choice = piece->first; choice < piece->end && c.units; choice++)
             deals += count_choice(&c, groups, choice);
+        deals = c.units ? deals : -1;
     }
     for (size_t high = 0; c.mirror && high <= 2; high++)
         for (size_t low = 0; low <= STUDEVAL_NO_LOW; low++)

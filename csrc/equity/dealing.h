@@ -20,7 +20,7 @@ typedef struct {
     size_t count;                                     /* of its slots */
     const uint8_t *slots[STUDEVAL_MOST_CARDS], *next; /* `next` is the slot of its next card */
     studeval_subtotal *by_holding, *by_next_card;     /* NULL unless they are wanted */
-    uint64_t outcomes[OUTCOMES], highs_at_least[9], lows_at_least[STUDEVAL_LOW_TOPS];
+    uint64_t outcomes[OUTCOMES], highs_at_least[9], lows_at_least[STUDEVAL_LOW_TOPS + 1];
     /* By deal: */
     uint16_t high[BLOCK], low[BLOCK];
     uint32_t holding[BLOCK];

@@ -70,10 +70,10 @@ typedef struct {
     size_t chain;
 } studeval_spot;
 
-/* One seat's results. Each is a sum of the weights of deals. In razz, the low is stored as the
- * high. `outcomes[h][l]` covers the deals in which the seat is one of h winners for high and one of
- * l for low. An index is 0 if the seat loses that half, and l is STUDEVAL_NO_LOW if nobody has a
- * low. */
+/* One seat's results. Each is a sum of the weights of deals. In a game with no high, the low
+ * is stored as the high. `outcomes[h][l]` covers the deals in which the seat is one of h winners
+ * for high and one of l for low. An index is 0 if the seat loses that half, and l is
+ * STUDEVAL_NO_LOW if nobody has a low. */
 typedef struct {
     double outcomes[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
     double categories[9];

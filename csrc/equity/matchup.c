@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "equity/common.h"
+#include "scoring/checked.h"
 
 enum { UNSEEN = STUDEVAL_MOST_UNSEEN, SCORE_BITS = 13, HALVES = 2 };
 
@@ -19,15 +20,15 @@ typedef struct {
 
 /* A hand's strength for one half of the pot. For the second half, that is its low if it has one. If
  * not, it is its high, which counts below every low. */
-static uint16_t strength_for(size_t half, studeval_score contest) {
-    return half && contest.low ? (uint16_t)(1 << SCORE_BITS | contest.low) : contest.high;
+static uint16_t strength_for(size_t half, studeval_score halves) {
+    return half && halves.low ? (uint16_t)(1 << SCORE_BITS | halves.low) : halves.high;
 }
 
 static uint16_t strength_of(const studeval_matchup *matchup, studeval_hand board, size_t holding,
                             size_t half, studeval_game game) {
     for (size_t i = 0; i < 3; i++)
         board = studeval_add_card(board, matchup->holdings[holding][i]);
-    return strength_for(half, studeval_contest(studeval_score_hand(board, game), game));
+    return strength_for(half, studeval_main_half_first(studeval_score_hand(board, game), game));
 }
 
 /* A counting sort of one seat's holdings by their strength for one half. */
@@ -60,7 +61,7 @@ static studeval_status take_cards(uint64_t *deck, const uint8_t *cards, size_t c
 studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t boards[8],
                                       const uint8_t *dead, size_t dead_count, studeval_game game) {
     uint64_t deck = STUDEVAL_EVERY_CARD;
-    studeval_status status = (unsigned)game > STUDEVAL_RAZZ ? STUDEVAL_BAD_GAME : STUDEVAL_OK;
+    studeval_status status = studeval_check_game(game);
     status = status ? status : take_cards(&deck, boards, 8);
     status = status ? status : take_cards(&deck, dead, dead_count);
     if (status || dead_count > UNSEEN - 6)
@@ -79,7 +80,7 @@ studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t b
     studeval_hand hands[2] = {studeval_empty_hand(), studeval_empty_hand()};
     for (size_t i = 0; i < 8; i++)
         hands[i / 4] = studeval_add_card(hands[i / 4], boards[i]);
-    matchup->halves = game == STUDEVAL_STUD8 ? HALVES : 1;
+    matchup->halves = studeval_worst_second(game) <= STUDEVAL_BEST_LOW ? HALVES : 1;
     for (size_t half = 0; half < matchup->halves; half++)
         for (size_t seat = 0; seat < 2; seat++) {
             studeval_ranked *const ranked = matchup->ranked[half][seat];
@@ -95,17 +96,17 @@ studeval_status studeval_make_matchup(studeval_matchup *matchup, const uint8_t b
 /* Returns how many units a weight of 1 has, or 0 if a weight is invalid. It is a power of two that
  * brings the total to between 2^TOTAL_BITS and twice that. */
 static double scale_of(const double *weights, size_t size) {
-    enum { TOTAL_BITS = 59, FRACTION_BITS = 52, LANES = 4 };
-    double lanes[LANES] = {0x1p-900}; /* which keeps the scale finite */
+    enum { TOTAL_BITS = 59, FRACTION_BITS = 52, PARTS = 4 };
+    double parts[PARTS] = {0x1p-900}; /* which keeps the scale finite */
     uint64_t is_bad = 0, bits;
     for (size_t i = 0; i < size; i++) /* every comparison with NaN is false */
         is_bad |= (uint64_t)!(weights[i] >= 0) | (uint64_t)(weights[i] > STUDEVAL_MOST_WEIGHT);
-    for (size_t i = 0; i < size % LANES; i++)
-        lanes[i] += weights[i];
-    for (size_t i = size % LANES; i < size; i += LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            lanes[lane] += weights[i + lane];
-    double total = lanes[0] + lanes[1] + lanes[2] + lanes[3];
+    for (size_t i = 0; i < size % PARTS; i++)
+        parts[i] += weights[i];
+    for (size_t i = size % PARTS; i < size; i += PARTS)
+        for (size_t part = 0; part < PARTS; part++)
+            parts[part] += weights[i + part];
+    double total = parts[0] + parts[1] + parts[2] + parts[3];
     memcpy(&bits, &total, sizeof bits);
     bits = bits >> FRACTION_BITS << FRACTION_BITS;
     memcpy(&total, &bits, sizeof bits);

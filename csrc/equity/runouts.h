@@ -24,7 +24,7 @@ typedef struct {
     uint64_t places;    /* a bit for each of its cards */
     uint64_t units;     /* its weight */
     uint32_t copies;    /* how many written holdings it stands for */
-    uint16_t high, low; /* the scores that it gives the seat; the low is from 0 to 56 */
+    uint16_t high, low; /* the scores that it gives the seat; a low counts from 1 for the worst */
 } runout;
 
 /* Totals over the holdings that contain a set of cards. */
@@ -48,9 +48,9 @@ static runout *list_runouts(const stock *left, studeval_hand hand, uint64_t plac
                             size_t draws, runout *out) {
     if (!draws) {
         const studeval_game game = left->game;
-        studeval_score score = studeval_contest(studeval_score_hand(hand, game), game);
+        studeval_score score = studeval_main_half_first(studeval_score_hand(hand, game), game);
         *out = (runout){places, 1, 1, score.high,
-                        score.low ? score.low - STUDEVAL_WORST_EIGHT + 1 : 0};
+                        (uint16_t)(score.low ? score.low - studeval_worst_second(game) + 1 : 0)};
         return out + 1;
     }
     for (size_t place = draws - 1; place < below; place++)

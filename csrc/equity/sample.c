@@ -24,7 +24,7 @@ STUDEVAL_INLINE void score_slots(const sampler *s, player *p, size_t count) {
         both[deal] = (both[deal] & 0xFFFF0000) | studeval_flush(hand.suits);
     }
     for (size_t deal = 0; deal < BLOCK; deal++) {
-        studeval_score score = studeval_contest(studeval_halves(both[deal], game), game);
+        studeval_score score = studeval_main_half_first(studeval_halves(both[deal], game), game);
         p->high[deal] = score.high;
         p->low[deal] = score.low;
     }
@@ -76,40 +76,35 @@ static void find_outcomes(const player *restrict p, const leaders *high, const l
     }
 }
 
-/* How many top cards a low may have: five to eight in hi/lo, and five to king in razz. */
-static inline size_t low_tops(studeval_game game) {
-    return game == STUDEVAL_RAZZ ? STUDEVAL_LOW_TOPS : game == STUDEVAL_STUD8 ? 4 : 0;
-}
-
 /* Deals of equal weight are counted in integers, and reported at the end. */
 static void count_deals(const sampler *s, player *restrict p, const uint16_t *outcome) {
+    enum { FEW_TOPS = 4 }; /* five to eight */
     const size_t deals = s->wanted;
     const studeval_game game = s->spot->game;
     for (size_t deal = 0; deal < deals; deal++)
         p->outcomes[outcome[deal]]++;
-    p->highs_at_least[0] += deals;
-    if (game == STUDEVAL_RAZZ)
-        count_at_least(p->high, deals, studeval_low_floors, low_tops(STUDEVAL_RAZZ),
-                       p->lows_at_least);
-    else
-        count_at_least(p->high, deals, studeval_category_floors + 1, 8, p->highs_at_least + 1);
-    if (game == STUDEVAL_STUD8)
-        count_at_least(p->low, deals, studeval_low_floors, low_tops(STUDEVAL_STUD8),
-                       p->lows_at_least);
+    const uint16_t *const lows = studeval_games[game].plays_high ? p->low : p->high;
+    const uint16_t any[] = {STUDEVAL_ANY_LOW};
+    if (studeval_games[game].plays_high)
+        count_at_least(p->high, deals, studeval_category_floors, 9, p->highs_at_least);
+    if (studeval_games[game].worst_low >= studeval_low_floors[FEW_TOPS - 1]) {
+        count_at_least(lows, deals, studeval_low_floors, FEW_TOPS, p->lows_at_least);
+    } else {
+        count_at_least(lows, deals, studeval_low_floors, STUDEVAL_LOW_TOPS, p->lows_at_least);
+        count_at_least(lows, deals, any, 1, p->lows_at_least + STUDEVAL_LOW_TOPS);
+    }
 }
 
 /* Adds what count_deals has counted to the seat's tally. */
-static void report(const player *p, studeval_game game, studeval_tally *tally) {
+static void report(const player *p, studeval_tally *tally) {
     const uint64_t *highs = p->highs_at_least, *lows = p->lows_at_least;
     for (size_t high = 0, i = 0; high <= STUDEVAL_SEATS; high++)
         for (size_t low = 0; low <= STUDEVAL_NO_LOW; low++)
             tally->outcomes[high][low] += (double)p->outcomes[i++];
-    for (size_t kind = 0; game != STUDEVAL_RAZZ && kind < 9; kind++)
+    for (size_t kind = 0; kind < 9; kind++)
         tally->categories[kind] += (double)(highs[kind] - (kind < 8 ? highs[kind + 1] : 0));
-    for (size_t top = 0; top < low_tops(game); top++)
-        tally->lows[top] += (double)(lows[top] - (top ? lows[top - 1] : 0));
-    if (game == STUDEVAL_RAZZ)
-        tally->lows[STUDEVAL_LOW_TOPS] += (double)(highs[0] - lows[STUDEVAL_LOW_TOPS - 1]);
+    for (size_t top = 0; top <= STUDEVAL_LOW_TOPS; top++) /* a top that was not counted has 0 */
+        tally->lows[top] += lows[top] ? (double)(lows[top] - (top ? lows[top - 1] : 0)) : 0;
 }
 
 static inline void add_squares(double squares[3], double weight, double shares) {
@@ -211,7 +206,7 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
             tally_player(&s, &s.players[seat], &high, &low, &tallies[seat]);
     }
     for (size_t seat = 0; seat < spot->seats; seat++)
-        report(&s.players[seat], spot->game, &tallies[seat]);
+        report(&s.players[seat], &tallies[seat]);
 }
 
 size_t studeval_count_fits(const studeval_spot *spot, size_t tries) {

@@ -13,9 +13,10 @@ HEADERS = ("studeval.h", "equity/equity.h", "table/rows.h", "arrays/arrays.h")
 NOT_FOR_CFFI = re.compile(
     r"""
       ^\#ifdef\ __cplusplus$ .*? ^\#endif$
-    | ^\# [^\n]*
+    | ^\# (?: [^\n]* \\\n )* [^\n]*
     | ^static\ inline .*? ^}$
-    | ^extern\ const [^;]* ;
+    | ^(?:extern|static)\ const [^;]* ;
+    | STUDEVAL_GAMES\(STUDEVAL_CONSTANT_OF\)
     """,
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
@@ -26,7 +27,9 @@ def write(path: Path) -> None:
         raise SystemExit(f"building studeval takes cffi 2.1 or later, not {cffi.__version__}")
     ffi = cffi.FFI()
     for header in HEADERS:
-        ffi.cdef(NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8")))
+        text = NOT_FOR_CFFI.sub("", (CSRC / header).read_text(encoding="utf-8"))
+        ffi.cdef(text.replace("{  }", "{ ... }"))  # the compiler fills in the games' enum
+    ffi.cdef("extern const studeval_game_row studeval_games[...];")
     ffi.cdef("#define STUDEVAL_VERSION_NUMBER ...\n#define STUDEVAL_MOST_CHIPS ...")
     ffi.cdef("static const double STUDEVAL_MOST_WEIGHT;")
     ffi.set_source("studeval._core", "".join(f'#include "{header}"\n' for header in HEADERS))

@@ -14,7 +14,7 @@
 #define Py_END_CRITICAL_SECTION() }
 #endif
 
-enum { GAMES = 3, SCORES = STUDEVAL_BEST_HIGH + 1 };
+enum { GAMES = STUDEVAL_GAME_COUNT, SCORES = STUDEVAL_BEST_HIGH + 1 };
 
 typedef int32_t evaluator(uint64_t, size_t, studeval_game); /* studeval_evaluate_packed */
 
@@ -210,14 +210,15 @@ static PyObject *set_letters(PyObject *module, PyObject *args) {
 static PyObject *bind(PyObject *module, PyObject *args) {
     state *s = PyModule_GetState(module);
     unsigned long long address;
-    PyObject *general, *games[GAMES];
-    if (!PyArg_ParseTuple(args, "KO(UUU)", &address, &general, &games[0], &games[1], &games[2]))
+    PyObject *general;
+    if (!PyArg_ParseTuple(args, "KO", &address, &general))
         return NULL;
     clear(module);
     if (!(s->keyword = PyUnicode_InternFromString("game")))
         return NULL;
     for (int game = 0; game < GAMES; game++)
-        s->games[game] = Py_NewRef(games[game]);
+        if (!(s->games[game] = PyUnicode_InternFromString(studeval_games[game].name)))
+            return NULL;
     s->general = Py_NewRef(general);
     s->evaluate = (evaluator *)(uintptr_t)address;
     Py_RETURN_NONE;
@@ -228,13 +229,14 @@ static PyMethodDef methods[] = {
      "evaluate(cards, game='stud8')\n--\n\n"
      "Scores five to seven cards as (high, low). Bigger wins, and 0 is no hand.\n\n"
      "`cards` is text, or ints from `parse_cards`. `game` is \"stud8\" (high, and a low of eight\n"
-     "or better), \"stud\" (high) or \"razz\" (any low). Bad cards raise `CardError`.\n\n"
+     "or better), \"stud\" (high), \"razz\" (any low) or \"hilo-regular\" (high, and any low).\n"
+     "Bad cards raise `CardError`.\n\n"
      ">>> evaluate(\"Ac 2d 3h 4s 6c Kd Kh\")\n"
      "(3871, 6174)\n"},
     {"plain_cards", plain_cards, METH_O,
      "Returns up to seven different cards as bytes, or else b''."},
     {"set_letters", set_letters, METH_VARARGS, "Takes the letters of the ranks and of the suits."},
-    {"bind", bind, METH_VARARGS, "Gives evaluate its C function, its fallback and the games."},
+    {"bind", bind, METH_VARARGS, "Gives evaluate its C function and its fallback."},
     {NULL, NULL, 0, NULL},
 };
 

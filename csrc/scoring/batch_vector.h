@@ -119,10 +119,8 @@ STUDEVAL_VECTOR int studeval_score_ranks(studeval_batch block, uint32_t *scores,
 STUDEVAL_VECTOR void studeval_split(const uint32_t *restrict scores, size_t rows,
                                     studeval_game game, uint16_t *restrict high,
                                     uint16_t *restrict low) {
-    const uint16_t highs = game == STUDEVAL_RAZZ ? 0 : UINT16_MAX;
-    const int16_t worst_low = game == STUDEVAL_STUD8  ? STUDEVAL_WORST_EIGHT
-                              : game == STUDEVAL_RAZZ ? 1
-                                                      : INT16_MAX;
+    const uint16_t highs = studeval_games[game].plays_high ? UINT16_MAX : 0;
+    const int16_t worst_low = studeval_games[game].worst_low;
     for (size_t row = 0; row < rows / STUDEVAL_LANES * STUDEVAL_LANES; row++) {
         int16_t halves[2]; /* both vector targets are little-endian */
         memcpy(&halves[0], (const char *)scores + 4 * row, 2);
@@ -176,7 +174,7 @@ STUDEVAL_VECTOR size_t studeval_score_blocks(studeval_batch batch, size_t count)
         if (!studeval_score_ranks(block, scores, suited))
             break;
         studeval_split(scores + STUDEVAL_LANES, block.rows, batch.game, block.high, block.low);
-        if (batch.game != STUDEVAL_RAZZ)
+        if (studeval_games[batch.game].plays_high)
             studeval_score_flushes(block, suited);
         done = first + block.rows;
     }

@@ -8,11 +8,15 @@
 /* What studeval_suits holds for a byte that is not a card. */
 #define STUDEVAL_NO_CARD (UINT64_C(1) << 15)
 
+STUDEVAL_INLINE studeval_status studeval_check_game(studeval_game game) {
+    return (unsigned)game < STUDEVAL_GAME_COUNT ? STUDEVAL_OK : STUDEVAL_BAD_GAME;
+}
+
 STUDEVAL_INLINE studeval_status studeval_check_call(size_t count, size_t fewest, size_t most,
                                                     studeval_game game) {
     if (count < fewest || count > most)
         return STUDEVAL_BAD_COUNT;
-    return (unsigned)game > STUDEVAL_RAZZ ? STUDEVAL_BAD_GAME : STUDEVAL_OK;
+    return studeval_check_game(game);
 }
 
 STUDEVAL_INLINE studeval_status studeval_score_cards(const uint8_t *cards, size_t count,

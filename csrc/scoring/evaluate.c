@@ -1,6 +1,11 @@
 /* One hand at a time: its score, and the rank of a board. */
+#include "cards.h"
 #include "scoring/checked.h"
 #include "scoring/tables.h"
+
+#define STUDEVAL_HAS_A_WINNER(constant, name, plays_high, worst_low, ...)                          \
+    _Static_assert(plays_high || (int)worst_low == STUDEVAL_ANY_LOW, name " may have no winner");
+STUDEVAL_GAMES(STUDEVAL_HAS_A_WINNER)
 
 studeval_status studeval_evaluate(const uint8_t *cards, size_t count, studeval_game game,
                                   studeval_score *score) {
@@ -35,7 +40,10 @@ int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) 
     studeval_status status = studeval_check_call(count, 1, 4, game);
     if (status || (status = studeval_score_cards(cards, count, game, &score)))
         return -(int)status;
-    return game == STUDEVAL_RAZZ ? score.low : score.high;
+    uint64_t key = 0;
+    for (size_t i = 0; i < count; i++)
+        key += studeval_keys[cards[i]];
+    return (int)studeval_board_score(key, game);
 }
 
 /* Seven cards hold at most one flush, and never a full house or quads beside it. */

@@ -17,35 +17,35 @@ void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK])
     }
 }
 
-static inline unsigned studeval_bring_in_rank(const studeval_table *table, unsigned door) {
-    const unsigned rank = studeval_door_rank(door, (studeval_game)table->house.game);
+static inline unsigned studeval_bring_in_rank(const studeval_table *table, studeval_game game,
+                                              unsigned door) {
+    const unsigned rank = studeval_door_rank(door, game);
     return table->bring_in_tie == STUDEVAL_BY_SUIT ? rank : studeval_rank_of(rank);
 }
 
-STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, const uint8_t *board,
-                                             size_t count) {
-    const int is_razz = table->house.game == STUDEVAL_RAZZ;
+STUDEVAL_INLINE unsigned studeval_board_rank(const studeval_table *table, studeval_game game,
+                                             const uint8_t *board, size_t count) {
     uint64_t key = 0;
     unsigned top = 0;
     for (size_t i = 0; i < count; i++)
         key += studeval_keys[board[i]];
     for (size_t i = 0; table->opener_tie == STUDEVAL_BY_SUIT && i < count; i++) {
-        unsigned card = is_razz ? studeval_ace_low(board[i]) : board[i];
+        unsigned card = studeval_games[game].opens_by_low ? studeval_ace_low(board[i]) : board[i];
         top = card > top ? card : top;
     }
-    uint32_t both = studeval_pattern((uint32_t)(key >> 32));
-    return (is_razz ? both >> 16 : both & 0xFFFF) * STUDEVAL_SUITS + studeval_suit_of(top);
+    return studeval_board_score(key, game) * STUDEVAL_SUITS + studeval_suit_of(top);
 }
 
 /* Finds the opener when each live seat has `count` up cards. Any remaining tie goes to the lowest
  * seat. */
 STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *play, size_t count) {
+    const studeval_game game = (studeval_game)table->house.game;
     unsigned best = 0, pairs = 0;
     for (unsigned left = play->live; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left);
         const uint8_t *board = play->cards[seat] + STUDEVAL_DOOR;
-        unsigned rank = count == 1 ? studeval_bring_in_rank(table, board[0])
-                                   : studeval_board_rank(table, board, count);
+        unsigned rank = count == 1 ? studeval_bring_in_rank(table, game, board[0])
+                                   : studeval_board_rank(table, game, board, count);
         rank = rank * STUDEVAL_SEATS + (STUDEVAL_SEATS - 1 - seat);
         best = rank > best ? rank : best;
         if (count == 2)

@@ -1,4 +1,5 @@
 /* Checks a set of rules, and packs them into a table. */
+#include "scoring/checked.h"
 #include "table/pay.h"
 
 enum { STUDEVAL_DEEP_STACK = 50 }; /* big bets */
@@ -51,13 +52,13 @@ static int64_t studeval_default_stack(const studeval_rules *r, int seats) {
 studeval_status studeval_make_table(studeval_table *table, const studeval_rules *r, int seats) {
     if (seats < 2 || seats > STUDEVAL_SEATS)
         return STUDEVAL_BAD_SEAT;
-    if ((unsigned)r->game > STUDEVAL_RAZZ)
+    if (studeval_check_game(r->game))
         return STUDEVAL_BAD_GAME;
     if (!studeval_are_stakes_sound(r) || !studeval_is_rake_sound(r) ||
         !studeval_are_choices_sound(r))
         return STUDEVAL_BAD_RULES;
     const int is_capped = r->max_raises != STUDEVAL_UNLIMITED && r->max_raises < INT64_MAX;
-    const studeval_open_pair usual = r->game == STUDEVAL_STUD ? STUDEVAL_ANYONE : STUDEVAL_NOBODY;
+    const studeval_open_pair usual = (studeval_open_pair)studeval_games[r->game].open_pair;
     *table = (studeval_table){
         .house = {r->rake_numerator, r->rake_denominator,
                   r->rake_cap == STUDEVAL_UNLIMITED ? INT64_MAX : r->rake_cap, (uint8_t)r->game,

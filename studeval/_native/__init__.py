@@ -1,7 +1,7 @@
 """Wraps the C core in plain Python functions. Nothing outside this package touches `ffi` or `lib`.
 
-There is a module for each of scoring, the table and equity. A game is passed as its number in C,
-which `cards.game_code` returns.
+There is a module for each of the games, scoring, the table and equity. A game is passed as its
+number in C, which `games.game_code` returns.
 """
 
 from functools import partial

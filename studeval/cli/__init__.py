@@ -21,7 +21,7 @@ class _Parser(ArgumentParser):
 
 
 def _parser() -> ArgumentParser:
-    parser = _Parser(prog="studeval", description="Seven Card Stud Hi/Lo, Stud and Razz.")
+    parser = _Parser(prog="studeval", description="Seven Card Stud Hi/Lo and its relatives.")
     version = f"studeval {__version__}, {core.fastest_kernel()} kernel"
     parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(dest="command", required=True)

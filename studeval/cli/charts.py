@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, Any
 
 from .._files import replacing
 from ..cards import RANKS, UP, known, rank_of, suit_of
+from ..games import row_of
 from .grouping import LikeHoldings, like_holdings
 from .output import counted, error_note, printable
 
 if TYPE_CHECKING:
-    from ..cards import Game
+    from ..games import Game
     from ..odds import Equity, SeatEquity
     from ..sim import MatchResult
 
@@ -93,14 +94,14 @@ def _shares(bars: Any, labels: list[str], result: Equity, game: Game) -> None:
     bars.bar_label(ends, totals, padding=4)
     bars.set(xlabel="share of the pot, %", xlim=(0, 125 * max(p.equity for p in players)))
     bars.invert_yaxis()
-    if game == "stud8":
+    if row_of(game).is_split:
         bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
 
 
 def _rank_order(game: Game) -> list[int]:
     """Returns the ranks from left to right. Where lows count, the ace goes beside the deuce."""
     *others, ace = range(len(RANKS))
-    return [*others, ace] if game == "stud" else [ace, *others]
+    return [ace, *others] if row_of(game).plays_low else [*others, ace]
 
 
 def _map(

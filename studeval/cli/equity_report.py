@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from math import isnan
 from typing import Any
 
-from ..cards import DECK, NAMES, RANKS, SUITS, Game, format_cards
+from ..cards import DECK, NAMES, RANKS, SUITS, format_cards
+from ..games import Game, row_of
 from ..odds import Equity, SeatEquity
 from .grouping import like_holdings
 from .output import counted, error_note, printable, say, say_json, say_table
 from .pot_odds import Call
-from .story import GAME_NAMES
 
 _FIGURES = (
     *("reading", "holdings", "equity", "std_error", "scoop", "high", "low", "wins_high"),
@@ -29,7 +29,7 @@ def heading_of(result: Equity, args: Namespace) -> str:
     cards += " and a community card" if result.community else ""
     cards += f" ({printable(args.community)})" if args.community else ""
     method = "Exact, over" if result.exact else "Sampled, from"
-    return f"{GAME_NAMES[args.game]}, with {cards}. {method} {counted(result.deals, 'deal')}."
+    return f"{row_of(args.game).title}, with {cards}. {method} {counted(result.deals, 'deal')}."
 
 
 def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
@@ -116,15 +116,15 @@ def _tables(
         chances = [getattr(player, name) for player in players]
         return {label(key): [_percent(each.get(key, 0)) for each in chances] for key in keys}
 
-    is_split = game == "stud8"
+    row = row_of(game)
     error = {} if result.exact else {"std_error": "± one standard error"}
-    halves = {"high": "from the high", "low": "from the low"} if is_split else {}
+    halves = {"high": "from the high", "low": "from the low"} if row.is_split else {}
     yield "share of the pot, %", named(equity="equity", **error, **halves)
     if not with_chances:
         return
-    wins = {} if game == "razz" else {"wins_high": "wins or ties the high"}
-    wins |= {} if game == "stud" else {"wins_low": "wins or ties the low"}
-    wins |= {"makes_low": "makes a low"} if is_split else {}
+    wins = {"wins_high": "wins or ties the high"} if row.plays_high else {}
+    wins |= {"wins_low": "wins or ties the low"} if row.plays_low else {}
+    wins |= {"makes_low": "makes a low"} if row.has_qualifier else {}
     yield "how often, %", named(scoop="takes the whole pot", **wins)
     met = {share for p in players for share, chance in p.shares.items() if chance >= _RAREST_SHOWN}
     yield "how often it gets, %", keyed("shares", sorted(met, reverse=True), _part_of_the_pot)

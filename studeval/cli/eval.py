@@ -12,9 +12,10 @@ from typing import Any
 from rich.text import Text
 
 from .._native.equity import WHOLE_POT
-from ..cards import MOST_SEATS, Cards, Game, format_cards, parse_card, parse_cards
+from ..cards import MOST_SEATS, Cards, format_cards, parse_card, parse_cards
 from ..errors import CardError
 from ..evaluator import best_five, parse_hand
+from ..games import Game, row_of
 from ..table import Rules, settle
 from .options import add_game
 from .output import cards_text, say, say_json
@@ -106,7 +107,7 @@ def _print(seat: int, cards: Cards, game: Game, taking: tuple[Fraction, str] | N
         if five:
             score = f"  {half:<4}  {five.rank:>4}  "
             lines.append(Text.assemble(score, cards_text(five.cards), f"  {five.name}"))
-        elif game == "stud8":
+        elif row_of(game).has_qualifier:
             lines.append(Text("  low      0  no low", "dim"))
     if taking:
         share, halves = taking

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from math import hypot
 from typing import NamedTuple
 
-from ..cards import MOST_CARDS, RANKS, UP, Card, Game, known, rank_of, suit_of
+from ..cards import MOST_CARDS, RANKS, UP, Card, known, rank_of, suit_of
+from ..games import Game, row_of
 from ..odds import SeatEquity
 
 
@@ -38,7 +39,7 @@ def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
     groups = defaultdict(list)
     for cards in chances:
         ranks = _ranks(cards if is_in_order else sorted(known(cards), reverse=True))
-        flush = 0 if game == "razz" else _flush_draw(known(cards))
+        flush = _flush_draw(known(cards)) if row_of(game).plays_high else 0
         groups[ranks, flush].append(cards)
     gathered = []
     for (ranks, flush), members in groups.items():

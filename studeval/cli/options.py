@@ -4,8 +4,8 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from ..cards import GAMES
 from ..errors import HistoryError, RulesError
+from ..games import DEFAULT_GAME, GAMES, ROWS
 from ..table import Rules
 from ..table.rules import PRESETS
 
@@ -14,8 +14,8 @@ def add_game(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--game",
         choices=GAMES,
-        default="stud8",
-        help="hi/lo, high only, or low only (default: stud8)",
+        default=DEFAULT_GAME,
+        help=f"{', '.join(row.title for row in ROWS)} (default: {DEFAULT_GAME})",
     )
 
 

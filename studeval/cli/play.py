@@ -20,7 +20,7 @@ from . import prompts
 from .options import add_rules, add_seed, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
 from .process import signals_held
-from .prompts import AIMS, HELP
+from .prompts import HELP
 from .saving import check_target, save_hand
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
@@ -110,7 +110,7 @@ class _Session:
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:
                 return
             while not self._is_auto and self._ask("Enter deals the next hand, q leaves: ") in HELP:
-                self.show(AIMS[self._table.rules.game])
+                self.show(prompts.aim(self._table.rules.game))
             self.show("")
 
     def _play_hand(self, hand: Hand, number: int) -> None:
@@ -153,7 +153,7 @@ class _Session:
                 return action
             if answer in HELP:
                 self._show_table(view, narrator)
-                self.show("", AIMS[hand.rules.game], *prompts.explanations(hand))
+                self.show("", prompts.aim(hand.rules.game), *prompts.explanations(hand))
             else:
                 self.show(f"'{printable(answer[:40])}' is not one of your moves: ? explains them.")
 

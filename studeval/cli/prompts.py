@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from ..cards import MOST_CARDS, RANKS, Cards, Game, ace_low, known, rank_of
+from ..cards import MOST_CARDS, RANKS, Cards, ace_low, known, rank_of
 from ..evaluator import best_five, high_name, low_name
+from ..games import Game, row_of
 from ..table import Action, Hand, View
 from .pot_odds import Call
 
@@ -22,11 +23,6 @@ _MEANINGS = {
     Action.BRING_IN: "post the small forced bet, which the worst up card must pay",
     Action.DOUBLE_BET: "make a big bet on fourth street, which a pair showing allows",
 }
-AIMS = {
-    "stud8": "The best high splits the pot with the best low: five different ranks, A to 8.",
-    "stud": "The best five of your seven cards take the pot.",
-    "razz": "The lowest five of your seven cards take the pot. Aces are low; pairs are bad.",
-}
 _ACE = RANKS.index("A")
 _BY_SETS = {
     (): "high card",
@@ -35,6 +31,19 @@ _BY_SETS = {
     (3,): "three of a kind",
     (4,): "four of a kind",
 }
+
+
+def aim(game: Game) -> str:
+    """Says what wins in a game."""
+    row = row_of(game)
+    if row.has_qualifier:
+        low = f"five different ranks, A to {RANKS[row.highest_low_rank]}"
+        return f"The best high splits the pot with the best low: {low}."
+    if row.is_split:
+        return "The best high splits the pot with the best low. Aces are low; pairs are bad."
+    if row.plays_high:
+        return "The best five of your seven cards take the pot."
+    return "The lowest five of your seven cards take the pot. Aces are low; pairs are bad."
 
 
 def situation(view: View) -> str:
@@ -85,17 +94,18 @@ def _offer(hand: Hand, action: Action) -> str:
 def name_so_far(cards: Cards, game: Game) -> str:
     """Describes three to seven cards as a player would, including any draw to a low."""
     high, low = best_five(cards, game) if len(cards) >= 5 else (None, None)
-    names = [] if game == "razz" else [high.name if high else _short_high_name(cards)]
-    top = RANKS.index("8" if game == "stud8" else "K")
+    row = row_of(game)
+    names = [high.name if high else _short_high_name(cards)] if row.plays_high else []
+    top = row.highest_low_rank
     lows = {rank_of(card): card for card in cards if rank_of(card) in (*range(top + 1), _ACE)}
     if low:
         names.append(f"{low.name} low")
-    elif game != "stud" and len(lows) + MOST_CARDS - len(cards) >= 5:
+    elif row.plays_low and len(lows) + MOST_CARDS - len(cards) >= 5:
         draw = low_name(map(rank_of, sorted(lows.values(), key=ace_low, reverse=True)))
         names.append(f"drawing to a low with {draw}" if len(lows) > 1 else "one low card")
-    elif game == "stud8":
-        names.append("no low")
-    return "; ".join(names or ["drawing to a paired low"])
+    elif row.plays_low:
+        names.append("no low" if row.has_qualifier else "drawing to a paired low")
+    return "; ".join(names)
 
 
 def _short_high_name(cards: Cards) -> str:

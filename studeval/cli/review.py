@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from ..cards import format_cards
+from ..games import DEFAULT_GAME
 from ..history import Record
 from ..odds import equity_by_street
 from ..odds.question import Question, ask_by_street
@@ -103,7 +104,7 @@ def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Takes]]:
 def _command(question: Question, put_in: list[int]) -> str:
     words = ["studeval", "equity", *(str(hand.reading).replace(" ", "") for hand in question.hands)]
     words += ["--dead", " ".join(map(spell_card, question.dead))] if question.dead else []
-    words += ["--game", question.rules.game] if question.rules.game != "stud8" else []
+    words += ["--game", question.rules.game] if question.rules.game != DEFAULT_GAME else []
     words += ["--preset", "wsop"] if question.rules.burns else []
     if question.community is not None:
         words += ["--community", format_cards(question.community)]

@@ -6,10 +6,10 @@ from rich.text import Text
 
 from ..cards import UP, KnownCards, known
 from ..evaluator import best_five
+from ..games import row_of
 from ..table import Hand, Rules, View, events
 from .output import cards_text, printable
 
-GAME_NAMES = {"stud8": "Stud Hi/Lo", "stud": "Stud", "razz": "Razz"}
 STREET_NAMES = {3: "Third", 4: "Fourth", 5: "Fifth", 6: "Sixth", 7: "Seventh"}
 
 _VERBS = {
@@ -26,7 +26,7 @@ _HALVES = {"high": "the high half of ", "low": "the low half of "}
 
 def stakes_line(rules: Rules, money: Callable[[int], str] = str) -> str:
     return (
-        f"{GAME_NAMES[rules.game]} {money(rules.small_bet)}/{money(rules.big_bet)}, "
+        f"{row_of(rules.game).title} {money(rules.small_bet)}/{money(rules.big_bet)}, "
         f"ante {money(rules.ante)}, bring-in {money(rules.bring_in)}"
     )
 
@@ -103,7 +103,7 @@ class Narrator:
         prize += f" split {ways} ways" if ways > 1 else ""
         if award.hands:
             prize += f", with {' and '.join(five.name for five in award.hands)}"
-            prize += " (no low)" if hand.rules.game == "stud8" and not pot.low_winners else ""
+            prize += " (no low)" if row_of(award.game).has_qualifier and not pot.low_winners else ""
         wins = Text(f" wins {self._money(award.chips)}", "bold")
         return self.line(award.seat, wins, f": {prize}")
 

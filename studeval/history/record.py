@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .._docs import with_field_docs
 from .._frozen import FrozenDict
-from ..cards import Card, Game, KnownCards, check_distinct
+from ..cards import Card, KnownCards, check_distinct
 from ..errors import HistoryError
+from ..games import Game
 from ..table import Action, Hand, Rules, View
 from ..table.pots import called_chips
 from ..table.seats import chips_by_seat
@@ -108,7 +109,7 @@ class Record:
 
     @property
     def game(self) -> Game:
-        """Which of the three games it is."""
+        """Which game it is."""
         return self.rules.game
 
     def money(self, chips: int) -> Decimal:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from .. import _parallel
 from .._checks import in_order, whole_number
 from .._seeds import Seed, seed_key
-from ..cards import CardsLike, Game, KnownCardsLike
+from ..cards import CardsLike, KnownCardsLike
 from ..errors import EquityError, TableError
+from ..games import Game
 from ..ranges.reading import RangeLike
 from ..table import View
 from ..table.machine import BaseHand
@@ -73,7 +74,7 @@ def equity(
     - `ranges`: with a view or a hand, a dict from seat to the range that you put it on.
     - `dead`: cards that are out of play.
     - `community`: a community card that has already been dealt.
-    - `game`: "stud8" (the default), "stud" or "razz".
+    - `game`: "stud8" (the default), "stud", "razz" or "hilo-regular".
     - `rules`: a `Rules`, from which the game, the burns and the rake are taken.
     - `method`: "exact", "sample", or "auto" to count exactly whenever that is fast.
     - `samples`, `seed`: how many deals to sample, and their seed. The default is enough for a

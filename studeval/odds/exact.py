@@ -15,12 +15,15 @@ from math import comb, factorial, prod
 from typing import NamedTuple
 
 from .._native.equity import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot
+from .._native.games import BEST_LOW
 from ..cards import RANKS
+from ..games import ROWS
 from ..ranges.card_sets import OF_RANK
 from .spot import any_of, merged
 
 MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
+_BANDS = 3  # of highs, each of which has a table
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
 _WORTH_SORTING = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
@@ -32,6 +35,9 @@ _TO_WEIGH = 50  # to weigh a run-out that includes cards of a holding
 _TO_ENTER = 15  # to enter one subset of a run-out in the counted seat's tables
 _TO_WALK = 40  # to walk one run-out of all the other seats
 _TO_LOOK_UP = 10  # to look up one subset of their cards in the tables
+_TO_SCAN = 3  # to see whether one of the game's lows needs a column in the tables
+_FREE_COLUMNS = 57  # what _TO_ENTER covers. Each further column costs about a step.
+_MOST_TABLE_ENTRIES = 1 << 24  # 128 MB
 TO_SAMPLE = 16  # to sample one seat's cards in a random deal
 
 
@@ -136,9 +142,20 @@ class Count:
             (_TO_LIST + _TO_WEIGH * bool(self._drawn[seat])) * comb(self._undealt, self._size(seat))
             for seat in seats
         )
-        to_enter = _TO_ENTER * self._run_outs([counted]) * 2 ** self._size(counted)
         to_walk = (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
-        return _Pass((*walked, counted), _TO_START + to_list + to_enter + to_walk)
+        return _Pass((*walked, counted), _TO_START + to_list + self._to_tabulate(counted) + to_walk)
+
+    def _to_tabulate(self, seat: int) -> int:
+        """Returns the steps to fill the counted seat's tables, which have a column for each low."""
+        game, size = ROWS[self._spot.game], self._size(seat)
+        lows = 2 + BEST_LOW - game.worst_low if game.is_split else 1
+        columns = min(lows, comb(len(RANKS) + size - 1, size))  # its ranks decide a run-out's low
+        entries = _BANDS * columns * sum(comb(self._undealt, fewer) for fewer in range(size))
+        if entries > _MOST_TABLE_ENTRIES:
+            return 2 * MOST_STEPS
+        to_enter = _TO_ENTER + max(columns - _FREE_COLUMNS, 0)
+        to_clear = _TO_SCAN * lows + entries if lows > _FREE_COLUMNS else 0
+        return to_clear + to_enter * self._run_outs([seat]) * (1 << size)
 
     def _size(self, seat: int) -> int:
         """How many cards each of the seat's run-outs has."""

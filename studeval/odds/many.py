@@ -15,8 +15,9 @@ from .._checks import whole_number
 from .._native import equity as core
 from .._native.equity import SAMPLE_BLOCK, WHOLE_POT
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import DECK, MOST_CARDS, Game, game_code
+from ..cards import DECK, MOST_CARDS
 from ..errors import EquityError
+from ..games import Game, game_code
 from ..table.rules import Rules, game_rules
 from ..vector.deals import Deals
 from .results import mean_error

@@ -18,16 +18,15 @@ from ..cards import (
     MOST_UP,
     Cards,
     CardsLike,
-    Game,
     KnownCardsLike,
     check_distinct,
     format_cards,
-    game_code,
     known,
     parse_cards,
     parse_dealt,
 )
 from ..errors import EquityError, RangeError, TableError
+from ..games import Game, game_code
 from ..ranges.card_sets import ANY
 from ..ranges.reading import RangeLike, read_seat
 

@@ -10,11 +10,11 @@ from typing import Any
 from .._frozen import FrozenDict
 from .._native import equity as core
 from .._native.equity import NO_LOW, WHOLE_POT, Tally
-from ..cards import Card, Game, KnownCards
+from ..cards import RANKS, Card, KnownCards
 from ..evaluator import CATEGORIES
+from ..games import Game, row_of
 
-_LOW_TOPS = "56789TJQK"
-_QUALIFYING = _LOW_TOPS.index("8") + 1
+_BEST_LOW_TOP = RANKS.index("5")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -75,12 +75,12 @@ class SeatEquity:
     @property
     def high(self) -> float:
         """The mean share of the pot won with the high. For how often it wins, see `wins_high`."""
-        return 0.0 if self._game == "razz" else self._mean(lambda high, _: high) / WHOLE_POT
+        return self._mean(lambda high, _: high) / WHOLE_POT
 
     @property
     def low(self) -> float:
         """The mean share of the pot won with the low. `high` and `low` add up to `equity`."""
-        return self.equity if self._game == "razz" else self._mean(lambda _, low: low) / WHOLE_POT
+        return self._mean(lambda _, low: low) / WHOLE_POT
 
     @property
     def scoop(self) -> float:
@@ -90,12 +90,12 @@ class SeatEquity:
     @property
     def wins_high(self) -> float:
         """The chance that the seat wins or ties the high."""
-        return 0.0 if self._game == "razz" else self._mean(lambda high, _: high > 0)
+        return self._mean(lambda high, _: high > 0)
 
     @property
     def wins_low(self) -> float:
         """The chance that the seat wins or ties the low."""
-        return self._mean(lambda high, low: (high if self._game == "razz" else low) > 0)
+        return self._mean(lambda _, low: low > 0)
 
     @property
     def shares(self) -> Mapping[Fraction, float]:
@@ -109,28 +109,33 @@ class SeatEquity:
     @property
     def categories(self) -> Mapping[str, float]:
         """The chance that the seat ends with each kind of high. Empty in razz."""
-        return self._chances(CATEGORIES if self._game != "razz" else (), self._tally.categories)
+        kinds = CATEGORIES if row_of(self._game).plays_high else ()
+        return self._chances(kinds, self._tally.categories)
 
     @property
     def lows(self) -> Mapping[str, float]:
         """The chance that the seat's final low has each top card, from "5" to "8". Empty in stud.
 
-        In razz the keys go up to "K", and a last key, "pair", covers all the worse lows.
+        With no qualifier, the keys go up to "K", and a last key, "pair", covers all the worse lows.
         """
-        tops = {"stud8": [*_LOW_TOPS[:_QUALIFYING]], "stud": [], "razz": [*_LOW_TOPS, "pair"]}
-        return self._chances(tops[self._game], self._tally.lows)
+        game = row_of(self._game)
+        tops = [*RANKS[_BEST_LOW_TOP : game.highest_low_rank + 1]]
+        tops += [] if game.has_qualifier else ["pair"]
+        return self._chances(tops if game.plays_low else (), self._tally.lows)
 
     @property
     def makes_low(self) -> float:
         """The chance that the seat ends with a qualifying low."""
         lows = self.lows
-        return 1.0 if lows and self._game == "razz" else float(sum(lows.values()))
+        return 1.0 if lows and not row_of(self._game).has_qualifier else float(sum(lows.values()))
 
     def _outcomes(self) -> Iterator[tuple[int, int, float]]:
-        """Yields (high share, low share, weight) for each outcome. Razz's low counts as high."""
+        """Yields (high share, low share, weight) for each outcome."""
         outcomes = self._tally.outcomes
+        step = 1 if row_of(self._game).plays_high else -1  # a tally has the main half first
         for outcome, weight in compress(enumerate(outcomes), outcomes):
-            yield *_halves(outcome), weight
+            high, low = _halves(outcome)[::step]
+            yield high, low, weight
 
     def _mean(self, of: Callable[[int, int], float]) -> float:
         """Returns the mean of `of(high share, low share)` over all the deals."""

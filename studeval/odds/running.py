@@ -12,8 +12,8 @@ from .. import _parallel
 from .._native import equity as core
 from .._native.equity import Spot, Sums
 from .._seeds import seed_number
-from ..cards import GAMES
 from ..errors import EquityError
+from ..games import GAMES
 from ..ranges.reading import Seat
 from .exact import AUTO_STEPS, MOST_STEPS, Count, fewest_steps, sampling_steps
 from .results import Equity, SeatEquity

@@ -8,8 +8,9 @@ from math import comb, perm
 from typing import TYPE_CHECKING
 
 from .._native.equity import Holdings, Spot
-from ..cards import DECK, check_distinct, game_code, parse_card
+from ..cards import DECK, check_distinct, parse_card
 from ..errors import EquityError, RangeError
+from ..games import game_code
 from ..ranges.card_sets import ANY, cards_in, is_named
 from ..ranges.patterns import Pattern, spell_card
 from ..ranges.reading import Seat

@@ -17,6 +17,7 @@ from ..cards import (
     plain_spelling,
 )
 from ..errors import RangeError
+from ..games import row_of
 from . import habits
 from .card_sets import ANY, OF_RANK, OF_SUIT, is_named
 
@@ -93,8 +94,8 @@ def _ranks(text: str, game: str) -> int:
 def _span(game: str, first: str, last: str) -> str:
     """Returns the ranks from `first` to `last`.
 
-    [A-5] has the ace low in every game. [9-A] has it high, but is ambiguous in razz. [5-A] and
-    [A-9] have it low in razz and high in stud, and are ambiguous in hi/lo.
+    [A-5] has the ace low in every game. [9-A] has it high, but is ambiguous where the game's ace is
+    low. [5-A] and [A-9] have it where the game does, and are ambiguous if that may be either.
     """
     if (first == "a") == (last == "a"):
         return _between(_ACE_HIGH, first, last)
@@ -102,11 +103,12 @@ def _span(game: str, first: str, last: str) -> str:
     is_small = "9" not in low  # the other end is eight or lower
     if first == "a" and is_small:
         return low
+    ace = row_of(game).ace
     if last == "a" and not is_small:
-        if game != "razz":
+        if ace != "low":
             return high
-    elif game != "stud8":
-        return low if game == "razz" else high
+    elif ace != "either":
+        return low if ace == "low" else high
     raise RangeError(
         f"in {game}, [{_run(first + last)}] is unclear: write [A,{_run(low[1:])}] for the ace low, "
         f"or [{_run(high[:-1])},A] for the ace high"

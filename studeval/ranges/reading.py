@@ -21,6 +21,7 @@ from ..cards import (
     parse_dealt,
 )
 from ..errors import RangeError, TableError
+from ..games import ROWS
 from .card_sets import ANY, is_named, set_of
 from .notation import Term, parse_range
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 RangeLike: TypeAlias = "Range | KnownCardsLike"
 
+# A game whose ace is high accepts every span, so parsing for it reports only the other errors.
+_LENIENT_GAME: str = next(row.name for row in ROWS if row.ace == "high")
 _MOST_READINGS = 256  # the size of each Range's cache
 _PLAIN_CARD = re.compile(r"[2-9TJQKA][cdhs]|x|\?\?")
 _PLAIN = re.compile(r"(?:\(C ?C\)|C ?C)(?: ?C){1,5}".replace("C", f"(?:{_PLAIN_CARD.pattern})"))
@@ -57,9 +60,8 @@ class Range:
             raise TypeError(f"a Range is made from text, not {type(text).__name__}")
         self._text = text
         self._readings: dict[tuple[str, KnownCards], Reading] = {}
-        # Terms are kept by game, because a span such as [2-A] depends on it. Stud accepts every
-        # span, so parsing for stud now reports all the other errors.
-        self._terms = {"stud": parse_range(text, "stud")}
+        # Terms are kept by game, because a span such as [2-A] depends on it.
+        self._terms = {_LENIENT_GAME: parse_range(text, _LENIENT_GAME)}
 
     def _read(self, game: str, seen: KnownCards) -> Reading:
         if (reading := self._readings.get((game, seen))) is None:
@@ -213,7 +215,7 @@ def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
     """Parses one seat's cards or range, and narrows it to `seen`, the seat's cards in a view."""
     if given is None:  # `settle` reads None as a fold
         raise TypeError("None is ambiguous: write x for an unknown hand, or leave out a folded one")
-    if isinstance(given, Range) and (seen or given._terms["stud"]):
+    if isinstance(given, Range) and (seen or given._terms[_LENIENT_GAME]):
         return given._read(game, seen)
     if isinstance(given, str | Range):
         text = str(given)

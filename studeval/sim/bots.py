@@ -11,6 +11,7 @@ from .._native import scoring as core
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
 from ..errors import StudevalError
 from ..evaluator import CATEGORIES, evaluate
+from ..games import row_of
 from ..table import Action, View
 
 Bot: TypeAlias = Callable[[View, Random], Action]
@@ -62,10 +63,10 @@ def call_bot(view: View, rng: Random) -> Action:
 def tight_bot(view: View, rng: Random) -> Action:
     """Bets made hands and good starts, calls with draws, and folds the rest. Seldom re-raises."""
     cards = known([*view.cards, view.community])
-    game, ranks = view.rules.game, {1 + rank_of(ace_low(card)) for card in cards}
+    game, ranks = row_of(view.rules.game), {1 + rank_of(ace_low(card)) for card in cards}
     strength = max(
-        WEAK if game == "razz" else _high_strength(view, cards),
-        WEAK if game == "stud" else low_strength(ranks, len(cards), game),
+        _high_strength(view, cards) if game.plays_high else WEAK,
+        low_strength(ranks, len(cards), game.has_qualifier) if game.plays_low else WEAK,
     )
     is_raised = max(view.bets) > view.rules.step(view.street)
     if strength >= (HUGE if is_raised else STRONG) and Action.BET_RAISE in view.legal:
@@ -98,7 +99,7 @@ def _high_strength(view: View, cards: list[Card]) -> int:
     return FAIR if has_flush_draw else WEAK
 
 
-def low_strength(ranks: set[int], cards: int, game: str) -> int:
+def low_strength(ranks: set[int], cards: int, has_qualifier: bool) -> int:
     """Rates a hand of `cards` cards for low, from its distinct ranks with the ace as 1."""
     low_ranks = sum(rank <= 8 for rank in ranks)
     if sum(rank <= 6 for rank in ranks) >= 5:
@@ -106,8 +107,8 @@ def low_strength(ranks: set[int], cards: int, game: str) -> int:
     if low_ranks >= min(cards, 5):
         return STRONG
     is_drawing = cards < 7 and low_ranks >= (3 if cards <= 4 else 4)
-    is_rough_razz = game == "razz" and sum(rank <= 10 for rank in ranks) >= min(cards, 5)
-    return FAIR if is_drawing or is_rough_razz else WEAK
+    is_rough = not has_qualifier and sum(rank <= 10 for rank in ranks) >= min(cards, 5)
+    return FAIR if is_drawing or is_rough else WEAK
 
 
 BOTS: dict[str, Bot] = {

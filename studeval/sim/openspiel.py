@@ -28,7 +28,7 @@ _ONE_PLAYER = pyspiel.PrivateInfoType.SINGLE_PLAYER
 
 _TYPE = pyspiel.GameType(
     short_name="studeval",
-    long_name="Seven Card Stud Hi/Lo, Stud and Razz",
+    long_name="Seven Card Stud Hi/Lo and its relatives",
     dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
     chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
     information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,

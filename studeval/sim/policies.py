@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cards import DECK, MOST_CARDS, RANKS, STREETS, SUITS, rank_of, suit_of
+from ..games import row_of
 from ..table.betting import BET_RAISE, BRING_IN, CHECK_CALL, DOUBLE_BET, FOLD
 from ..vector import ViewBatch
 from .bots import FAIR, HUGE, STRONG, TEN, WEAK, call_bot, low_strength, random_bot, tight_bot
@@ -44,11 +45,12 @@ def tight_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
     rules, street, legal = views.rules, views.street, views.legal
     suits = _by_suit(_as_set(views.cards) | _BITS[views.community])
     strength = np.full(len(views), WEAK)
-    if rules.game != "razz":
+    game = row_of(rules.game)
+    if game.plays_high:
         strength = _high_strength(views, suits)
-    if rules.game != "stud":
+    if game.plays_low:
         held = suits[0] | suits[1] | suits[2] | suits[3]
-        strength = np.maximum(strength, _low_strengths(rules.game)[street, held])
+        strength = np.maximum(strength, _low_strengths(game.has_qualifier)[street, held])
 
     most = np.iinfo(np.int64).max  # no bet is as large, whatever the stakes
     steps = np.array([min(rules.step(each), most) for each in range(STREETS.stop)])
@@ -109,9 +111,10 @@ def _high_strength(views: ViewBatch, suits: list[Ints]) -> Any:
 
 
 @cache
-def _low_strengths(game: str) -> NDArray[np.int8]:
+def _low_strengths(has_qualifier: bool) -> NDArray[np.int8]:
     """Returns a table of `low_strength`, indexed by the number of cards and their set of ranks."""
     lows = range(1, 11)  # ace to ten. No higher rank counts, so the table repeats.
     sets = [{rank for rank in lows if bits >> rank - 1 & 1} for bits in range(1 << len(lows))]
-    table = [[low_strength(ranks, count, game) for ranks in sets] for count in range(STREETS.stop)]
+    counts = range(STREETS.stop)
+    table = [[low_strength(ranks, count, has_qualifier) for ranks in sets] for count in counts]
     return np.array(table, np.int8)[:, _ACE_TOO % len(sets)]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._native.scoring import rank_board
-from ..cards import DECK, Game, KnownCards, ace_low, game_code, rank_of, suit_of
+from ..cards import DECK, KnownCards, ace_low, rank_of, suit_of
+from ..games import Game, game_code, row_of
 from .rules import Rules
 
 
@@ -20,7 +21,7 @@ def opener(rules: Rules, street: int, up_cards: Sequence[Any], seats: Sequence[i
     else:
         ranks = _board_ranks(rules.game, up_cards, seats)
         if rules.opener_tie == "suit":
-            order = ace_low if rules.game == "razz" else int
+            order = ace_low if row_of(rules.game).opens_by_low else int
             suits = [suit_of(max(up_cards[seat], key=order)) for seat in seats]
             ranks = [4 * rank + suit for rank, suit in zip(ranks, suits, strict=True)]
     return seats[ranks.index(max(ranks))]  # any remaining tie goes to the lowest seat
@@ -38,8 +39,8 @@ def _board_ranks(game: Game, up_cards: Sequence[Any], seats: Sequence[int]) -> l
 
 
 def _bring_in_ranks(rules: Rules, doors: list[int]) -> list[int]:
-    """Ranks door cards so that the worst ranks highest: the lowest card, or in razz the highest."""
-    if rules.game == "razz":
+    """Ranks door cards so that the worst ranks highest: usually the lowest card."""
+    if row_of(rules.game).opens_by_low:
         ranks = [ace_low(door) for door in doors]
     else:
         ranks = [DECK - 1 - door for door in doors]

@@ -12,9 +12,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from .._checks import about
 from .._docs import with_field_docs
 from .._native.scoring import HIGH, LOW
-from ..cards import MOST_CARDS, Card, CardsLike, Game, KnownCards, ace_low, known, rank_of
+from ..cards import MOST_CARDS, Card, CardsLike, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
 from ..evaluator import Five, best_five, evaluate, parse_hand
+from ..games import Game, row_of
 from .rules import Rules, rules_or_default
 from .seats import by_seat, chips_by_seat, parse_deal
 from .showdown import Showdown
@@ -204,15 +205,15 @@ def _decide(
 ) -> Pot:
     """Awards one pot among its own players. A low held by anybody else does not split it."""
     chips = amount - rake
-    is_razz = rules.game == "razz"
+    is_low_only = not row_of(rules.game).plays_high
     shown = [seat for seat in players if seat in showdown.scores]
     high: tuple[int, ...]
     low: tuple[int, ...]
     if not shown:
         last = (max(players, key=list(showdown.cards).index),)  # the last to muck
         awards = [Award(last[0], chips, None, (), rules.game)]
-        high, low = ((), last) if is_razz else (last, ())
-    elif is_razz:
+        high, low = ((), last) if is_low_only else (last, ())
+    elif is_low_only:
         high, low = (), _best(shown, showdown, LOW)
         awards = _share(rules, chips, "low", low, showdown)
     else:

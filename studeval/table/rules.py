@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias, get_args
 
 from .._checks import whole_number
-from ..cards import GAMES, Game, game_code
 from ..errors import RulesError
+from ..games import DEFAULT_GAME, GAMES, Game, game_code, row_of
 
 Tie: TypeAlias = Literal["suit", "position"]
 FirstRaise: TypeAlias = Literal["complete", "on_top"]
@@ -49,7 +49,8 @@ class Rules:
     - `big_bet`: the size of a bet or raise from fifth street on.
     - `ante`: what every player pays before the deal.
     - `bring_in`: the forced bet that the worst door card makes on third street.
-    - `game`: "stud8" (hi/lo, eight or better), "stud" (high) or "razz" (low).
+    - `game`: "stud8" (hi/lo, eight or better), "stud" (high), "razz" (low) or "hilo-regular"
+      (hi/lo with no qualifier).
     - `bring_in_tie`, `opener_tie`: whether "suit" or "position" decides between equal up cards.
     - `odd_chip`: which tied winner gets a chip that is left over. It goes by the "suit" of the
       best card held, by "position", or by the suit of the top card of the "best_five".
@@ -124,7 +125,7 @@ class Rules:
         if name not in PRESETS:
             raise RulesError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}")
         options = PRESETS[name]
-        if name == "wsop" and changes.get("game") == "stud":  # hi/lo and razz use position
+        if name == "wsop" and not row_of(changes.get("game", DEFAULT_GAME)).plays_low:
             options = options | {"opener_tie": "suit"}
         return cls(**options | changes)
 
@@ -152,7 +153,8 @@ class Rules:
     @property
     def may_double(self) -> OpenPair:
         """Who may make the first double bet on an open pair."""
-        return self.open_pair or ("anyone" if self.game == "stud" else "nobody")
+        usual: Any = CHOICES["open_pair"][row_of(self.game).open_pair]
+        return self.open_pair or usual
 
 
 _STANDARD = tuple(Rules(game=game) for game in GAMES)
@@ -172,7 +174,7 @@ def rules_or_default(rules: Rules | None) -> Rules:
 def game_rules(game: Game | None, rules: Rules | None) -> Rules:
     """Returns the rules for a function whose `game` and `rules` arguments are both optional."""
     if rules is None:
-        return _STANDARD[game_code("stud8" if game is None else game)]
+        return _STANDARD[game_code(DEFAULT_GAME if game is None else game)]
     if game not in (None, checked_rules(rules).game):
         raise RulesError(f"game is {game!r}, but the rules are for {rules.game!r}")
     return rules

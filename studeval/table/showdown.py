@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from ..cards import Card, Game, KnownCards, known
+from ..cards import Card, KnownCards, known
 from ..evaluator import evaluate
+from ..games import Game
 
 Score: TypeAlias = tuple[int, int]  # high, low
 Turn: TypeAlias = tuple[int, KnownCards | None]  # a seat, and its cards unless it mucked

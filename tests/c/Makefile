@@ -6,7 +6,7 @@ PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
 SOURCES := $(OUT)/studeval.c csrc/equity/count.c csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
-SIGNATURE := 97d1e7ab1e725203
+SIGNATURE := d80cdffa326b93d6
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc

@@ -205,7 +205,7 @@ static void check_wide(run *r, size_t rows, size_t count) {
 static void *check_all(void *argument) {
     static const size_t row_counts[] = {1, 15, 16, 17, 31, 32, 33, 512, 513, 545, 5000};
     static const size_t spots[][2] = {{2, 3}, {2, 5}, {4, 6}, {7, 3}, {8, 4}, {8, 6}};
-    for (studeval_game game = STUDEVAL_STUD8; game <= STUDEVAL_RAZZ; game++) {
+    for (studeval_game game = 0; game < STUDEVAL_GAME_COUNT; game++) {
         for (size_t count = 5; count <= 7; count++)
             for (size_t i = 0; i < sizeof row_counts / sizeof *row_counts; i++)
                 check_scores(argument, row_counts[i], count, game);
@@ -231,7 +231,7 @@ static void check_refusals(void) {
     size_t scored;
     REQUIRE(studeval_evaluate(cards, 4, STUDEVAL_STUD8, &score) == STUDEVAL_BAD_COUNT);
     REQUIRE(studeval_evaluate(cards, 8, STUDEVAL_STUD8, &score) == STUDEVAL_BAD_COUNT);
-    REQUIRE(studeval_evaluate(cards, 7, (studeval_game)3, &score) == STUDEVAL_BAD_GAME);
+    REQUIRE(studeval_evaluate(cards, 7, STUDEVAL_GAME_COUNT, &score) == STUDEVAL_BAD_GAME);
     REQUIRE(studeval_rank_board(cards, 5, STUDEVAL_RAZZ) == -(int)STUDEVAL_BAD_COUNT);
     for (studeval_kernel kernel = STUDEVAL_NEON; kernel <= STUDEVAL_AVX2; kernel++)
         REQUIRE(studeval_evaluate_many(cards, 1, 7, STUDEVAL_STUD8, kernel, &score.high, &score.low,

@@ -215,7 +215,7 @@ void check_bad_tables(void) {
     REQUIRE(!studeval_make_table(&table, &rules, 6));
     REQUIRE(studeval_make_table(&table, &rules, 1) == STUDEVAL_BAD_SEAT);
     REQUIRE(studeval_make_table(&table, &rules, 9) == STUDEVAL_BAD_SEAT);
-    REFUSED(game, (studeval_game)3, STUDEVAL_BAD_GAME);
+    REFUSED(game, STUDEVAL_GAME_COUNT, STUDEVAL_BAD_GAME);
     REFUSED(bring_in, 0, STUDEVAL_BAD_RULES);
     REFUSED(bring_in, 10, STUDEVAL_BAD_RULES);
     REFUSED(big_bet, 9, STUDEVAL_BAD_RULES);

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < 3)
         return 0;
     size_t count = data[0] % 9, scored[2];
-    studeval_game game = (studeval_game)(data[1] % 4);
+    studeval_game game = (studeval_game)(data[1] % (STUDEVAL_GAME_COUNT + 1));
     studeval_score score;
     uint8_t five[2][5];
     size_t at = data[2];

@@ -6,7 +6,7 @@
 
 /* `choose(source, count)` picks one of `count` values. */
 static inline void choose_options(studeval_rules *rules, int (*choose)(void *, int), void *source) {
-    rules->game = (studeval_game)choose(source, 3);
+    rules->game = (studeval_game)choose(source, STUDEVAL_GAME_COUNT);
     rules->bring_in_tie = (studeval_tie)choose(source, 2);
     rules->opener_tie = (studeval_tie)choose(source, 2);
     rules->odd_chip = (studeval_tie)choose(source, 3);

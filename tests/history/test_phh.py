@@ -9,7 +9,7 @@ from pokerkit import HandHistory
 
 from studeval import Action, Hand, HistoryError, Rules, format_cards
 from studeval.history import write_phh
-from support import GAMES, call_down, choose, dealt_in, peer, play_out, random_hand
+from support import call_down, choose, dealt_in, peer, play_out, random_hand
 from support.histories import FIXTURES, RAZZ, edited, nets, razz, replay_all, replay_text
 
 
@@ -201,7 +201,7 @@ def test_format_1_files_still_open():
     assert good[2][0].rules == Rules.preset("home", max_raises=None, rake_percent=4.5, rake_cap=3)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", peer.GAMES)
 def test_pokerkit_loads_what_we_write(tmp_path, game):
     rng = random.Random(2)
     rules = Rules(16800, 33600, 1680, 3360, game, open_pair="nobody")
@@ -216,7 +216,7 @@ def test_pokerkit_loads_what_we_write(tmp_path, game):
     ]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", peer.GAMES)
 def test_we_load_what_pokerkit_writes(tmp_path, game):
     rng = random.Random(3)
     random.seed(3)  # PokerKit shuffles with the global generator

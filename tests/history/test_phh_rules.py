@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from studeval import Action, Hand, Rules, history
-from support import call_down, choose, dealt_in, random_hand
+from support import GAMES, call_down, choose, dealt_in, random_hand
 from support.histories import CASH, FORMS, RAZZ, edited, replay_all, replay_text
 
 TIED = (FORMS / "tied-boards-by-suit.phh").read_text("utf-8")
@@ -20,7 +20,7 @@ def as_another_program_s(path):
     path.write_text("".join(line for line in lines if not line.startswith("_")), "utf-8")
 
 
-@pytest.mark.parametrize("game", ["stud8", "stud", "razz"])
+@pytest.mark.parametrize("game", GAMES)
 def test_any_rule_for_ties_and_odd_chips_is_accepted_and_survives_conversion(tmp_path, game):
     rng, hands, met = random.Random(game), [], Counter()
     for _ in range(300):

@@ -21,6 +21,7 @@ from studeval import (
     settle_many,
 )
 from studeval.cli.grouping import like_holdings
+from studeval.games import ROWS
 from studeval.odds import sampling
 from support import GAMES, chi_square_z, play
 
@@ -35,12 +36,12 @@ CALL = "CHECK_CALL"
         ("Ac2d3hKs", [0.0398, 0.1119, 0.2091, 0.3238]),
     ],
 )
-@pytest.mark.parametrize("game", ["stud8", "razz"])
+@pytest.mark.parametrize("game", [row.name for row in ROWS if row.plays_low])
 def test_the_published_chances_of_a_low(game, start, published):
     """conjelco.com/faq/odds-stud.html, for a wheel, a six, a seven and an eight or better."""
     lows = equity([start, "x"], game=game, samples=2_000_000, seed=1).players[0].lows
     assert np.cumsum([*lows.values()])[:4] == pytest.approx(published, abs=0.0013)
-    assert list(lows) == ([*"56789TJQK", "pair"] if game == "razz" else [*"5678"])
+    assert list(lows) == ([*"5678"] if game == "stud8" else [*"56789TJQK", "pair"])
 
 
 def test_how_often_is_not_how_much():

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 import pytest
 
-from studeval import CATEGORIES, equity, format_cards
+from studeval import equity, format_cards
 from studeval._native import equity as core
 from studeval.odds import exact
 from support import GAMES, reference
@@ -88,7 +88,7 @@ def drawn(monkeypatch):
 )
 def test_every_figure_is_the_plain_sum(seats, street, spare, open_boards, weights, drawn):
     rng = random.Random(f"{seats} {street} {open_boards} {weights}")
-    game = rng.choice(["stud8", *GAMES])
+    game = GAMES[(list(WEIGHTS).index(weights) + street + spare + open_boards) % len(GAMES)]
     ranges, left, dead = random_spot(rng, seats, street, spare, WEIGHTS[weights], open_boards)
     texts = [", ".join(f"{format_cards(h)}@{w:.12f}" for h, w in each.items()) for each in ranges]
     deals, sums = plain_sums(ranges, left, game)
@@ -108,7 +108,7 @@ def test_every_figure_is_the_plain_sum(seats, street, spare, open_boards, weight
                 {k: weight / total for k, (weight, _) in of("share").items()}
             )
             assert player.makes_low == close(of("low").get(True, [0])[0] / total)
-            assert game == "razz" or sum(player.categories[name] for name in CATEGORIES) == close(1)
+            assert sum(player.categories.values()) == close(1 * reference.GAMES[game].has_high)
             if by_holding:
                 assert player.by_holding == close({k: b / a for k, (a, b) in of("holding").items()})
                 assert player.holding_chances == close(

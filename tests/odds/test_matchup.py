@@ -39,7 +39,7 @@ def pair_by_pair(boards, holdings, rows, game):
     ours, theirs = scores[0][:, None], scores[1][None]
     high, low = np.moveaxis((np.sign(ours - theirs) + 1) / 2, -1, 0)
     has_low = (ours[..., 1] > 0) | (theirs[..., 1] > 0)
-    shares = low if game == "razz" else np.where(has_low, (high + low) / 2, high)
+    shares = np.where(has_low, (high + low) / 2, high) if reference.GAMES[game].has_high else low
     sets = (1 << holdings.astype(np.int64)).sum(axis=1)
     return shares, sets[rows, None] & sets == 0
 

@@ -81,7 +81,7 @@ def test_every_span_with_an_ace(game, rank):
         return {NAMES[card][0] for card in cards_in(term.pattern[2])}
 
     for span in (f"[A-{rank}]", f"[{rank}-A]"):
-        if meant := table[span, rank in LOW][("razz", "stud8", "stud").index(game)]:
+        if meant := table[span, rank in LOW][{"razz": 0, "stud": 2}.get(game, 1)]:
             assert read(span) == set(meant)
             assert parse_dead(span, game) == parse_range(f"xx{span}", game)[0].pattern[2:]
         else:

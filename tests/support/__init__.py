@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from studeval import Action, Hand, Rules
+from studeval.games import GAMES as GAMES
 from studeval.table.rules import CHOICES
 
 ROOT = Path(__file__).parents[2]
-GAMES = ("stud8", "stud", "razz")
 
 # Other people's records, which are not part of the project.
 REAL_HANDS = ROOT.parent / "shared" / "hands"

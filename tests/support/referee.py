@@ -8,15 +8,15 @@ FOLD, CALL, RAISE, BRING_IN, DOUBLE = Action
 
 def board_order(rules, board):
     """Sorts the board that opens last."""
-    razz = rules.game == "razz"
+    by_low = reference.GAMES[rules.game].opens_by_low
     ranks = [card // 4 + 2 for card in board]
-    by_rank = [(1 if razz and card >= 48 else card // 4 + 2, card % 4) for card in board]
+    by_rank = [(1 if by_low and card >= 48 else card // 4 + 2, card % 4) for card in board]
     if len(board) == 1:
         rank, suit = by_rank[0]
         suit = suit if rules.bring_in_tie == "suit" else 0
-        return (rank, suit) if razz else (-rank, -suit)
+        return (rank, suit) if by_low else (-rank, -suit)
     suit = max(by_rank)[1] if rules.opener_tie == "suit" else 0
-    if not razz:
+    if not by_low:
         return reference.high_strength(ranks, False), suit
     counts, order = reference.low_weakness(ranks)
     return [-count for count in counts], [-rank for rank in order], suit
@@ -62,7 +62,7 @@ class Referee:
         step = rules.small_bet if street <= 4 else rules.big_bet
         is_capped = rules.max_raises is not None
         is_capped = is_capped and not (rules.uncapped_heads_up and len(live) == 2)
-        who = rules.open_pair or ("anyone" if rules.game == "stud" else "nobody")
+        who = rules.open_pair or reference.GAMES[rules.game].may_double
         bets = [0] * len(stacks)
         top = level = wagers = 0
         last_turn = {}  # seat: (wagers, top)

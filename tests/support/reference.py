@@ -1,8 +1,10 @@
 """A slow, plain evaluator and pot splitter that share no code with the product."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
 
 
 def high_strength(ranks, flush):
@@ -40,13 +42,26 @@ HIGHS = {key: n for n, key in enumerate(sorted(CLASSES, key=lambda key: high_str
 LOWS = {five: n for n, five in enumerate(sorted(FIVES, key=low_weakness, reverse=True), 1)}
 
 
+class Game(NamedTuple):
+    has_high: bool
+    qualifies: Callable  # whether five ranks, with the ace as 14, make a low that counts
+    opens_by_low: bool = False
+    may_double: str = "nobody"
+
+
+# The games as the rule books give them, stated apart from the rows that they check.
+GAMES = {
+    "stud8": Game(True, lambda ranks: len(set(ranks) & {14, 2, 3, 4, 5, 6, 7, 8}) == 5),
+    "stud": Game(True, lambda ranks: False, may_double="anyone"),
+    "razz": Game(False, lambda ranks: True, opens_by_low=True),
+    "hilo-regular": Game(True, lambda ranks: True, opens_by_low=True),
+}
+
+
 def score_five(cards, game):
     ranks = tuple(sorted(card // 4 + 2 for card in cards))
     high = HIGHS[ranks, len({card % 4 for card in cards}) == 1]
-    if game == "razz":
-        return 0, LOWS[ranks]
-    qualifies = game == "stud8" and len(set(ranks) & {14, 2, 3, 4, 5, 6, 7, 8}) == 5
-    return high, LOWS[ranks] if qualifies else 0
+    return high * GAMES[game].has_high, LOWS[ranks] * GAMES[game].qualifies(ranks)
 
 
 def score(cards, game="stud8"):

@@ -25,7 +25,6 @@ from studeval import (
 from studeval.sim import call_bot
 from studeval.table import events
 from support import (
-    GAMES,
     call_down,
     cases,
     chi_square_z,
@@ -92,7 +91,7 @@ def test_every_action_offered_works_and_every_other_changes_nothing():
         )
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", peer.GAMES)
 def test_step_by_step_against_pokerkit(game):
     rng, chip = random.Random(3), 1680  # so that no odd chip arises
     rules = Rules(10 * chip, 20 * chip, chip, 2 * chip, game, open_pair="nobody")

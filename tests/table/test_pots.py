@@ -17,7 +17,7 @@ def test_known_payouts(case):
 def test_random_pots_against_paying_a_chip_at_a_time():
     rng = random.Random(1)
     split_pots = 0
-    for _ in range(4000):
+    for _ in range(5000):
         rules, seats = random_rules(rng), rng.randint(2, 5)
         # Few ranks make for many ties.
         deck = rng.sample([*range(28), *range(48, 52)], 32)

@@ -20,6 +20,7 @@ from studeval import (
     format_cards,
     sim,
 )
+from studeval.games import row_of
 from support import (
     GAMES,
     chi_square_z,
@@ -40,7 +41,7 @@ from support.batches import (
 
 
 def test_under_random_rules_and_short_stacks_every_row_agrees_with_hand_step_by_step():
-    rng, seen = random.Random(1), Counter()
+    rng, seen = random.Random(2), Counter()
     for _ in range(90):
         seats, is_deep = rng.choice([*range(2, 9), 8, 8]), rng.random() < 0.25
         stacks = 900 if is_deep else stacks_by_row(rng, 8, seats)
@@ -64,7 +65,7 @@ def test_ties_which_chance_seldom_brings_are_broken_as_hand_breaks_them(game, ti
             batch.act(np.where(batch.legal[:, Action.BRING_IN], Action.BRING_IN, Action.CHECK_CALL))
         actors = np.array(actors)
         payoffs, cards = batch.payoffs, batch.cards
-        is_shared = (payoffs > payoffs.min()).sum(axis=1) > (2 if game == "stud8" else 1)
+        is_shared = (payoffs > payoffs.min()).sum(axis=1) > 1 + row_of(game).is_split
         ranks = cards[:, :, 2:4] // 4
         boards = np.sort(ranks.max(axis=2) * np.int64(13) + ranks.min(axis=2))
         is_level = (boards[:, 1:] == boards[:, :-1]).any(axis=1)

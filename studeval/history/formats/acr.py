@@ -2,6 +2,7 @@
 
 import re
 
+from ...games import ROWS
 from .site import Site
 from .site_hand import MONEY
 
@@ -10,11 +11,8 @@ OLDER_FORMAT = re.compile(r"[> ]*Game (?:started at|ID): *[0-9]", re.IGNORECASE)
 FORMAT = Site(
     venue="ACR",
     header=r"(?:Game )?Hand #(?P<id>[0-9]{1,20}) - ",
-    games={
-        "stud8": r"7 ?Stud H/L ?\(Fixed Limit\)",
-        "stud": r"7 ?Stud ?\(Fixed Limit\)",
-        "razz": r"Razz ?\(Fixed Limit\)",
-    },
+    games={row.acr: row.name for row in ROWS if row.acr},
+    limit=r" ?\(Fixed Limit\)",
     seat=rf"\((?P<stack>{MONEY})\)",
     after_name="",
 ).format()

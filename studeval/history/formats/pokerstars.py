@@ -2,6 +2,7 @@
 
 import re
 
+from ...games import ROWS
 from .site import Site
 from .site_hand import MONEY
 
@@ -11,11 +12,8 @@ TOURNAMENT_SUMMARY = re.compile(r"[> ]*PokerStars [\w ]{0,30}Tournament #[0-9]+,
 FORMAT = Site(
     venue="PokerStars",
     header=r"PokerStars [\w ]{1,30}#(?P<id>[0-9]{1,20}):(?: *\{[^{}]*\})?",
-    games={
-        "stud8": r"(?:7|seven) card stud (?:hi/lo|h/l) (?:fixed )?limit",
-        "stud": r"(?:7|seven) card stud (?:fixed )?limit",
-        "razz": r"razz (?:fixed )?limit",
-    },
+    games={row.pokerstars: row.name for row in ROWS if row.pokerstars},
+    limit=" (?:fixed )?limit",
     seat=rf"\((?P<stack>{MONEY}) in chips(?:,[^()]*)?\)",
     after_name=":",
 ).format()

@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from ...cards import Game
 from ...errors import HistoryError
+from ...games import Game
 from ..record import PLAY_MONEY, Record
 from .site_hand import MONEY, SYMBOL, Grammar, SiteHand
 from .text import Block, Format, Lines, Skipped
@@ -18,6 +18,7 @@ _THIRD_STREET, _SUMMARY = "*** 3RD STREET ***", "*** SUMMARY ***"  # compared in
 _HOLE_CARDS = "*** HOLE CARDS ***"  # marks hold'em and similar games
 _FIRST_DEALS = _THIRD_STREET, _HOLE_CARDS
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR"}
+_SPELLINGS = {"7": "(?:7|seven)", "Hi/Lo": "(?:hi/lo|h/l)"}
 _NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _NARROWEST_WRAP = 40  # characters
 _WRAPPED = "a long line seems to have been wrapped, as in an email: join it to the next line"
@@ -44,18 +45,25 @@ class Site:
     """The reader for one site's text, built from regular expressions for that site's wording."""
 
     def __init__(
-        self, venue: str, header: str, games: dict[Game, str], seat: str, after_name: str
+        self,
+        venue: str,
+        header: str,
+        games: dict[str, Game],
+        limit: str,
+        seat: str,
+        after_name: str,
     ) -> None:
         """`header` matches the start of a hand, and has a group named `id`.
 
-        `games` matches each game's name in the header. `seat` matches what follows a name in the
-        list of seats, and has a group named `stack`. `after_name` is the text between a player's
-        name and their action, such as ":".
+        `games` has the site's name for each game, and `limit` matches what follows that name in the
+        header. `seat` matches what follows a name in the list of seats, and has a group named
+        `stack`. `after_name` is the text between a player's name and their action, such as ":".
         """
         self._venue = venue
         self._header = re.compile(header, re.IGNORECASE)
-        named = "|".join(f"(?P<{game}>{words})" for game, words in games.items())
-        self._game = re.compile(named, re.IGNORECASE | re.ASCII)
+        self._games = list(games.values())  # in the order of the groups of `_game`
+        names = "|".join(f"({_any_spelling(name)}){limit}" for name in games)
+        self._game = re.compile(names, re.IGNORECASE | re.ASCII)
         self._grammar, self._after_name = Grammar(seat, after_name), after_name
 
     def format(self) -> Format:
@@ -164,7 +172,12 @@ class Site:
                 block.at = number
                 _read_line(hand, line, after)
         block.at = None
-        return hand.record(game.lastgroup, stakes[1], stakes[2])
+        return hand.record(self._games[game.lastindex - 1], stakes[1], stakes[2])
+
+
+def _any_spelling(game: str) -> str:
+    """Returns a pattern for a game's name, as a site and its converters spell it."""
+    return " ?".join(_SPELLINGS.get(word) or re.escape(word) for word in game.split())
 
 
 def _read_line(hand: SiteHand, line: str, after: str) -> None:

@@ -11,8 +11,9 @@ from functools import partial
 from typing import Any
 
 from ..._checks import shortened
-from ...cards import UNKNOWN, UP, Card, Game, KnownCards, face_down, parse_card, parse_dealt
+from ...cards import UNKNOWN, UP, Card, KnownCards, face_down, parse_card, parse_dealt
 from ...errors import HistoryError
+from ...games import Game
 from ...table import Action, Rules
 from ...table.pots import called_chips
 from ..record import Entry, Record

@@ -2,11 +2,11 @@
 
 from dataclasses import fields
 
-from ....cards import Game
+from ....games import ROWS, Game
 from ....table import Action, Rules
 
 SUFFIXES = (".phh", ".phhs")
-VARIANTS: dict[Game, str] = {"stud8": "F7S/8", "stud": "F7S", "razz": "FR"}
+VARIANTS: dict[Game, str] = {row.name: row.phh for row in ROWS}
 VERBS = {Action.FOLD: "f", Action.CHECK_CALL: "cc", Action.BRING_IN: "pb"}  # those with no amount
 STAKES = ("bring_in", "small_bet", "big_bet")
 REQUIRED = frozenset(("variant", "antes", "starting_stacks", "actions", *STAKES))
