@@ -73,7 +73,24 @@ TARGETS = [
     Target("sampling v (LL)8h: speed / named", "sample[2]", "sample_range[(LL)8h]", least=0.5),
     Target("sampling v weights: speed / named", "sample[2]", "sample_range[weights]", least=0.5),
     Target("sampling: two threads, speed-up", "sample[2]", "sample_two_threads", least=1.7),
-    Target("equity_many: deals / one long run", "sample[2]", "many", least=0.7),
+    *(
+        target
+        for seats in (2, 6)
+        for target in (
+            Target(
+                f"equity_many, {seats} seats, to one error: speed / poker-equity",
+                f"to_an_error_peer[{seats}]",
+                f"to_an_error[{seats}]",
+                least=50,
+            ),
+            Target(
+                f"equity_many, {seats} seats: time a hand / evaluate_many",
+                f"to_an_error[{seats}], a hand",
+                "batch[1]",
+                most=2.2,
+            ),
+        )
+    ),
     Target("1,000 samples: speed / poker-equity", "small_peer", "small", least=8),
     Target("1,000 samples v a Range: time / named", "small_with_a_range", "small", most=3),
     *(

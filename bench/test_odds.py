@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import numpy as np
 import poker_equity
 import pytest
 
@@ -64,9 +65,23 @@ TEXTS = [[*map(format_cards, spot)] for spot in SPOTS[:200]]
 SMALL_NOISE = 0.15  # about seven standard errors of the difference between two samples of 1,000
 
 
-def test_many(measure, agree):
-    result = measure(lambda: equity_many(SPOTS, samples=1000, seed=1), len(SPOTS) * 1000)
-    agree("small", result.equity[: len(TEXTS), 0].tolist(), SMALL_NOISE)
+@pytest.mark.parametrize("seats", [2, 6])
+def test_to_an_error(measure, record, benchmark, agree, seats):
+    """A unit is as much precision as one independent deal gives, measured by the real spread."""
+    rows = [[*map(parse_cards, THIRD[:seats])]] * 4000
+    shares = equity(THIRD[:seats], method="sample", samples=10**6, seed=1).players[0].shares
+    mean = sum(share * chance for share, chance in shares.items())
+    variance = sum((share - mean) ** 2 * chance for share, chance in shares.items())
+    cards = np.array(rows)
+    worth = variance / equity_many(cards, seed=1).equity[:, 0].var()
+    result = measure(lambda: equity_many(cards, seed=2), len(rows) * worth)
+    record(f"to_an_error[{seats}], a hand", benchmark.stats["min"] / len(rows) / 1000 / seats)
+    agree(("third", seats), result.equity.mean(axis=0).tolist(), NOISE)
+
+
+@pytest.mark.parametrize("seats", [2, 6])
+def test_to_an_error_peer(measure, agree, seats):
+    agree(("third", seats), measure(peer_sample(THIRD[:seats], 200_000), 200_000, rounds=6), NOISE)
 
 
 def test_small(measure, agree):

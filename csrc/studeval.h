@@ -272,8 +272,8 @@ uint64_t studeval_key_after(uint64_t key, int seat, int action);
 studeval_status studeval_resample(const studeval_table *table, studeval_play *play, int64_t seat,
                                   uint64_t seed);
 
-/* Estimates the seat's share of one pot if nobody else folds, from `samples` random deals.
- * `samples` must be from 1 to 10^12. */
+/* Estimates the seat's share of one pot if nobody else folds, from at least `samples` random
+ * deals. `samples` must be from 1 to 10^12. */
 studeval_status studeval_equity(const studeval_table *table, const studeval_play *play,
                                 int64_t seat, int64_t samples, uint64_t seed, double *share);
 

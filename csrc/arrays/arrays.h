@@ -4,7 +4,7 @@
 #ifndef STUDEVAL_ARRAYS_H
 #define STUDEVAL_ARRAYS_H
 
-#include "studeval.h"
+#include "equity/equity.h"
 
 /* As studeval_evaluate_many, for cards of one byte or of eight. The other arguments are trusted. */
 size_t studeval_evaluate_rows(const void *cards, size_t card_size, size_t rows, size_t count,
@@ -37,14 +37,9 @@ enum { STUDEVAL_CHIP_BITS = 61 }; /* a row's chips may total 2 to this power */
 size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *house,
                             const int64_t *put_in, int64_t *payouts);
 
-/* One seat's sums over deals. A share is in parts of STUDEVAL_WHOLE_POT. */
-typedef struct {
-    double shares, squares, scoops, is_chance;
-} studeval_sums;
-
-/* Writes the sums over `samples` deals for each seat of each row. Seventh street needs `burns`
- * extra cards. The deals depend only on the seed, the row's index and `piece`. If `samples` is 0,
- * this only checks the rows. */
+/* Writes the sums over at least `samples` deals for each seat of each row. Seventh street needs
+ * `burns` extra cards. The deals depend only on the seed, the row's index and `piece`. If
+ * `samples` is 0, this only checks the rows. */
 size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
                             uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
                             studeval_sums *sums);

@@ -1,9 +1,6 @@
 /* Checks, pays and samples arrays that have one deal of several seats in each row. */
-#include <string.h>
-
 #include "arrays/arrays.h"
-#include "equity/common.h"
-#include "random.h"
+#include "equity/ring.h"
 #include "table/pay.h"
 
 typedef struct {
@@ -101,10 +98,9 @@ studeval_status studeval_settle(const studeval_table *table, const int64_t *put_
 }
 
 /* Works out who draws how many cards, as studeval/odds/spot.py does. Returns whether the deck has
- * them. `shared` becomes the range of a community card, if one is to come. */
+ * them. */
 static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d, size_t burns,
-                   studeval_spot *spot, studeval_holdings *shared,
-                   uint64_t singles[STUDEVAL_DECK]) {
+                   studeval_plain_spot *spot) {
     size_t gone = d->dead, sevenths = 0;
     spot->deck = STUDEVAL_EVERY_CARD & ~d->seen;
     for (size_t seat = 0; seat < deals->seats; seat++) {
@@ -128,24 +124,8 @@ static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d
         return 0;
     for (size_t seat = 0; seat < spot->seats; seat++)
         spot->draws[seat]--;
-    *shared = (studeval_holdings){.seats = (1u << spot->seats) - 1, .holdings = singles};
-    for (uint64_t left = d->community ? 0 : spot->deck; left; left &= left - 1)
-        singles[shared->size++] = UINT64_C(1) << studeval_lowest_bit(left);
-    spot->range_count = !d->community;
+    spot->shared = !d->community;
     return 1;
-}
-
-static studeval_sums add_up(const studeval_tally *tally) {
-    studeval_sums sums = {0, 0, 0, 0};
-    for (int high = 0; high <= STUDEVAL_SEATS; high++)
-        for (int low = 0; low <= STUDEVAL_NO_LOW; low++) {
-            const double deals = tally->outcomes[high][low];
-            const int share = deals ? studeval_share(high, low) : 0;
-            sums.shares += deals * share;
-            sums.squares += deals * share * share;
-            sums.scoops += share == STUDEVAL_WHOLE_POT ? deals : 0;
-        }
-    return sums;
 }
 
 size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
@@ -153,28 +133,17 @@ size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, siz
                             studeval_sums *sums) {
     for (size_t row = 0; row < deals->rows; row++) {
         const checked_row d = read_row(deals, row);
-        uint64_t singles[STUDEVAL_DECK];
-        studeval_holdings shared;
-        studeval_spot spot = {.game = game, .ranges = &shared};
-        studeval_tally tallies[STUDEVAL_SEATS], *tally = tallies;
-        if (fault_of(&d) ||
-            (!lay_out(deals, row, &d, burns, &spot, &shared, singles) && spot.seats > 1))
+        studeval_plain_spot spot = {.game = game};
+        studeval_sums of_live[STUDEVAL_SEATS] = {{1, STUDEVAL_WHOLE_POT, 1, 0}}, *next = of_live;
+        if (fault_of(&d) || (!lay_out(deals, row, &d, burns, &spot) && spot.seats > 1))
             return row;
         if (!samples)
             continue;
-        size_t unknown = spot.range_count;
-        for (size_t seat = 0; seat < spot.seats; seat++)
-            unknown += spot.draws[seat];
-        memset(tallies, 0, spot.seats * sizeof *tallies);
-        if (spot.seats == 1)
-            tallies[0].outcomes[1][STUDEVAL_NO_LOW] = (double)samples;
-        else
-            studeval_sample(&spot, studeval_stream(seed, first_row + row), piece, samples, tallies);
-        for (size_t seat = 0; seat < deals->seats; seat++, sums++) {
-            const int is_live = d.live >> seat & 1;
-            *sums = is_live ? add_up(tally++) : (studeval_sums){0, 0, 0, 0};
-            sums->is_chance = is_live && unknown && spot.seats > 1;
-        }
+        const uint64_t random = studeval_stream(studeval_stream(seed, first_row + row), piece);
+        if (spot.seats > 1)
+            studeval_sample_plain(&spot, random, samples, of_live);
+        for (size_t seat = 0; seat < deals->seats; seat++)
+            *sums++ = d.live >> seat & 1 ? *next++ : (studeval_sums){.deals = 1};
     }
     return deals->rows;
 }

@@ -32,6 +32,7 @@ typedef struct {
     size_t deck_size;
     size_t held, dealt; /* how many slots the ranges fill, and how many there are in all */
     size_t wanted;      /* how many of this block's deals are to be tallied */
+    size_t ring;        /* the deals in a ring, or 0 if they do not come in rings */
     int shares[OUTCOMES];
     double weights[BLOCK]; /* by deal, in chains */
     uint8_t deck[STUDEVAL_DECK], place[STUDEVAL_DECK];

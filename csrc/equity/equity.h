@@ -11,6 +11,8 @@
 enum {
     STUDEVAL_MOST_DRAWS = 4,     /* by one seat, in an exact count */
     STUDEVAL_SAMPLE_BLOCK = 256, /* deals sampled at a time */
+    STUDEVAL_RING_DEALS = 24,    /* the most from one shuffle: see ring.h */
+    STUDEVAL_FEWEST_RINGS = 20,  /* whose spread gives a standard error that can be trusted */
     STUDEVAL_BUNCH = 32,         /* see studeval_holdings */
     STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_holdings */
     STUDEVAL_UNIT_BITS = 41,     /* see studeval_groups */
@@ -68,6 +70,7 @@ typedef struct {
      * later deal, every range in turn is redrawn, and the new holding is kept only if it fits. That
      * step adds no bias. */
     size_t chain;
+    int in_rings; /* whether to deal as ring.h does, which needs no ranges and no `next_card` */
 } studeval_spot;
 
 /* One seat's results. Each is a sum of the weights of deals. In a game with no high, the low
@@ -78,10 +81,16 @@ typedef struct {
     double outcomes[STUDEVAL_SEATS + 1][STUDEVAL_NO_LOW + 1];
     double categories[9];
     double lows[STUDEVAL_LOW_TOPS + 1]; /* by top card from the five up, then paired lows */
-    double chains[3]; /* the `squares` of studeval_subtotal, if the deals came in chains */
+    double parts[3]; /* the `squares` of studeval_subtotal, if the deals came in chains or rings */
 } studeval_tally;
 
 void studeval_add_tally(studeval_tally *total, const studeval_tally *more);
+
+/* One seat's sums over some deals, and the variance of `shares`, which is in parts of
+ * STUDEVAL_WHOLE_POT. The sums of independent samples can be added. */
+typedef struct {
+    double deals, shares, scoops, variance;
+} studeval_sums;
 
 /* The parts of STUDEVAL_WHOLE_POT that an outcome is worth. */
 int studeval_high_share(int high_ways, int low_ways);

@@ -1,13 +1,22 @@
-/* Samples deals a block at a time. dealing.h deals a block, and this file scores and tallies it. */
+/* Samples deals a block at a time. dealing.h or ring.h deals a block, and this file tallies it. */
 #include "equity/dealing.h"
+#include "equity/ring.h"
+
+/* Splits each deal's high | low << 16. */
+static void take_scores(player *restrict p, const uint32_t *restrict both, studeval_game game) {
+    for (size_t deal = 0; deal < BLOCK; deal++) {
+        studeval_score score = studeval_main_half_first(studeval_halves(both[deal], game), game);
+        p->high[deal] = score.high;
+        p->low[deal] = score.low;
+    }
+}
 
 /* Scores a seat's hand in every deal. Flushes are rare, so they are listed and scored
  * afterwards. */
-STUDEVAL_INLINE void score_slots(const sampler *s, player *p, size_t count) {
+STUDEVAL_INLINE void score_player(const sampler *s, player *p, size_t count) {
     uint32_t both[BLOCK];
     uint16_t flushes[BLOCK];
     size_t flush_count = 0;
-    const studeval_game game = s->spot->game;
     for (size_t deal = 0; deal < BLOCK; deal++) {
         uint64_t key = p->named.key;
         for (size_t i = 0; i < count; i++)
@@ -23,22 +32,29 @@ STUDEVAL_INLINE void score_slots(const sampler *s, player *p, size_t count) {
             hand = studeval_add_card(hand, s->deck[p->slots[i][deal]]);
         both[deal] = (both[deal] & 0xFFFF0000) | studeval_flush(hand.suits);
     }
-    for (size_t deal = 0; deal < BLOCK; deal++) {
-        studeval_score score = studeval_main_half_first(studeval_halves(both[deal], game), game);
-        p->high[deal] = score.high;
-        p->low[deal] = score.low;
-    }
+    take_scores(p, both, s->spot->game);
 }
 
-static void score_player(const sampler *s, player *p) {
-    /* A constant count lets the compiler unroll the sum. */
-    switch (p->count) {
-    case 3: score_slots(s, p, 3); break;
-    case 4: score_slots(s, p, 4); break;
-    case 6: score_slots(s, p, 6); break;
-    case 7: score_slots(s, p, 7); break;
-    default: score_slots(s, p, p->count);
-    }
+/* Deals and scores a block of independent deals, or of chains. */
+static void score_slots(sampler *s) {
+    deal_block(s);
+    for (player *p = s->players; p < s->players + s->spot->seats; p++)
+        switch (p->count) { /* a constant count lets the compiler unroll the sum */
+        case 3: score_player(s, p, 3); break;
+        case 4: score_player(s, p, 4); break;
+        case 6: score_player(s, p, 6); break;
+        default: score_player(s, p, p->count);
+        }
+}
+
+/* Deals and scores a block of rings. */
+static void score_rings(sampler *s, studeval_ring *ring) {
+    uint32_t both[STUDEVAL_SEATS][BLOCK];
+    memset(both, 0, s->spot->seats * sizeof *both);
+    for (size_t first = 0; first < s->wanted; first += ring->deals)
+        studeval_deal_ring(ring, both[0] + first, BLOCK);
+    for (size_t seat = 0; seat < s->spot->seats; seat++)
+        take_scores(&s->players[seat], both[seat], s->spot->game);
 }
 
 /* For one half of the pot, by deal: the best score so far, and how many seats have it. */
@@ -127,7 +143,18 @@ static void weigh_chains(const sampler *s, const player *p, const uint16_t *outc
             weights += weight;
             shares += weight * s->shares[outcome[deal]];
         } while (++deal < s->wanted && deal % s->spot->chain);
-        add_squares(tally->chains, weights, shares);
+        add_squares(tally->parts, weights, shares);
+    }
+}
+
+/* A ring's deals are not independent, so each ring is one part of the sample. */
+static void add_rings(const sampler *s, const uint16_t *outcome, studeval_tally *tally) {
+    for (size_t first = 0; first < s->wanted; first += s->ring) {
+        const size_t deals = s->wanted - first < s->ring ? s->wanted - first : s->ring;
+        int shares = 0;
+        for (size_t deal = first; deal < first + deals; deal++)
+            shares += s->shares[outcome[deal]];
+        add_squares(tally->parts, (double)deals, shares);
     }
 }
 
@@ -165,6 +192,8 @@ static void tally_player(const sampler *s, player *p, const leaders *high, const
         weigh_chains(s, p, outcome, tally);
     else
         count_deals(s, p, outcome);
+    if (s->ring)
+        add_rings(s, outcome, tally);
     if (p->by_holding)
         break_down(s, outcome, p->holding, p->by_holding);
     if (p->by_next_card) {
@@ -192,13 +221,22 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
         s.keys[place] = studeval_keys[s.deck[place]];
     }
     assign_slots(&s);
+    studeval_plain_spot plain = {.game = spot->game, .seats = spot->seats, .deck = spot->deck};
+    memcpy(plain.named, spot->named, sizeof plain.named);
+    memcpy(plain.draws, spot->draws, sizeof plain.draws);
+    studeval_ring ring;
+    studeval_start_ring(&ring, &plain, s.random);
+    s.ring = spot->in_rings ? ring.deals : 0;
 
-    for (size_t done = 0; done < deals; done += BLOCK) {
+    const size_t block = s.ring ? BLOCK - BLOCK % s.ring : BLOCK;
+    for (size_t done = 0; done < deals; done += block) {
         leaders high = {{0}, {0}}, low = {{0}, {0}};
-        s.wanted = deals - done < BLOCK ? deals - done : BLOCK;
-        deal_block(&s);
+        s.wanted = deals - done < block ? deals - done : block;
+        if (s.ring)
+            score_rings(&s, &ring);
+        else
+            score_slots(&s);
         for (size_t seat = 0; seat < spot->seats; seat++) {
-            score_player(&s, &s.players[seat]);
             compete(&high, s.players[seat].high);
             compete(&low, s.players[seat].low);
         }

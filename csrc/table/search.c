@@ -49,7 +49,7 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
     int8_t seen[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS];
     int64_t cards[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS], community = play->community;
     uint8_t live[STUDEVAL_SEATS];
-    studeval_sums sums[STUDEVAL_SEATS] = {{0, 0, 0, 0}};
+    studeval_sums sums[STUDEVAL_SEATS];
     const studeval_deals deals = {1,     table->seats, STUDEVAL_MOST_CARDS, 0,
                                   cards, live,         &community,          NULL};
     studeval_cards_seen(table, play, (unsigned)seat, seen);
@@ -60,6 +60,6 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
     if (live[seat])
         studeval_sample_rows(&deals, (studeval_game)table->house.game, table->burn_cards, seed, 0,
                              0, (size_t)samples, sums);
-    *share = sums[seat].shares / STUDEVAL_WHOLE_POT / (double)samples;
+    *share = live[seat] ? sums[seat].shares / STUDEVAL_WHOLE_POT / sums[seat].deals : 0;
     return STUDEVAL_OK;
 }

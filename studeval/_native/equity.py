@@ -8,9 +8,11 @@ from . import check, pointer, pointer_or_null
 from .table import DealArrays
 
 BUNCH: int = lib.STUDEVAL_BUNCH
+FEWEST_RINGS: int = lib.STUDEVAL_FEWEST_RINGS
 MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
 MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
 NO_LOW: int = lib.STUDEVAL_NO_LOW
+RING_DEALS: int = lib.STUDEVAL_RING_DEALS
 SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
 UNIT_BITS: int = lib.STUDEVAL_UNIT_BITS
 WEIGHT_BITS: int = lib.STUDEVAL_WEIGHT_BITS
@@ -50,6 +52,7 @@ class Spot(NamedTuple):
     next_card: str | None
     by_holding: bool = False
     chain: int = 0
+    in_rings: bool = False
 
     @property
     def has_community(self) -> bool:
@@ -99,7 +102,7 @@ class Tally(bytes):
     outcomes = _tally_field("outcomes")
     categories = _tally_field("categories")
     lows = _tally_field("lows")
-    chains = _tally_field("chains")
+    parts = _tally_field("parts")
 
     @classmethod
     def of_one_outcome(cls, outcome: int) -> "Tally":
@@ -147,7 +150,7 @@ class _SpotInC:
             pointers = map(pointer_or_null, arrays)
             self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
         cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws
-        how = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain
+        how = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain, spot.in_rings
         self.spot = ffi.new("studeval_spot *", cards + how)
 
     def sums(self, deals: int) -> Sums:

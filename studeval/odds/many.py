@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -13,58 +12,41 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _parallel
 from .._checks import whole_number
 from .._native import equity as core
-from .._native.equity import SAMPLE_BLOCK, WHOLE_POT
+from .._native.equity import WHOLE_POT
 from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS
 from ..errors import EquityError
 from ..games import Game, game_code
 from ..table.rules import Rules, game_rules
 from ..vector.deals import Deals
-from .results import mean_error
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
 _CHECKED_ROWS = 1 << 12  # rows checked at a time
-_SHARES, _SQUARES, _SCOOPS, _IS_CHANCE = _SUMS = range(4)  # the fields of `studeval_sums`
+_LEAST_A_ROW = 256  # deals that a row counts for, which keeps the buffer of a task small
+_SUMS = 4  # the fields of `studeval_sums`
 
 _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Equities:
-    """The result of `equity_many`: read-only (N, seats) arrays, 0 where a seat is not live."""
+    """The result of `equity_many`: read-only (N, seats) arrays, 0 where a seat is not live.
 
-    _sums: NDArray[np.float64]
-    _samples: int
+    - `equity`: the mean share of the pot.
+    - `scoop`: how often the seat takes the whole pot alone.
+    - `std_error`: one standard error of `equity`, or 0 where no card is left to chance.
+    """
 
-    @cached_property
-    def equity(self) -> NDArray[np.float64]:
-        """The mean share of the pot."""
-        return _read_only(self._sums[..., _SHARES] / float(WHOLE_POT * self._samples))
+    equity: NDArray[np.float64]
+    scoop: NDArray[np.float64]
+    std_error: NDArray[np.float64]
 
-    @cached_property
-    def scoop(self) -> NDArray[np.float64]:
-        """How often the seat takes the whole pot alone."""
-        return _read_only(self._sums[..., _SCOOPS] / self._samples)
-
-    @cached_property
-    def std_error(self) -> NDArray[np.float64]:
-        """One standard error of `equity`, or 0 where no card is left to chance."""
-        spread = self._sums[..., _SQUARES] / WHOLE_POT**2 - self._samples * self.equity**2
-        errors = mean_error(np.maximum(spread, 0), self._samples)
-        return _read_only(errors * (self._sums[..., _IS_CHANCE] > 0))
+    def __post_init__(self) -> None:
+        for array in self.equity, self.scoop, self.std_error:
+            array.setflags(write=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Equities, (self._sums, self._samples)
-
-    def __repr__(self) -> str:
-        return (
-            f"Equities(equity={self.equity!r}, scoop={self.scoop!r}, std_error={self.std_error!r})"
-        )
-
-
-def _read_only(array: NDArray[np.float64]) -> NDArray[np.float64]:
-    array.setflags(write=False)
-    return array
+        return Equities, (self.equity, self.scoop, self.std_error)
 
 
 def equity_many(
@@ -86,7 +68,8 @@ def equity_many(
     - `live`: shape (N, seats), bools that say whether each seat is still in.
     - `community`: shape (N,), with -1 for none.
 
-    A row's result depends only on the seed, the row's index and its own cards.
+    `samples` is rounded up by at most 23, since one shuffle serves several deals. A row's result
+    depends only on the seed, the row's index and its own cards.
 
     >>> spot = [parse_cards("As2s3d7c"), parse_cards("KhKd9c4h")]
     >>> result = equity_many([spot], samples=100_000, seed=1)
@@ -102,28 +85,34 @@ def equity_many(
         """Samples one task. With a count of 0, it only checks the rows."""
         rows, piece, count = task
         part = deals.part(rows)
-        sums = np.empty((len(part.cards), deals.seats, len(_SUMS)) if count else 0)
+        sums = np.empty((len(part.cards), deals.seats, _SUMS) if count else 0)
         how = game_code(rules.game), rules.burn_cards, number, rows.start, piece, count
         done = core.sample_rows(part, how, sums)
         if done < len(part.cards):
             _refuse(deals, rows.start + done)
         return task, sums
 
-    if deals.rows * deals.seats * (samples + SAMPLE_BLOCK) <= STREAM_SEATS:  # it is all one task
-        return Equities(sample((slice(0, None), 0, samples))[1], samples)
+    if deals.rows * deals.seats * max(samples, _LEAST_A_ROW) <= STREAM_SEATS:  # it is all one task
+        return _means(sample((slice(0, None), 0, samples))[1])
     for first in range(0, deals.rows, _CHECKED_ROWS):  # check first, so that a bad row fails early
         sample((slice(first, first + _CHECKED_ROWS), 0, 0))
-    totals = np.zeros((*deals.shape, len(_SUMS)))
+    totals = np.zeros((*deals.shape, _SUMS))
     with _parallel.run(sample, _tasks(deals, samples), workers) as results:
         for (rows, _, _), sums in results:
             totals[rows] += sums
-    return Equities(totals, samples)
+    return _means(totals)
+
+
+def _means(sums: NDArray[np.float64]) -> Equities:
+    deals, shares, scoops, variance = sums.transpose(2, 0, 1)
+    pots = WHOLE_POT * deals
+    return Equities(shares / pots, scoops / deals, np.sqrt(variance) / pots)
 
 
 def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
     """Yields tasks of a few milliseconds each: many short rows, or one piece of a long row."""
     most = STREAM_SEATS // deals.seats
-    step = max(most // max(samples, SAMPLE_BLOCK), 1)
+    step = max(most // max(samples, _LEAST_A_ROW), 1)
     for first in range(0, deals.rows, step):
         for piece, done in enumerate(range(0, samples, most)):
             yield slice(first, first + step), piece, min(most, samples - done)

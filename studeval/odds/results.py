@@ -64,10 +64,11 @@ class SeatEquity:
         if not self._samples:
             return 0.0
         mean, total = self.equity * WHOLE_POT, sum(self._tally.outcomes)
-        weights, products, squares = self._tally.chains
-        if weights:  # the deals came in weighted chains, and only those are independent
+        weights, products, squares = self._tally.parts
+        if weights:  # the deals came in chains or rings, and only those are independent
             spread = squares - 2 * mean * products + mean**2 * weights
-            spread *= (self._samples / total) ** 2
+            parts = total**2 / weights
+            spread *= (self._samples / total) ** 2 * parts / max(parts - 3, 1)  # as in Student's t
         else:
             spread = total * self._mean(lambda high, low: (high + low - mean) ** 2)
         return float(mean_error(max(spread, 0) / WHOLE_POT**2, self._samples))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from .. import _parallel
 from .._native import equity as core
-from .._native.equity import Spot, Sums
+from .._native.equity import RING_DEALS, Spot, Sums
 from .._seeds import seed_number
 from ..errors import EquityError
 from ..games import GAMES
@@ -33,7 +33,7 @@ _FIFTH_STREET = 5
 _FIRST_PART = 0.8  # of the budget. The rest is kept for the rows that come up seldom.
 _MOST_TOP_UPS = 4
 _PILOT_DEALS = 2048
-_PILOT_CHAINS = 1024
+_PILOT_PARTS = 1024
 _PILOT_MARGIN = 1.2  # oversamples where the pilot's own estimate is rough
 _FEWEST_SAMPLES = 100_000
 _ROUND_NUMBER = 10_000  # a default number of samples is a multiple of this
@@ -149,10 +149,11 @@ def _enough_samples(sample: Sample, seats: Sequence[Seat], steps: int) -> int:
     it looked good enough would bias it.
     """
     spot = sample.ready(sample.fewest_deals).undivided()
-    tried = max(_PILOT_DEALS, _PILOT_CHAINS * spot.chain)
+    part = RING_DEALS if spot.in_rings else spot.chain  # deals that are not independent
+    tried = max(_PILOT_DEALS, _PILOT_PARTS * part)
     players = _players(spot, seats, _sample(sample, spot, tried, _PILOT), tried)
     error = max(player.std_error for player in players)
-    needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if spot.chain else 1)
+    needed = tried * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if part else 1)
     rounded = ceil(needed / _ROUND_NUMBER) * _ROUND_NUMBER
     affordable = steps // sample.steps_a_deal - tried
     return max(min(max(rounded, _FEWEST_SAMPLES), affordable), sample.fewest_deals)

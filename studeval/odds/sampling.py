@@ -1,7 +1,8 @@
 """Cuts a sample into streams for csrc/equity/sample.c, and chooses how its ranges are drawn.
 
 Normally all the ranges are redrawn until they fit together, that is, share no card. Ranges that
-seldom fit are crowded, and are drawn in chains, which equity.h describes.
+seldom fit are crowded, and are drawn in chains, which equity.h describes. A spot with no ranges is
+dealt in rings, which ring.h describes.
 """
 
 from collections import Counter
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .._native import equity as core
-from .._native.equity import SAMPLE_BLOCK, Holdings, Spot
+from .._native.equity import FEWEST_RINGS, RING_DEALS, SAMPLE_BLOCK, Holdings, Spot
 from ..errors import EquityError
 from .exact import TO_SAMPLE
 from .spot import merged
@@ -64,7 +65,9 @@ class Sample:
         return _FEWEST_CHAINS * self.longest_chain
 
     def ready(self, deals: int) -> Spot:
-        """Returns the spot to pass to C, with any chains short enough that there are many."""
+        """Returns the spot to pass to C, so that there are many of any rings or chains."""
+        if not self._spot.ranges and not self._spot.next_card:
+            return self._spot._replace(in_rings=deals >= FEWEST_RINGS * RING_DEALS)
         if not self._spot.chain:
             return self._spot
         room = 1 << (deals // _FEWEST_CHAINS or 1).bit_length() - 1

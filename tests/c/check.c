@@ -98,6 +98,11 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     spot.chain = 64; /* a chain's weight is a whole number too */
     sign(r, (uint64_t)studeval_chains_worth(&spot, 100));
     studeval_sample(&spot, 8, seats, 1000, tallies);
+    studeval_spot plain = spot;
+    plain.range_count = 0, plain.next_card = STUDEVAL_NEXT_NONE, plain.in_rings = 1;
+    for (size_t seat = 0; seat < seats; seat++)
+        plain.draws[seat] += seat == 0;
+    studeval_sample(&plain, 8, seats, 1000, tallies);
     if (seats == 2 || named == 6) {
         studeval_piece piece = {{0, 1, 2, 3, 4, 5, 6, 7}, 0, seats == 8 ? 4 : 2, 0, 1, seats == 2};
         studeval_groups groups[] = {{2, 0, holdings, weights, NULL, NULL, NULL},
@@ -177,7 +182,7 @@ static void check_arrays(run *r, size_t seats, const studeval_house *house) {
     REQUIRE(studeval_settle_rows(&deals, house, put_in, payouts) == ROWS);
     REQUIRE(studeval_sample_rows(&deals, game, 2, 7, 0, 0, 300, sums) == ROWS);
     for (size_t at = 0; at < ROWS * seats; at++)
-        sign(r, (uint64_t)payouts[at] + (uint64_t)sums[at].squares);
+        sign(r, (uint64_t)payouts[at] + (uint64_t)sums[at].shares);
     for (int trial = 0; trial < 300; trial++) {
         cards[below(r, (uint32_t)seats * WIDTH)] = (int8_t)(below(r, 256) - 128);
         REQUIRE(!studeval_settle_rows(&deals, house, put_in, payouts) || trial < 9);

@@ -46,6 +46,61 @@ def test_error_bars_are_honest_against_exact_counts(game):
     assert np.abs(scoops).max() < 0.015
 
 
+def late_spot(rng, seats, written, folded, dead):
+    """The last seats have folded, with hole cards that nobody saw."""
+    deck = rng.sample(range(52), 52)
+    cards = np.array([[deck.pop() for _ in range(written)] for _ in range(seats)])
+    cards[seats - folded :, [0, 1, *range(4, written)]] = -1
+    return cards, deck[:dead], np.arange(seats) < seats - folded
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    ("seats", "written", "folded", "dead", "has_community"),
+    [(2, 4, 0, 9, False), (8, 5, 6, 1, False), (5, 6, 1, 3, False), (8, 6, 0, 0, True),
+     (8, 6, 1, 2, True), (2, 6, 0, 37, False)],
+)  # fmt: skip
+def test_every_deal_of_a_ring_is_uniform(game, seats, written, folded, dead, has_community):
+    """One ring a row, so that a bias cannot hide behind reshuffling, and one long row."""
+    cards, dead, live = late_spot(random.Random(game), seats, written, folded, dead)
+    gone = with_nones([*dead, *cards[~live, :4].flat])
+    truth = equity(cards[live].tolist(), gone, game, "exact")
+    assert truth.community == has_community
+    expected = np.array([player.equity for player in truth.players])
+    for rows, samples in (20_000, 1), (1, 400_000):
+        arrays = [np.repeat([each], rows, axis=0) for each in (cards, [*dead, -1], live)]
+        result = equity_many(*arrays, game=game, samples=samples, seed=1)
+        error = result.equity.std(axis=0) / rows**0.5 if rows > 1 else result.std_error[0]
+        assert np.all(np.abs(result.equity.mean(axis=0)[live] - expected) <= 4 * error[live] + 1e-4)
+    sampled = equity(cards[live].tolist(), gone, game, "sample", 200_000, seed=1)
+    for player, exact in zip(sampled.players, truth.players, strict=True):
+        assert player.equity == pytest.approx(exact.equity, abs=4 * player.std_error)
+        assert player.categories == pytest.approx(dict(exact.categories), abs=0.006)
+        assert player.lows == pytest.approx(dict(exact.lows), abs=0.006)
+
+
+SPOTS = {
+    "third street": ("As 2s 3d", "Kh Kd 9c"),
+    "six seats": ("As 2s 3d", "?? ?? Kd", "?? ?? 4c", "?? ?? 9h", "?? ?? Qs", "?? ?? 7d"),
+    "neighbouring deals agree": ("As 2d 3c 4h 7s Kd Kc", "?? " * 7),
+}
+
+
+@pytest.mark.parametrize("name", SPOTS)
+@pytest.mark.parametrize("samples", [1, 20, 100, 400, 480, 1000])
+def test_the_spread_over_seeds_is_within_the_standard_error(name, samples):
+    cards = spot(*SPOTS[name])
+    many = equity_many([cards] * 3000, game="stud", samples=samples, seed=1)
+    hands = [with_nones(held) for held in cards]
+    ones = [equity(hands, "", "stud", "sample", samples, seed).players[0] for seed in range(600)]
+    for equities, errors in (
+        (many.equity[:, 0], many.std_error[:, 0]),
+        ([one.equity for one in ones], [one.std_error for one in ones]),
+    ):
+        ratio = np.std(equities) / np.sqrt(np.mean(np.square(errors)))
+        assert (0.8 if samples >= 480 else 0.35) < ratio < 1.08
+
+
 @pytest.mark.parametrize("burns", [False, True])
 def test_a_batch_s_arrays_fit_as_they_are_community_cards_and_all(burns):
     rules, rng, kinds = Rules(burns=burns), np.random.default_rng(1), set()
@@ -88,7 +143,7 @@ def test_what_is_certain_has_no_error():
         result.equity[0] = 0
 
 
-@pytest.mark.parametrize(("rows", "samples"), [(3000, 300), (3, 1_200_001)])
+@pytest.mark.parametrize(("rows", "samples"), [(3000, 500), (3, 1_200_001)])
 def test_a_row_depends_on_the_seed_its_number_and_its_own_cards_alone(rows, samples):
     cards = np.tile(spot("As 2s 3d", "Kh Kd 9c"), (rows, 1, 1))
     first, *others = (equity_many(cards, samples=samples, seed=1, threads=n) for n in (1, 2, None))
@@ -136,7 +191,7 @@ def test_memory_is_the_output_and_a_bounded_buffer():
     cards = np.tile(random_rows(1000, 14).reshape(-1, 2, 7).astype(int), (60, 1, 1))
     equity_many(cards[:0])
     tracemalloc.start()
-    size = 5 * equity_many(cards, samples=1).equity.nbytes  # four sums, and the array asked for
+    size = 8 * equity_many(cards, samples=1).equity.nbytes  # four sums, three results, one spare
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < size + 800_000
