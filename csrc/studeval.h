@@ -266,11 +266,19 @@ void studeval_stacks(const studeval_table *table, const studeval_play *play, int
 uint64_t studeval_key_after(uint64_t key, int seat, int action);
 
 /* Searching. A seat can see its own cards, all up cards, and every hand that reaches a showdown.
- * These two results depend only on the seed and on what the seat can see. */
+ * These results depend only on the seed and on what the seat can see. */
 
 /* Redeals every card that the seat cannot see, including the cards to come. */
 studeval_status studeval_resample(const studeval_table *table, studeval_play *play, int64_t seat,
                                   uint64_t seed);
+
+enum { STUDEVAL_DOWN_CARDS = 3 };
+
+/* The same, but deals the `known` cards. For each of the table's seats, those are its two hole
+ * cards and its seventh card, with -1 for any card. A card that the seat can see may be given only
+ * in its own place. On failure, the hand is unchanged. */
+studeval_status studeval_resample_with_known(const studeval_table *table, studeval_play *play,
+                                             int64_t seat, uint64_t seed, const int8_t *known);
 
 /* Estimates the seat's share of one pot if nobody else folds, from at least `samples` random
  * deals. `samples` must be from 1 to 10^12. */

@@ -27,6 +27,7 @@ NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 UNKNOWN = "??"
 UP = slice(2, 6)  # which of a seat's cards, in the order dealt, are face up
 MOST_UP = UP.stop - UP.start
+DOWN_CARDS = MOST_CARDS - MOST_UP
 SEPARATORS = r"""\s,;|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}

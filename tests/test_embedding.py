@@ -53,6 +53,11 @@ def test_a_moment_of_cfr_already_does_better_than_calling():
     assert trained > sim.match(["call", "tight"], hands=30_000, seed=1).players[0].mean + 1
 
 
+def test_the_local_best_response_beats_a_bot_that_only_calls():
+    (won,) = winnings("exploit.py", "call", "60")
+    assert won > 2
+
+
 def test_the_tournament_example_finds_the_better_policy():
     text = output(
         sys.executable, "-I", "-X", "utf8", EXAMPLES / "tournament.py", "600", encoding="utf-8"

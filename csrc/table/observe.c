@@ -117,47 +117,35 @@ STUDEVAL_INLINE void prefetch(const studeval_plays *rows, size_t row) {
     studeval_prefetch(rows->moves + rows->logs[row].first, 1);
 }
 
-size_t studeval_view_rows(const studeval_plays *rows, const studeval_observation *form,
-                          const int64_t *chosen, size_t count, studeval_view *views) {
+void studeval_view_rows(const studeval_plays *rows, const int64_t *chosen, size_t count,
+                        studeval_view *views) {
     const studeval_plays r = *rows;
-    size_t kept = 0;
     for (studeval_view *view = views; view < views + count; view++) {
         if (view + ROWS_AHEAD < views + count)
             prefetch(&r, (size_t)chosen[ROWS_AHEAD]);
         const size_t row = (size_t)*chosen++;
-        const studeval_observer *observer = follow(&r, row);
-        memcpy(&view->play, &r.plays[row], sizeof view->play);
-        studeval_cards_seen(r.table, &r.plays[row], (unsigned)view->play.actor,
-                            (int8_t *)view->play.cards);
-        view->play.key = observer->key;
-        view->observer = *observer;
-        view->log = (studeval_log){.first = kept};
-        for (size_t street = 0; street < STUDEVAL_STREETS; street++) {
-            /* The values for later streets are left over from the row's previous hand. */
+        const studeval_play *play = &r.plays[row];
+        const unsigned actor = (unsigned)play->actor;
+        memcpy(&view->play, play, sizeof *play);
+        studeval_cards_seen(r.table, play, actor, (int8_t *)view->play.cards);
+        view->observer = *follow(&r, row);
+        view->play.key = view->observer.key;
+        view->raise_to = studeval_is_legal(play->legal, STUDEVAL_BET_RAISE)
+                             ? studeval_total_after(r.table, play, actor, STUDEVAL_BET_RAISE)
+                             : 0;
+        view->log = (studeval_log){.first = r.logs[row].first, .count = r.logs[row].count};
+        /* The values for later streets are left over from the row's previous hand. */
+        for (size_t street = 0; street < STUDEVAL_STREETS; street++)
             view->streets.matched[street] =
-                street + 3 <= view->play.street ? r.streets[row].matched[street] : 0;
-            view->log.count += moves_kept(form, observer, street);
-            view->observer.ends[street] = observer->ends[street] ? view->log.count : 0;
-        }
-        kept += view->log.count;
+                street + 3 <= play->street ? r.streets[row].matched[street] : 0;
     }
-    return kept;
 }
 
-void studeval_copy_moves(const studeval_plays *rows, const int64_t *chosen, size_t count,
-                         const studeval_view *views, uint8_t *moves) {
-    for (const studeval_view *view = views; view < views + count; view++) {
-        const studeval_observer *whole = &rows->observers[*chosen];
-        const uint8_t *logged = rows->moves + rows->logs[*chosen++].first;
-        if (view->log.count == whole->followed) { /* only a very long round has moves to drop */
-            memcpy(moves + view->log.first, logged, view->log.count);
-            continue;
-        }
-        for (size_t street = 0; street < STUDEVAL_STREETS && whole->ends[street]; street++) {
-            const uint32_t start = street_start(&view->observer, street);
-            memcpy(moves + view->log.first + start, logged + street_start(whole, street),
-                   view->observer.ends[street] - start);
-        }
+void studeval_copy_logs(studeval_view *views, size_t count, const uint8_t *from, uint8_t *to) {
+    uint64_t used = 0;
+    for (studeval_view *view = views; view < views + count; used += view++->log.count) {
+        memcpy(to + used, from + view->log.first, view->log.count);
+        view->log.first = used;
     }
 }
 

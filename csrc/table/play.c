@@ -57,67 +57,81 @@ STUDEVAL_INLINE void studeval_open(const studeval_table *table, studeval_play *p
                          STUDEVAL_SEATS - 1 - best % STUDEVAL_SEATS);
 }
 
-/* Eight seats need more cards than the deck has. The last seats take their seventh cards from those
- * that folded or empty seats never got. If there are too few, all share a community card. */
-static void studeval_find_sevenths(const studeval_table *table, studeval_play *play) {
-    uint8_t spares[STUDEVAL_DECK], *spare = spares;
+/* Finds the undealt card that is best spared: one that no `waiting` seat is due, or else the one
+ * due latest. Among equals, it is the earliest in the deck that is not fixed. */
+static uint8_t *studeval_spare(studeval_play *play, unsigned waiting, uint64_t fixed) {
+    uint8_t *spare = NULL;
+    for (size_t place = 0, best = 0; place < STUDEVAL_PLACES; place++) {
+        const size_t seat = place % STUDEVAL_SEATS, nth = place / STUDEVAL_SEATS;
+        uint8_t *const card = &play->cards[seat][nth];
+        if (nth < play->dealt[seat] || *card == STUDEVAL_EMPTY_PLACE)
+            continue;
+        const size_t due = waiting >> seat & 1 ? nth : STUDEVAL_MOST_CARDS;
+        const size_t merit = 2 * due + (fixed >> *card & 1 ? 1 : 2);
+        if (merit > best)
+            spare = card, best = merit;
+    }
+    return spare;
+}
+
+/* Deals the hand's street at a table of eight. A seat that has no card set aside takes a spare. If
+ * too few are left for seventh street, all share a community card. */
+static void studeval_deal_to_eight(const studeval_table *table, studeval_play *play,
+                                   uint64_t fixed) {
     size_t undealt = STUDEVAL_DECK;
     for (size_t seat = 0; seat < STUDEVAL_SEATS; seat++)
         undealt -= play->dealt[seat];
-    const int is_short = undealt < studeval_count_bits(play->live) + table->burn_cards;
-    for (size_t place = 0; place < STUDEVAL_DECK; place++) {
-        size_t seat = place % STUDEVAL_SEATS, nth = place / STUDEVAL_SEATS;
-        if (nth >= play->dealt[seat] && (is_short || !(play->live >> seat & 1)))
-            *spare++ = play->cards[seat][nth];
+    if (play->street == 7 && undealt < studeval_count_bits(play->live) + table->burn_cards) {
+        play->community = (int8_t)*studeval_spare(play, 0, fixed);
+        return;
     }
-    spare = spares;
-    if (is_short)
-        play->community = (int8_t)*spare;
-    for (size_t seat = STUDEVAL_DECK % STUDEVAL_SEATS; !is_short && seat < STUDEVAL_SEATS; seat++)
-        if (play->live >> seat & 1)
-            play->cards[seat][STUDEVAL_SEVENTH] = *spare++;
+    for (unsigned left = play->live; left; left &= left - 1)
+        for (size_t seat = studeval_lowest_bit(left); play->dealt[seat] < play->street;) {
+            uint8_t *const due = &play->cards[seat][play->dealt[seat]];
+            if (*due == STUDEVAL_EMPTY_PLACE) {
+                uint8_t *const spare = studeval_spare(play, play->live, fixed);
+                *due = *spare;
+                *spare = STUDEVAL_EMPTY_PLACE;
+            }
+            play->dealt[seat]++;
+        }
 }
 
-static void studeval_deal_up_to(studeval_play *play, unsigned count) {
-    for (unsigned left = play->live; left; left &= left - 1)
-        play->dealt[studeval_lowest_bit(left)] = (uint8_t)count;
+static inline void studeval_next_street(const studeval_table *table, studeval_play *play,
+                                        uint64_t fixed) {
+    play->street++;
+    if (table->seats == STUDEVAL_SEATS)
+        studeval_deal_to_eight(table, play, fixed);
 }
 
 /* Ends the betting. If an all-in ended it early, the rest of the cards are dealt. */
-static void studeval_end_hand(const studeval_table *table, studeval_play *play) {
+static void studeval_end_hand(const studeval_table *table, studeval_play *play, uint64_t fixed) {
     play->actor = -1;
     play->legal = 0;
     play->to_call = 0;
     if (play->street == 7 || studeval_is_alone(play->live))
         return;
-    play->street = 7;
+    play->matched += play->round.top;
     play->pairs = 0;
-    if (table->seats == STUDEVAL_SEATS) {
-        studeval_deal_up_to(play, STUDEVAL_SEVENTH);
-        studeval_find_sevenths(table, play);
-    }
-    studeval_deal_up_to(play, STUDEVAL_MOST_CARDS - (play->community >= 0));
+    while (play->street < 7)
+        studeval_next_street(table, play, fixed);
+    for (unsigned left = play->live; left; left &= left - 1)
+        play->dealt[studeval_lowest_bit(left)] = STUDEVAL_MOST_CARDS - (play->community >= 0);
 }
 
-void studeval_end_round(const studeval_table *table, studeval_play *play) {
-    play->matched += play->round.top;
+void studeval_end_round(const studeval_table *table, studeval_play *play, uint64_t fixed) {
     if (play->street == 7 || studeval_is_alone(play->round.turns)) {
-        studeval_end_hand(table, play);
+        studeval_end_hand(table, play, fixed);
         return;
     }
-    if (++play->street == 7 && table->seats == STUDEVAL_SEATS)
-        studeval_find_sevenths(table, play);
+    play->matched += play->round.top;
+    studeval_next_street(table, play, fixed);
     /* A constant count lets the compiler unroll the sum of a board. */
     switch (play->street) {
     case 4: studeval_open(table, play, 2); break;
     case 5: studeval_open(table, play, 3); break;
     default: studeval_open(table, play, 4);
     }
-}
-
-static inline size_t studeval_cards_needed(const studeval_table *table) {
-    size_t count = (size_t)table->seats * STUDEVAL_MOST_CARDS;
-    return count < STUDEVAL_DECK ? count : STUDEVAL_DECK;
 }
 
 int studeval_are_stacks_sound(const studeval_table *table, const int64_t *stacks) {
@@ -129,10 +143,8 @@ int studeval_are_stacks_sound(const studeval_table *table, const int64_t *stacks
     return every_bit < 2 * (uint64_t)STUDEVAL_MOST_CHIPS && total <= STUDEVAL_MOST_CHIPS;
 }
 
-/* Posts the antes and deals third street. `order` has room for seven cards a seat, though the deck
- * may end before that. `stacks` may be the hand's own, or NULL for the table's. */
-static void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *order,
-                           const int64_t *stacks) {
+void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *places,
+                    const int64_t *stacks, uint64_t fixed) {
     const size_t seats = table->seats;
     int64_t starting[STUDEVAL_SEATS], pot = 0, shortest = INT64_MAX;
     unsigned live = 0, turns = 0;
@@ -147,7 +159,7 @@ static void studeval_start(const studeval_table *table, studeval_play *play, con
         live |= (unsigned)(starting[seat] > 0) << seat;
         turns |= (unsigned)(starting[seat] > table->ante) << seat;
         for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
-            play->cards[seat][nth] = order[nth * seats + seat];
+            play->cards[seat][nth] = places[nth * seats + seat];
     }
     play->pot = pot;
     play->live = (uint8_t)live;
@@ -159,27 +171,31 @@ static void studeval_start(const studeval_table *table, studeval_play *play, con
     if (studeval_is_alone(play->live)) { /* nobody to play against, so no ante is posted */
         memset(play->put_in, 0, sizeof play->put_in);
         play->pot = 0;
+    } else if (seats == STUDEVAL_SEATS) {
+        studeval_deal_to_eight(table, play, fixed);
     }
     if (studeval_is_alone(play->round.turns))
-        studeval_end_hand(table, play);
+        studeval_end_hand(table, play, fixed);
     else
         studeval_open(table, play, 1);
 }
 
 studeval_status studeval_deal_with_stacks(const studeval_table *table, studeval_play *play,
                                           uint64_t seed, const int64_t *stacks) {
-    uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
+    uint8_t order[STUDEVAL_PLACES];
+    memset(order, STUDEVAL_EMPTY_PLACE, sizeof order);
     if (stacks && !studeval_are_stacks_sound(table, stacks))
         return STUDEVAL_BAD_CHIPS;
     studeval_shuffle(seed, studeval_cards_needed(table), order);
-    studeval_start(table, play, order, stacks);
+    studeval_start(table, play, order, stacks, 0);
     return STUDEVAL_OK;
 }
 
 studeval_status studeval_deal_deck_with_stacks(const studeval_table *table, studeval_play *play,
                                                const uint8_t deck[STUDEVAL_DECK],
                                                const int64_t *stacks) {
-    uint8_t order[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS] = {0};
+    uint8_t order[STUDEVAL_PLACES];
+    memset(order, STUDEVAL_EMPTY_PLACE, sizeof order);
     uint64_t seen = 0;
     if (stacks && !studeval_are_stacks_sound(table, stacks))
         return STUDEVAL_BAD_CHIPS;
@@ -191,7 +207,7 @@ studeval_status studeval_deal_deck_with_stacks(const studeval_table *table, stud
     }
     if (seen != STUDEVAL_EVERY_CARD)
         return STUDEVAL_DUPLICATE_CARD;
-    studeval_start(table, play, order, stacks);
+    studeval_start(table, play, order, stacks, 0);
     return STUDEVAL_OK;
 }
 
@@ -210,7 +226,7 @@ studeval_status studeval_act(const studeval_table *table, studeval_play *play, i
     play->key =
         studeval_key_with(play->key, studeval_move((unsigned)play->actor, (unsigned)action));
     if (!studeval_round_act(table, play, (unsigned)action))
-        studeval_end_round(table, play);
+        studeval_end_round(table, play, 0);
     return STUDEVAL_OK;
 }
 
@@ -222,9 +238,10 @@ void studeval_payoffs(const studeval_table *table, const studeval_play *play, in
     }
     for (unsigned left = studeval_is_alone(play->live) ? 0 : play->live; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left);
-        for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
-            cards[seat] |= (uint64_t)(nth < STUDEVAL_SEVENTH || play->community < 0)
-                           << play->cards[seat][nth];
+        for (size_t nth = 0; nth < STUDEVAL_SEVENTH; nth++)
+            cards[seat] |= UINT64_C(1) << play->cards[seat][nth];
+        if (play->community < 0)
+            cards[seat] |= UINT64_C(1) << play->cards[seat][STUDEVAL_SEVENTH];
     }
     studeval_pay(&table->house, table->seats, play->put_in, play->live, cards,
                  studeval_community_set(play), payoffs);

@@ -13,8 +13,22 @@ void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK])
 /* Whether these are stacks that a hand can start from. */
 int studeval_are_stacks_sound(const studeval_table *table, const int64_t *stacks);
 
+/* Eight seats have more places than the deck has cards, so some places hold this. */
+enum { STUDEVAL_EMPTY_PLACE = 255, STUDEVAL_PLACES = STUDEVAL_SEATS * STUDEVAL_MOST_CARDS };
+
+/* Posts the antes and deals third street. Card n of seat s is places[n * seats + s]. `stacks` may
+ * be the hand's own, or NULL for the table's. `fixed` is the set of cards that the caller chose,
+ * which are the last to be taken as spares. */
+void studeval_start(const studeval_table *table, studeval_play *play, const uint8_t *places,
+                    const int64_t *stacks, uint64_t fixed);
+
 /* Deals the next street, or ends the hand. */
-void studeval_end_round(const studeval_table *table, studeval_play *play);
+void studeval_end_round(const studeval_table *table, studeval_play *play, uint64_t fixed);
+
+static inline size_t studeval_cards_needed(const studeval_table *table) {
+    size_t count = (size_t)table->seats * STUDEVAL_MOST_CARDS;
+    return count < STUDEVAL_DECK ? count : STUDEVAL_DECK;
+}
 
 static inline int studeval_is_legal(unsigned legal, int64_t action) {
     return ((uint64_t)action < STUDEVAL_ACTIONS) & (int)(legal >> (action & 7));

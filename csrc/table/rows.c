@@ -7,21 +7,39 @@ static inline uint64_t row_seed(uint64_t seed, uint64_t row, uint64_t deals) {
     return studeval_stream(studeval_stream(seed, row), deals);
 }
 
-void studeval_fill_decks(const studeval_plays *rows, int8_t *decks) {
-    for (size_t row = 0; row < rows->size; row++, decks += STUDEVAL_DECK) {
-        uint8_t order[STUDEVAL_DECK], *next = order;
-        uint64_t placed = 0;
-        studeval_shuffle(row_seed(rows->seed, row, 0), STUDEVAL_DECK, order);
-        for (size_t place = 0; place < STUDEVAL_DECK; place++)
-            placed |= decks[place] < 0 ? 0 : UINT64_C(1) << decks[place];
-        for (size_t place = 0; place < STUDEVAL_DECK; place++) {
-            const uint8_t card = *next = order[place]; /* keeps those that are not placed */
-            next += !(placed >> card & 1);
-        }
-        next = order;
-        for (size_t place = 0; place < STUDEVAL_DECK; place++)
-            decks[place] = decks[place] < 0 ? (int8_t)*next++ : decks[place];
+/* Returns the set of a row's fixed cards, or all ones if one is no card or is repeated. */
+static uint64_t fixed_set(const studeval_table *table, const int8_t *cards) {
+    uint64_t fixed = 0;
+    for (const int8_t *end = cards + table->seats * STUDEVAL_MOST_CARDS; cards < end; cards++) {
+        if (*cards == -1)
+            continue;
+        if (*cards < 0 || *cards >= STUDEVAL_DECK || fixed >> *cards & 1)
+            return UINT64_MAX;
+        fixed |= UINT64_C(1) << *cards;
     }
+    return fixed;
+}
+
+/* Mirrors Deck in deck.py: the places that are not fixed take the shuffled cards in order. */
+static uint64_t deal_fixed(const studeval_table *table, studeval_play *play, uint64_t seed,
+                           const int64_t *stacks, const int8_t *cards) {
+    const uint64_t fixed = fixed_set(table, cards);
+    uint8_t stock[STUDEVAL_PLACES], places[STUDEVAL_PLACES], *next = stock, *place = places;
+    const size_t needed = studeval_cards_needed(table);
+    studeval_shuffle(seed, needed, stock);
+    for (size_t at = 0; at < needed; at++) {
+        const uint8_t card = *next = stock[at];
+        next += !(fixed >> card & 1);
+    }
+    memset(next, STUDEVAL_EMPTY_PLACE, (size_t)(stock + sizeof stock - next));
+    next = stock;
+    for (size_t nth = 0; nth < STUDEVAL_MOST_CARDS; nth++)
+        for (size_t seat = 0; seat < table->seats; seat++) {
+            const int8_t card = cards[seat * STUDEVAL_MOST_CARDS + nth];
+            *place++ = card < 0 ? *next++ : (uint8_t)card;
+        }
+    studeval_start(table, play, places, stacks, fixed);
+    return fixed;
 }
 
 STUDEVAL_INLINE void prefetch(const studeval_plays *rows, size_t row) {
@@ -39,24 +57,28 @@ STUDEVAL_INLINE size_t next_over(const studeval_plays *rows, size_t row) {
     return row;
 }
 
-size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stride,
-                          const uint8_t *decks) {
+size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stacks_stride,
+                          const int8_t *cards, size_t cards_stride) {
     const studeval_plays r = *rows;
     for (size_t row = next_over(&r, 0); row < r.size;
-         row = stride ? next_over(&r, row + 1) : r.size)
-        if (!studeval_are_stacks_sound(r.table, stacks + row * stride))
+         row = stacks_stride || cards_stride ? next_over(&r, row + 1) : r.size)
+        if (!studeval_are_stacks_sound(r.table, stacks + row * stacks_stride) ||
+            (cards && fixed_set(r.table, cards + row * cards_stride) == UINT64_MAX))
             return row;
     for (size_t row = next_over(&r, 0), next; row < r.size; row = next) {
         studeval_play *play = &r.plays[row];
+        const uint64_t seed = row_seed(r.seed, row, r.deals[row]);
+        const int64_t *chips = stacks + row * stacks_stride;
         next = next_over(&r, row + 1);
-        if (decks)
-            studeval_deal_deck_with_stacks(r.table, play, decks + row * STUDEVAL_DECK,
-                                           stacks + row * stride);
+        r.fixed[row] = 0;
+        if (cards)
+            r.fixed[row] = deal_fixed(r.table, play, seed, chips, cards + row * cards_stride);
         else
-            studeval_deal_with_stacks(r.table, play, row_seed(r.seed, row, r.deals[row]),
-                                      stacks + row * stride);
+            studeval_deal_with_stacks(r.table, play, seed, chips);
         r.legal[row] = play->legal;
         r.deals[row]++;
+        if (r.logs[row].count == r.logs[row].room) /* it need not move after all */
+            r.space->needed -= 2 * (uint64_t)r.logs[row].room;
         r.logs[row].count = 0;
         r.streets[row].matched[0] = play->matched;
         if (r.observers)
@@ -72,33 +94,63 @@ static void give_more_room(const studeval_plays *rows, studeval_log *log) {
     rows->space->used += log->room;
 }
 
-static size_t first_illegal(const uint8_t *legal, const int64_t *actions, size_t size) {
-    size_t row = 0;
-    while (row < size && studeval_is_legal(legal[row], actions[row]) | !legal[row])
-        row++;
-    return row;
+void studeval_resample_views(const studeval_plays *rows, const studeval_view *views,
+                             const uint8_t *moves, size_t repeats) {
+    const studeval_plays r = *rows;
+    for (size_t row = 0; row < r.size; views++)
+        for (const size_t end = row + repeats; row < end; row++) {
+            studeval_play *play = &r.plays[row];
+            *play = views->play;
+            studeval_resample(r.table, play, play->actor, row_seed(r.seed, row, 0));
+            r.legal[row] = play->legal;
+            r.deals[row] = 1;
+            r.streets[row] = views->streets;
+            r.logs[row].count = views->log.count;
+            memcpy(r.moves + r.logs[row].first, moves + views->log.first, views->log.count);
+        }
 }
 
-size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions) {
+static inline int is_allowed(uint8_t legal, int64_t action) {
+    return studeval_is_legal(legal, action) | !legal;
+}
+
+STUDEVAL_INLINE size_t first_refused(const studeval_plays *rows, const int64_t *actions,
+                                     const int64_t *chosen, size_t count, uint8_t *is_taken) {
+    size_t at = 0;
+    while (!chosen && at < count && is_allowed(rows->legal[at], actions[at]))
+        at++;
+    for (; chosen && at < count; at++) {
+        const uint64_t row = (uint64_t)chosen[at];
+        if (row >= rows->size || is_taken[row]++ || !is_allowed(rows->legal[row], actions[at]))
+            break;
+    }
+    return at;
+}
+
+STUDEVAL_INLINE size_t act_rows(const studeval_plays *rows, const int64_t *actions,
+                                const int64_t *chosen, size_t count, uint8_t *is_taken) {
+    enum { AHEAD = 6 }; /* mispredicted branches keep the processor from looking ahead itself */
     const studeval_plays r = *rows;
     const studeval_table table = *r.table;
-    const size_t refused = first_illegal(r.legal, actions, r.size);
+    const size_t refused = first_refused(&r, actions, chosen, count, is_taken);
     uint64_t room_to_give = 0;
-    if (refused < r.size)
+    if (refused < count)
         return refused;
-    for (size_t row = 0; row < r.size; row++) {
+    for (size_t at = 0; at < count; at++) {
+        const size_t row = chosen ? (size_t)chosen[at] : at;
         studeval_play *play = &r.plays[row];
-        const int64_t action = actions[row];
+        const int64_t action = actions[at];
         if (!studeval_is_legal(r.legal[row], action)) /* it is over, or another thread changed it */
             continue;
-        prefetch(&r, row + 6); /* mispredicted branches keep the processor from looking ahead */
+        if (at + AHEAD < count)
+            prefetch(&r, chosen ? (size_t)chosen[at + AHEAD] : at + AHEAD);
         if (r.logs[row].count == r.logs[row].room)
             give_more_room(rows, &r.logs[row]);
         const studeval_log log = r.logs[row];
         const unsigned move = (play->street - 3u) * STUDEVAL_MOVES +
                               studeval_move((unsigned)play->actor, (unsigned)action);
         if (!studeval_round_act(&table, play, (unsigned)action)) {
-            studeval_end_round(r.table, play);
+            studeval_end_round(r.table, play, r.fixed[row]);
             r.streets[row].matched[play->street - 3] = play->matched;
         }
         r.legal[row] = play->legal;
@@ -106,8 +158,15 @@ size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions) {
         r.logs[row].count = log.count + 1;
         room_to_give += log.count + 1 == log.room ? 2 * (uint64_t)log.room : 0;
     }
-    r.space->needed = r.space->used + room_to_give;
-    return r.size;
+    r.space->needed += room_to_give;
+    return count;
+}
+
+size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions, const int64_t *chosen,
+                         size_t count, uint8_t *is_taken) {
+    /* A constant NULL lets the compiler drop the tests of `chosen`. */
+    return chosen ? act_rows(rows, actions, chosen, count, is_taken)
+                  : act_rows(rows, actions, NULL, rows->size, NULL);
 }
 
 void studeval_legal_rows(const studeval_plays *rows, uint8_t *is_legal) {

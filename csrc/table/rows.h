@@ -28,7 +28,7 @@ typedef struct {
 
 /* A log that is full moves to the unused end of the shared array, and gets twice the room. */
 typedef struct {
-    uint64_t used, needed; /* the length in use, and that needed before the next action */
+    uint64_t used, needed; /* the length in use, and that needed once every full log has moved */
 } studeval_space;
 
 typedef struct {
@@ -41,23 +41,24 @@ typedef struct {
     studeval_play *plays;
     uint8_t *legal;  /* a copy of each play's, so that a scan need not load the plays */
     uint64_t *deals; /* how many hands it has had */
+    uint64_t *fixed; /* the set of cards that the caller chose for its hand */
     studeval_log *logs;
     studeval_streets *streets;
     studeval_observer *observers; /* NULL until the batch is first observed or viewed */
 } studeval_plays;
 
-/* Completes a deck for each row from that row's first shuffle. A place to fill holds -1. */
-void studeval_fill_decks(const studeval_plays *rows, int8_t *decks);
+/* Starts a hand in every row that is over, from its own shuffle. `cards` is NULL, or has seven for
+ * each seat, with -1 for one from the shuffle. A stride is the distance from one row's numbers to
+ * the next's. Returns `size` on success. If one of those rows has invalid stacks or cards, returns
+ * the first such row and changes nothing. */
+size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stacks_stride,
+                          const int8_t *cards, size_t cards_stride);
 
-/* Starts a hand in every row that is over, from its own shuffle or from one of `decks`. Each row's
- * stacks start `stride` after the previous row's. Returns `size` on success. If one of those rows
- * has invalid stacks, returns the first such row and changes nothing. */
-size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, size_t stride,
-                          const uint8_t *decks);
-
-/* Plays one action in each row, and returns `size`. If an action is illegal, returns the first such
- * row and changes nothing. */
-size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions);
+/* Plays one action in each of the `chosen` rows, or in every row if that is NULL, and returns
+ * `count`. If an action is illegal, or its row is repeated or does not exist, returns the index of
+ * the first such action and changes nothing. With `chosen`, `is_taken` has a 0 for each row. */
+size_t studeval_act_rows(const studeval_plays *rows, const int64_t *actions, const int64_t *chosen,
+                         size_t count, uint8_t *is_taken);
 
 /* Each fills an array with a line for every row. */
 void studeval_legal_rows(const studeval_plays *rows, uint8_t *is_legal);
@@ -81,20 +82,25 @@ typedef struct {
 void studeval_observe_rows(const studeval_plays *rows, const studeval_observation *form,
                            float *vectors);
 
-/* All that a row's actor may know. Its moves are stored separately, up to the number observed. */
+/* All that a row's actor may know. Its moves are stored separately. */
 typedef struct {
     studeval_play play; /* with 255 for each card that the actor has not seen */
+    int64_t raise_to;
     studeval_log log;
     studeval_streets streets;
     studeval_observer observer;
 } studeval_view;
 
-/* Fills in a view of each chosen row, none of which may be over, and returns how many moves they
- * keep. studeval_copy_moves then puts those in an array of that length. */
-size_t studeval_view_rows(const studeval_plays *rows, const studeval_observation *form,
-                          const int64_t *chosen, size_t count, studeval_view *views);
-void studeval_copy_moves(const studeval_plays *rows, const int64_t *chosen, size_t count,
-                         const studeval_view *views, uint8_t *moves);
+/* Fills in a view of each chosen row, none of which may be over. Their logs are still the rows'. */
+void studeval_view_rows(const studeval_plays *rows, const int64_t *chosen, size_t count,
+                        studeval_view *views);
+
+/* Moves the views' logs from one array to another, where they lie end to end. */
+void studeval_copy_logs(studeval_view *views, size_t count, const uint8_t *from, uint8_t *to);
+
+/* Makes each `repeats` rows in turn a resample of the next view. Their logs must have the room. */
+void studeval_resample_views(const studeval_plays *rows, const studeval_view *views,
+                             const uint8_t *moves, size_t repeats);
 
 void studeval_observe_views(const studeval_view *views, size_t count, const uint8_t *moves,
                             const studeval_observation *form, float *vectors);

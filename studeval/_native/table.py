@@ -1,6 +1,7 @@
 """The C functions that deal, play and pay hands."""
 
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 from .._core import ffi, lib
@@ -65,6 +66,7 @@ class PlayArrays(NamedTuple):
     plays: Any
     legal: Any
     deals: Any
+    fixed: Any
     logs: Any
     streets: Any
     observers: Any
@@ -81,16 +83,20 @@ class Plays:
         fields = (pointer(table), seed, len(arrays.plays), *map(pointer_or_null, arrays))
         self._rows = ffi.new("studeval_plays *", fields)
 
-    def fill_decks(self, decks: Any) -> None:
-        lib.studeval_fill_decks(self._rows, pointer(decks))
-
-    def deal(self, stacks: Any, decks: Any) -> int:
-        stride = stacks.shape[1] if stacks.ndim == 2 else 0
-        arguments = pointer(stacks), stride, pointer_or_null(decks)
+    def deal(self, stacks: Any, cards: Any) -> int:
+        """`stacks` and `cards` are each for every row alike, or have an axis of rows in front."""
+        stacks_stride = stacks.shape[1] if stacks.ndim == 2 else 0
+        cards_stride = prod(cards.shape[1:]) if cards is not None and cards.ndim == 3 else 0
+        arguments = pointer(stacks), stacks_stride, pointer_or_null(cards), cards_stride
         return int(lib.studeval_deal_rows(self._rows, *arguments))
 
-    def act(self, actions: Any) -> int:
-        return int(lib.studeval_act_rows(self._rows, pointer(actions)))
+    def resample(self, views: Any, moves: bytes, repeats: int) -> None:
+        lib.studeval_resample_views(self._rows, pointer(views), moves, repeats)
+
+    def act(self, actions: Any, chosen: Any) -> int:
+        is_taken = None if chosen is None else bytearray(self._rows.size)
+        arguments = pointer_or_null(chosen), len(actions), pointer_or_null(is_taken)
+        return int(lib.studeval_act_rows(self._rows, pointer(actions), *arguments))
 
     def legal(self, out: Any) -> None:
         lib.studeval_legal_rows(self._rows, pointer(out))
@@ -104,12 +110,15 @@ class Plays:
     def observe(self, form: Any, out: Any) -> None:
         lib.studeval_observe_rows(self._rows, [form], pointer(out))
 
-    def view(self, form: Any, chosen: Any, views: Any) -> bytes:
-        """Fills in `views`, and returns their moves."""
-        where = pointer(chosen), len(chosen), pointer(views)
-        moves = bytearray(lib.studeval_view_rows(self._rows, [form], *where))
-        lib.studeval_copy_moves(self._rows, *where, pointer(moves))
-        return bytes(moves)
+    def view(self, chosen: Any, views: Any) -> None:
+        lib.studeval_view_rows(self._rows, pointer(chosen), len(chosen), pointer(views))
+
+
+def copy_logs(views: Any, moves: Any) -> bytes:
+    """Returns the views' own part of `moves`, and points their logs at that."""
+    own = bytearray(int(views["log"]["count"].sum()))
+    lib.studeval_copy_logs(pointer(views), len(views), pointer(moves), pointer(own))
+    return bytes(own)
 
 
 def observe_views(views: Any, moves: bytes, form: Any, out: Any) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ from ..cards import DECK, MOST_CARDS
 from ..errors import EquityError
 from ..games import Game, game_code
 from ..table.rules import Rules, game_rules
+from ..vector import ViewBatch
 from ..vector.deals import Deals
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
@@ -50,7 +51,7 @@ class Equities:
 
 
 def equity_many(
-    cards: ArrayLike,
+    cards: ArrayLike | ViewBatch,
     dead: ArrayLike | None = None,
     live: ArrayLike | None = None,
     community: ArrayLike | None = None,
@@ -64,6 +65,8 @@ def equity_many(
     """Estimates each seat's share of the pot in N spots, from `samples` random deals of each.
 
     - `cards`: shape (N, seats, up to 7), in the order dealt. -1 is unknown or still to come.
+      You can instead pass a `ViewBatch`, to use what each row's actor can see. It supplies its own
+      rules, and the next three arguments.
     - `dead`: shape (N, any), padded with -1.
     - `live`: shape (N, seats), bools that say whether each seat is still in.
     - `community`: shape (N,), with -1 for none.
@@ -76,10 +79,15 @@ def equity_many(
     >>> result.equity.round(2).tolist()
     [[0.52, 0.48]]
     """
+    if isinstance(cards, ViewBatch):
+        views, is_given = cards, any(each is not None for each in (dead, live, community))
+        if is_given or (rules := game_rules(game, rules or views.rules)) != views.rules:
+            raise EquityError("views have their own rules, dead, live and community: pass none")
+        cards, live, community = views.known_cards, views.live, views.community
     rules = game_rules(game, rules)
     samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
     workers, number = _parallel.thread_count(threads), seed_number(seed_key(seed))
-    deals = Deals(cards, live, community, dead)
+    deals = Deals(cast("ArrayLike", cards), live, community, dead)
 
     def sample(task: _Task) -> tuple[_Task, NDArray[np.float64]]:
         """Samples one task. With a count of 0, it only checks the rows."""

@@ -17,6 +17,14 @@ _RAREST_FIT = 1 << 23  # give up if the first deal takes more tries than this
 _RAREST_LATER = 1 << 16  # the same limit for each further deal
 
 
+def card_array(cards: Sequence[KnownCards]) -> NDArray[np.int8]:
+    """Returns each seat's cards as a row of seven, with -1 for one that is unknown or to come."""
+    sevens = np.full((len(cards), MOST_CARDS), -1, np.int8)
+    for seat, held in enumerate(cards):
+        sevens[seat, : len(held)] = [-1 if card is None else card for card in held]
+    return sevens
+
+
 def draw(
     cards: Sequence[KnownCards],
     community: Card | None,
@@ -29,9 +37,7 @@ def draw(
 
     The shape is (count, seats, 7), and a card that is still unknown or not yet dealt is -1.
     """
-    deals = np.full((count, len(cards), MOST_CARDS), -1, np.int8)
-    for seat, held in enumerate(cards):
-        deals[:, seat, : len(held)] = [-1 if card is None else card for card in held]
+    deals = np.tile(card_array(cards), (count, 1, 1))
     deck = ANY & ~sum(1 << card for held in (*cards, [community]) for card in known(held))
     holders, listings = [], []
     for hand in read_ranges(ranges, cards, game).values():

@@ -1,6 +1,7 @@
 """Expands a range into its holdings."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -35,6 +36,27 @@ class Listing(NamedTuple):
     codes: NDArray[np.int64]  # a few bits for the card at each place, the higher hole card first
     cards: NDArray[np.int64]  # as sets
     weights: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, cards: NDArray[Any], places: Sequence[int], weights: NDArray[Any]) -> "Listing":
+        """Lists rows of cards, read at `places`. The weights of a repeated holding are added."""
+        columns = {place: cards[:, place].astype(np.int64) for place in places}
+        if 0 in places and 1 in places:
+            first, second = columns[0], columns[1]
+            columns[0], columns[1] = np.maximum(first, second), np.minimum(first, second)
+        codes, sets = np.zeros((2, len(cards)), np.int64)
+        for place, column in columns.items():
+            codes |= column << _BITS * place
+            sets |= 1 << column
+        codes, kept, group = np.unique(codes, return_index=True, return_inverse=True)
+        return cls(codes, sets[kept], np.bincount(group, weights).astype(np.float64))
+
+    def as_array(self, places: Sequence[int], written: int) -> NDArray[np.int8]:
+        """Returns a row of cards for each holding, with -1 at the places that were not expanded."""
+        cards = np.full((len(self.codes), written), -1, np.int8)
+        for place in places:
+            cards[:, place] = self.card_at(place)
+        return cards
 
     def where(self, kept: NDArray[Any]) -> "Listing":
         return Listing(self.codes[kept], self.cards[kept], self.weights[kept])
@@ -90,6 +112,8 @@ class _Expansion:
     def _of_term(self, term: Term, allowed: Pattern) -> Listing:
         """Lists one term's holdings, by adding a card at a time to its hole cards or its group."""
         pattern = tuple(cards & more for cards, more in zip(term.pattern, allowed, strict=True))
+        if term.listed:
+            return self._of_arrays(term.listed.listing, term.listed.places, pattern)
         if term.group:
             done = len(term.group[0].pattern)
             listing = self.of_range(term.group, pattern[:done])
@@ -101,8 +125,24 @@ class _Expansion:
             self._spend(len(listing.codes))
         filled = [place for place in self._places if place < done]
         listing = self._sifted(listing, term, filled, newest=0)
+        return self._completed(listing, term, filled, pattern)
+
+    def _of_arrays(self, listing: Listing, given: list[int], pattern: Pattern) -> Listing:
+        """Lists the holdings that were given as arrays, and fills in their unknown cards."""
+        for place in given:
+            listing = listing.where(_is_within(listing, place, pattern[place]))
+        listing = self._completed(listing, Term(pattern), [*given], pattern)
+        if 0 not in self._places or {0, 1} <= {*given}:
+            return listing
+        places = [place for place in self._places if place < len(pattern)]
+        return Listing.of(listing.as_array(places, len(pattern)), places, listing.weights)
+
+    def _completed(
+        self, listing: Listing, term: Term, filled: list[int], pattern: Pattern
+    ) -> Listing:
+        """Adds a card at each place that is not yet `filled`, and applies the rest of the term."""
         # The narrowest places go first, which keeps the arrays small for longest.
-        to_fill = (place for place in self._places if done <= place < len(pattern))
+        to_fill = [place for place in self._places if place not in filled and place < len(pattern)]
         for place in sorted(to_fill, key=lambda place: term.pattern[place].bit_count()):
             filled.append(place)
             grown = [listing.where(np.zeros(len(listing.codes), bool))]
@@ -149,13 +189,14 @@ def _first_of_each(found: list[Listing]) -> Listing:
 
 def _fit(listing: Listing, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:
     """Returns which holdings match `pattern`. The two hole cards may match in either order."""
-
-    def within(place: int, cards: int) -> NDArray[np.bool_]:
-        return (cards >> listing.card_at(place) & 1).astype(bool)
-
+    within = partial(_is_within, listing)
     first, second = pattern[: UP.start]
     fits = within(0, first) & within(1, second) | within(0, second) & within(1, first)
     for place in places:
         if place >= UP.start:
             fits &= within(place, pattern[place])
     return fits
+
+
+def _is_within(listing: Listing, place: int, cards: int) -> NDArray[np.bool_]:
+    return (cards >> listing.card_at(place) & 1).astype(bool)

@@ -21,12 +21,16 @@ from ..cards import (
     parse_dealt,
 )
 from ..errors import RangeError, TableError
-from ..games import ROWS
+from ..games import DEFAULT_GAME, GAMES, ROWS, Game, row_of
 from .card_sets import ANY, is_named, set_of
 from .notation import Term, parse_range
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
     from .holdings import Listing
+    from .listed import Listed
 
 RangeLike: TypeAlias = "Range | KnownCardsLike"
 
@@ -41,6 +45,8 @@ _BY_NAME = {name: card for card, name in enumerate(NAMES)}
 class Range:
     """A set of hands that a seat may hold. You can pass it anywhere that range text is accepted.
 
+    `from_weights` makes one from arrays instead of text.
+
     It is parsed and expanded only once, which makes repeated small calls several times faster.
 
     Write the cards in the order dealt, with the hole cards in parentheses. `K` is any king, `L` is
@@ -53,23 +59,66 @@ class Range:
     289
     """
 
-    __slots__ = ("_readings", "_terms", "_text")
+    __slots__ = ("_listed", "_readings", "_terms", "_text")
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
             raise TypeError(f"a Range is made from text, not {type(text).__name__}")
         self._text = text
+        self._listed: Listed | None = None
         self._readings: dict[tuple[str, KnownCards], Reading] = {}
         # Terms are kept by game, because a span such as [2-A] depends on it.
         self._terms = {_LENIENT_GAME: parse_range(text, _LENIENT_GAME)}
 
+    @classmethod
+    def from_weights(cls, holdings: ArrayLike, weights: ArrayLike | None = None) -> Range:
+        """Makes a range from an (n, k) array of cards in the order dealt, and n weights.
+
+        A column may be all -1, for a card that the range leaves unknown. The weights are relative,
+        and equal by default. If a holding is listed twice, its weights are added.
+
+        >>> belief = Range.from_weights([parse_cards("AsAh9c"), parse_cards("7c8c9c")], [3, 1])
+        >>> belief.weights().tolist()
+        [3.0, 1.0]
+        """
+        from .listed import Listed
+
+        made, listed = cls("x"), Listed(holdings, weights)
+        made._text, made._listed = str(listed), listed
+        made._terms = dict.fromkeys(GAMES, listed.terms())
+        return made
+
+    def holdings(self, game: Game = DEFAULT_GAME) -> NDArray[np.int8]:
+        """Returns an (n, k) array of the holdings, with -1 for a card that is left unknown.
+
+        The game matters only to a span of ranks with an ace in it, such as `[A-5]`.
+        """
+        return self._arrays(game)[0]
+
+    def weights(self, game: Game = DEFAULT_GAME) -> NDArray[np.float64]:
+        """Returns the weight of each of `holdings(game)`."""
+        return self._arrays(game)[1]
+
+    def _arrays(self, game: Game) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
+        from .holdings import expand
+
+        terms = self._terms_for(row_of(game).name)
+        if self._listed:
+            return self._listed.holdings.copy(), self._listed.weights.copy()
+        places, written = (_places(terms), len(terms[0].pattern)) if terms else ([], 0)
+        listing = expand(terms or (Term((ANY,) * UP.start),), places, ANY)
+        return listing.as_array(places, written), listing.weights
+
+    def _terms_for(self, game: str) -> tuple[Term, ...]:
+        if game not in self._terms:
+            self._terms[game] = parse_range(self._text, game)
+        return self._terms[game]
+
     def _read(self, game: str, seen: KnownCards) -> Reading:
         if (reading := self._readings.get((game, seen))) is None:
-            if game not in self._terms:
-                self._terms[game] = parse_range(self._text, game)
             if len(self._readings) >= _MOST_READINGS:
                 self._readings.clear()
-            reading = _TermsReading(_fitted(self._terms[game], seen), is_kept=True)
+            reading = _TermsReading(_fitted(self._terms_for(game), seen), is_kept=True)
             self._readings[game, seen] = reading
         return reading
 
@@ -77,16 +126,23 @@ class Range:
         return self._text
 
     def __repr__(self) -> str:
-        return f"Range({self._text!r})"
+        return f"Range({self._text if self._listed else repr(self._text)})"
+
+    def _identity(self) -> tuple[str, bytes, bytes]:
+        if self._listed is None:
+            return self._text, b"", b""
+        return self._text, self._listed.holdings.tobytes(), self._listed.weights.tobytes()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Range) and self._text == other._text
+        return isinstance(other, Range) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Range, (self._text,)
+        if self._listed is None:
+            return Range, (self._text,)
+        return Range.from_weights, (self._listed.holdings, self._listed.weights)
 
 
 class Reading:
@@ -128,9 +184,7 @@ class _TermsReading(Reading):
         self.terms, self._is_kept = terms, is_kept
         self._every: Listing | None = None  # its holdings in a whole deck
         self.written, self.named = len(terms[0].pattern), _named(terms)
-        places = _constrained(terms)
-        hole = {*range(UP.start)}  # the two hole cards are listed together or not at all
-        self.places = sorted(places | hole if with_hole or places & hole else places)
+        self.places = _places(terms, with_hole)
 
     def __str__(self) -> str:
         return self._text
@@ -218,7 +272,7 @@ def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
     if isinstance(given, Range) and (seen or given._terms[_LENIENT_GAME]):
         return given._read(game, seen)
     if isinstance(given, str | Range):
-        text = str(given)
+        text = given if isinstance(given, str) else "x"
     else:
         text = format_cards(parse_dealt(iter(card_items(given))))
     if not seen and _PLAIN.fullmatch(text):
@@ -257,10 +311,17 @@ def _named(terms: Sequence[Term]) -> int:
     return reduce(and_, named) if named else 0
 
 
+def _places(terms: Sequence[Term], with_hole: bool = False) -> list[int]:
+    """Returns the places that a range's holdings list. The two hole cards go together."""
+    places, hole = _constrained(terms), {*range(UP.start)}
+    return sorted(places | hole if with_hole or places & hole else places)
+
+
 def _constrained(terms: Sequence[Term]) -> set[int]:
     """Returns the places whose cards some term restricts, by a pattern or by a condition."""
     places: set[int] = set()
     for term in terms:
+        places.update(term.listed.places if term.listed else ())
         for pattern in (term.pattern, *term.exceptions):
             places.update(place for place, cards in enumerate(pattern) if cards != ANY)
         places.update(*(range(count) for count, _ in term.conditions), _constrained(term.group))

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pettingzoo import AECEnv
 
     from ..vector.observation import observe
+    from .beliefs import infer_range
     from .policies import call_policy, random_policy, tight_policy
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "call_bot",
     "call_policy",
     "env",
+    "infer_range",
     "match",
     "observe",
     "random_bot",
@@ -61,5 +63,7 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         # These are loaded on first use, since they need NumPy and ordinary bots do not.
-        module = "..vector.observation" if name == "observe" else ".policies"
+        module = {"observe": "..vector.observation", "infer_range": ".beliefs"}.get(
+            name, ".policies"
+        )
         return globals().setdefault(name, getattr(import_module(module, __name__), name))

@@ -5,18 +5,34 @@ A set of ranks is 13 bits, with the deuce lowest.
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._arrays import int_array, narrowed
 from ..cards import DECK, MOST_CARDS, RANKS, STREETS, SUITS, rank_of, suit_of
 from ..games import row_of
 from ..table.betting import BET_RAISE, BRING_IN, CHECK_CALL, DOUBLE_BET, FOLD
 from ..vector import ViewBatch
-from .bots import FAIR, HUGE, STRONG, TEN, WEAK, call_bot, low_strength, random_bot, tight_bot
+from .bots import (
+    FAIR,
+    HUGE,
+    STRONG,
+    TEN,
+    WEAK,
+    BatchBot,
+    call_bot,
+    is_bundled,
+    load_bot,
+    low_strength,
+    random_bot,
+    tight_bot,
+)
 
 Ints: TypeAlias = NDArray[np.int64]
+Policy: TypeAlias = Callable[[ViewBatch, np.random.Generator], Any]
+PolicyLike: TypeAlias = Policy | BatchBot | str
 
 _RANK_BITS = len(RANKS)
 _EVERY_RANK = (1 << _RANK_BITS) - 1
@@ -68,6 +84,22 @@ POLICIES: dict[object, Callable[[ViewBatch, np.random.Generator], Ints]] = {
     call_bot: call_policy,
     tight_bot: tight_policy,
 }
+
+
+def load_policy(given: PolicyLike) -> Policy:
+    """Returns the policy of a `BatchBot` or a bundled bot, or `given` itself if it is a policy."""
+    bot: Any = load_bot(cast("Any", given))
+    if isinstance(bot, BatchBot):
+        return bot.policy
+    return POLICIES[bot] if is_bundled(bot) else bot
+
+
+def decide(policy: Policy, views: ViewBatch, rng: np.random.Generator) -> Ints:
+    """Asks a policy for its actions, and checks that there is one for each view."""
+    actions = int_array(policy(views, rng), "a policy's actions")
+    if actions.shape != (len(views),):
+        raise TypeError(f"a policy returned shape {actions.shape} for {len(views):,} views")
+    return narrowed(actions, np.int64)
 
 
 def _as_set(cards: NDArray[np.int8]) -> Any:

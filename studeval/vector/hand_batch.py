@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
-from itertools import chain
-from typing import Any, NoReturn, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import bool_array, int_array, narrowed
-from .._checks import as_int, whole_number
-from .._native.table import ACTIONS, MOST_CHIPS
+from .._arrays import int_array, narrowed
+from .._checks import whole_number
+from .._native.table import ACTIONS, copy_logs
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import DECK, MOST_CARDS, STREETS
+from ..cards import MOST_CARDS, STREETS
 from ..errors import IllegalActionError, TableError
 from ..ranges import RangeLike
-from ..ranges.drawing import draw
+from ..ranges.drawing import card_array, draw
 from ..table import Hand, Rules, View
-from ..table.deck import places_dealt
-from ..table.hand import deck_order
+from .arguments import check_cards, check_stacks, indices, padded, read_cards, read_stacks
 from .betting_table import BettingTable
 from .observation import c_form, vectors
-from .rows import Rows, field_of, flags
+from .rows import MOST_ROWS, Rows, field_of, flags
 from .view_batch import VIEW, ViewBatch
 
 Stacks: TypeAlias = ArrayLike | Iterable[int]
@@ -36,8 +34,11 @@ class HandBatch:
     shape (size, seats). The default is `rules.deep_stack`. A seat with 0 chips is empty, and a row
     in which fewer than two seats have chips is over at once.
 
-    A row's cards depend only on the seed, the row's index and how many hands it has been dealt. The
-    batch never overwrites an array that it has returned, unless you pass it as `out`.
+    `cards` fixes each seat's first cards in the first hand, as it does for a `Hand`. Its shape is
+    (size, seats, up to 7), or (seats, up to 7) for every row, and -1 is a card from the shuffle.
+
+    A row's other cards depend only on the seed, the row's index and how many hands it has been
+    dealt. The batch never overwrites an array that it has returned, unless you pass it as `out`.
 
     >>> batch = HandBatch(Rules(), seats=6, size=1000, seed=1)
     >>> while not batch.is_over.all():
@@ -50,13 +51,25 @@ class HandBatch:
     __slots__ = ("_rows", "_stacks")
 
     def __init__(
-        self, rules: Rules, seats: int, size: int, seed: Seed = None, stack: Stacks | None = None
+        self,
+        rules: Rules,
+        seats: int,
+        size: int,
+        seed: Seed = None,
+        stack: Stacks | None = None,
+        cards: ArrayLike | None = None,
     ) -> None:
         table = BettingTable(rules, seats)
         self._rows = Rows(table, size, seed_number(seed_key(seed)))
         given = table.rules.deep_stack if stack is None else stack
-        self._stacks = _read_stacks(given, "stack", self.size, self.seats).copy()
-        self.deal()
+        self._stacks = read_stacks(given, "stack", self.size, self.seats).copy()
+        self.deal(cards=cards)
+
+    @classmethod
+    def _undealt(cls, rows: Rows, stacks: NDArray[Any]) -> Self:
+        batch = cls.__new__(cls)
+        batch._rows, batch._stacks = rows, stacks
+        return batch
 
     @classmethod
     def from_view(
@@ -72,45 +85,92 @@ class HandBatch:
         if view.actor is None and not _has_betting_to_come(view):
             raise TableError("the view's betting is over, so there is nothing left to search")
         key = b"resample " + seed_key(seed)
-        # The batch starts with no rows, so that the constructor deals nothing.
-        batch = cls(view.rules, len(view.stacks), size=0, seed=0, stack=view.starting_stacks)
-        batch._rows = Rows(batch._rows.table, size, seed_number(key))
-        decks = _decks_for(view, batch.size, key, ranges)
-        batch._rows.c.fill_decks(decks)
-        batch._deal(batch._stacks, decks)
-        for _, seat, action, _ in view.moves:
-            if batch.size and batch._rows.arrays.plays[0]["actor"] != seat:
-                raise TableError("the view's order of play does not follow its rules")
-            batch.act(np.full(batch.size, action))
+        size = whole_number(size, "size", 0, MOST_ROWS, TableError)
+        *_, batch = cls._retrace(view, size, _cards_for(view, size, key, ranges), key)
         return batch
 
-    def act(self, actions: ArrayLike) -> None:
+    @classmethod
+    def _retrace(cls, view: View, size: int, cards: NDArray[np.int8], key: bytes) -> Iterator[Self]:
+        """Replays a view with fixed cards. Yields the batch before each move, and at the end."""
+        if view.community is not None:  # reserves it, in a place that is never dealt
+            cards = cards.copy()
+            cards[..., view.live[0], -1] = view.community
+        rows = Rows(BettingTable(view.rules, len(view.stacks)), size, seed_number(key))
+        batch = cls._undealt(
+            rows, read_stacks(view.starting_stacks, "stack", size, len(view.stacks))
+        )
+        batch.deal(cards=cards)
+        actors, shared = rows.arrays.plays["actor"], rows.arrays.plays["community"]
+        for _, seat, action, _ in view.moves:
+            if size and actors[0] != seat:
+                raise TableError("the view's order of play does not follow its rules")
+            yield batch
+            batch.act(np.full(size, action))
+            if view.community is not None:
+                shared[shared >= 0] = view.community
+        yield batch
+
+    @classmethod
+    def from_views(cls, views: ViewBatch, repeats: int = 1, seed: Seed = None) -> Self:
+        """Returns a batch in which row `i * repeats + j` is `views[i]`, with unseen cards redealt.
+
+        >>> views = HandBatch(Rules(), seats=6, size=100, seed=1).views()
+        >>> HandBatch.from_views(views, repeats=8, seed=1).views()[19] == views[2]
+        True
+        """
+        if not isinstance(views, ViewBatch):
+            raise TypeError(f"from_views takes a ViewBatch, from batch.views(), not {views!r}")
+        most = MOST_ROWS // max(len(views), 1)
+        repeats = whole_number(repeats, f"repeats of {len(views):,} views", 1, most, TableError)
+        table, key = BettingTable(views.rules, views._seats), b"resample " + seed_key(seed)
+        moves_made = views._views["log"]["count"].repeat(repeats)
+        rows = Rows(table, len(views) * repeats, seed_number(key), moves_made)
+        rows.c.resample(views._views, views._moves, repeats)
+        return cls._undealt(rows, views.starting_stacks.repeat(repeats, axis=0))
+
+    def act(self, actions: ArrayLike, rows: ArrayLike | None = None) -> None:
         """Plays one action in each row. The action is ignored in a row whose hand is over.
 
-        An illegal action raises `IllegalActionError`, which names its row, and no row is changed.
+        With `rows`, a list of indices or a mask, `actions` has one action for each chosen row, and
+        the other rows wait. An illegal action raises `IllegalActionError`, which names its row, and
+        no row is changed.
         """
         given = int_array(actions, "actions")
-        if given.shape != (self.size,):
-            raise TableError(f"actions must have shape ({self.size},), not {given.shape}")
+        chosen = None if rows is None else indices(rows, self.size).copy()
+        count = self.size if chosen is None else len(chosen)
+        if given.shape != (count,):
+            raise TableError(f"actions must have shape ({count},), not {given.shape}")
         with self._rows.lock:
-            row = self._rows.act(narrowed(given, np.int64))
-            if row is not None:
-                try:
-                    self.hand(row).act(int(given[row]))
-                except IllegalActionError as error:
-                    raise IllegalActionError(f"row {row}: {error}") from None
-                raise IllegalActionError(f"row {row}: its action changed while it was being played")
+            at = self._rows.act(narrowed(given, np.int64), chosen)
+            if at is None:
+                return
+            row = at if chosen is None else int(chosen[at])
+            if chosen is not None and row in chosen[:at]:
+                raise TableError(f"row {row} is in rows twice, and can take only one action")
+            try:
+                self.hand(row).act(int(given[at]))
+            except IllegalActionError as error:
+                raise IllegalActionError(f"row {row}: {error}") from None
+            raise IllegalActionError(f"row {row}: its action changed while it was being played")
 
-    def deal(self, stacks: Stacks | None = None, rules: Rules | None = None) -> None:
+    def deal(
+        self,
+        stacks: Stacks | None = None,
+        rules: Rules | None = None,
+        cards: ArrayLike | None = None,
+    ) -> None:
         """Starts a new hand in every row that is over. If it raises, no row is changed.
 
-        `stacks` takes the same forms as the constructor's `stack`, which is its default, and is
-        read only for the rows that are dealt. To carry the chips over from the last hand, pass
-        `stacks=batch.stacks`. You may pass new `rules` only when every row is over.
+        `stacks` takes the same forms as the constructor's `stack`, which is its default. To carry
+        the chips over from the last hand, pass `stacks=batch.stacks`. `cards` fixes cards in the
+        new hands, as in the constructor. Both are read only for the rows that are dealt. You may
+        pass new `rules` only when every row is over.
         """
         rows, given = self._rows, self._stacks
         if stacks is not None:
-            given = _read_stacks(stacks, "stacks", self.size, self.seats)
+            given = read_stacks(stacks, "stacks", self.size, self.seats)
+        fixed = None if cards is None else read_cards(cards, self.size, self.seats)
+        in_c = narrowed(given, np.int64), None if fixed is None else padded(fixed)
         with rows.lock:
             table = rows.table
             if rules is not None and rules is not table.rules:
@@ -121,16 +181,12 @@ class HandBatch:
                         f"rules can change only when every row is over, and row {row} is not"
                     )
                 rows.bind(new_table, rows.arrays)
-            try:
-                self._deal(given, None)
-            except TableError:
+            if (row := rows.c.deal(*in_c)) < self.size:
                 rows.bind(table, rows.arrays)
-                raise
-
-    def _deal(self, stacks: NDArray[Any], decks: NDArray[np.int8] | None) -> None:
-        row = self._rows.c.deal(narrowed(stacks, np.int64), decks)
-        if row < self.size:
-            _refuse_stacks(stacks, row)
+                check_stacks(given, row)
+                if fixed is not None:
+                    check_cards(fixed, row)
+                raise TableError(f"row {row}: its stacks changed while it was being dealt")
 
     def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """(size, n) float32: `sim.observe` of each actor's view, or zeros in a row that is over."""
@@ -145,9 +201,10 @@ class HandBatch:
         `rows` is a list of indices or a mask, and by default every row that is not over.
         """
         with self._rows.lock:
-            chosen = _read_rows(rows, self._rows.arrays.legal)
+            chosen = _rows_playing(rows, self._rows.arrays.legal)
             views = np.empty(len(chosen), VIEW)
-            moves = self._rows.observed().view(c_form(self.rules, self.seats), chosen, views)
+            self._rows.observed().view(chosen, views)
+            moves = copy_logs(views, self._rows.arrays.moves)
             return ViewBatch(self.rules, self.seats, chosen, views, moves)
 
     def hand(self, row: int) -> Hand:
@@ -256,43 +313,12 @@ class HandBatch:
         return f"<HandBatch of {self.rules.game}, {self.seats} seats, {self.size:,} rows>"
 
 
-def _read_stacks(given: Any, name: str, size: int, seats: int) -> NDArray[Any]:
-    """Parses stacks to shape (seats,) or (size, seats). C checks the amounts when it deals."""
-    if as_int(given) is not None or not isinstance(given, Iterable):
-        given = [whole_number(given, name, 1, error=TableError)] * seats
-    stacks = int_array(given, name)
-    if stacks.ndim == 1 and len(stacks) != seats:
-        raise TableError(f"there are {seats} seats, but {len(stacks)} stacks")
-    if stacks.ndim == 1 and (min(chips := stacks.tolist()) < 0 or sum(chips) > MOST_CHIPS):
-        _refuse_stacks(stacks, 0)
-    if stacks.ndim != 1 and stacks.shape != (size, seats):
-        raise TableError(f"{name} must have shape ({seats},) or {size, seats}, not {stacks.shape}")
-    return stacks
-
-
-def _refuse_stacks(stacks: NDArray[Any], row: int) -> NoReturn:
-    """Raises the error that explains what is wrong with a row's stacks."""
-    where, chips = (f"row {row}: ", stacks[row]) if stacks.ndim == 2 else ("", stacks)
-    for seat, stack in enumerate(chips.tolist()):
-        whole_number(stack, f"{where}the stack of seat {seat}", 0, error=TableError)
-    total = sum(chips.tolist())
-    raise TableError(f"{where}the stacks may total at most {MOST_CHIPS:,} (2^53), not {total:,}")
-
-
-def _read_rows(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
-    """Parses indices or a mask to row indices. Raises if a chosen row is over."""
+def _rows_playing(rows: Any, legal: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """Parses the `rows` of `views`. Raises if a chosen row is over."""
     if rows is None:
         return np.flatnonzero(legal).astype(np.int64, copy=False)
-    if np.asarray(rows).dtype == bool:
-        mask = bool_array(rows, "rows")
-        if mask.shape != legal.shape:
-            raise TableError(f"a mask of rows must have shape {legal.shape}, not {mask.shape}")
-        rows = np.flatnonzero(mask)
-    given = int_array(rows, "rows")
-    if given.ndim != 1:
-        raise TableError(f"rows must be a list of indices or a mask, not of shape {given.shape}")
-    chosen = narrowed(given, np.int64).copy()
-    for row in (given.min(), given.max()) if len(given) else ():
+    chosen = indices(rows, len(legal)).copy()
+    for row in (chosen.min(), chosen.max()) if len(chosen) else ():
         whole_number(row, "a row", 0, len(legal) - 1, TableError)
     if not (is_playing := legal[chosen]).all():
         row = chosen[is_playing.argmin()]
@@ -307,19 +333,15 @@ def _has_betting_to_come(view: View) -> bool:
     return len(with_chips) > 1 and not (view.is_over or has_bet_seventh)
 
 
-def _decks_for(
+def _cards_for(
     view: View, size: int, key: bytes, ranges: Mapping[int, RangeLike] | None
 ) -> NDArray[np.int8]:
-    """Returns a deck for each row, with -1 at each place that the shuffle is to fill."""
-    if any(None in board for board in view.up_cards):  # the order of play constrains those cards
-        seeds = (seed_number(b"%b row %d" % (key, row)) for row in range(size))
-        orders = [deck_order(view.resample(seed, ranges)) for seed in seeds]
-        return np.array(orders, np.int8).reshape(size, DECK)
-    cards, community = view.known_cards, view.community
-    places, shared = places_dealt(cards, view.live, community is not None)
-    drawn = draw(cards, community, ranges, view.rules.game, 1 if ranges is None else size, key)
-    is_dealt = np.arange(MOST_CARDS) < np.array([*map(len, cards)])[:, None]
-    decks = np.full((size, DECK), -1, np.int8)
-    decks[:, [*chain(*places)]] = drawn[:, is_dealt]
-    decks[:, shared] = community or 0
-    return decks
+    """Returns the cards to fix in the rows of `from_view`."""
+    if not any(None in board for board in view.up_cards):
+        count = 1 if ranges is None else size
+        drawn = draw(view.known_cards, view.community, ranges, view.rules.game, count, key)
+        return drawn[0] if ranges is None else drawn
+    # A history left out some up cards, which must give the recorded order of play.
+    hands = (view.resample(seed_number(b"%b row %d" % (key, row)), ranges) for row in range(size))
+    sevens = [card_array(hand.cards) for hand in hands]
+    return np.array(sevens, np.int8).reshape(size, len(view.stacks), MOST_CARDS)

@@ -8,11 +8,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 from numba import literal_unroll, types
+from numba.core.errors import TypingError
 from numba.extending import overload, overload_attribute, overload_method, register_jitable
 
 from .._native.table import ACTIONS
-from ..cards import MOST_SEATS
-from ..errors import EquityError, IllegalActionError, TableError
+from ..cards import DECK, DOWN_CARDS, MOST_SEATS
+from ..errors import CardError, EquityError, IllegalActionError, TableError
 from ..numba import check_row
 from ..numba.calls import c_function
 from ..numba.guard import can_raise, guard
@@ -23,10 +24,13 @@ from .numba_types import (
     TABLE,
     HandType,
     TableType,
+    ViewsType,
     blank_play,
     by_seat,
     hand_from,
+    play_at,
     play_of,
+    scratch,
     table_record,
 )
 
@@ -43,9 +47,10 @@ def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
 
     The hand is a value that never changes. `hand.after(action)` returns the next one, and
     `after_if_legal` is the same for `parallel=True` code. A hand has `actor`, `street`, `pot`,
-    `to_call`, `is_over`, `community`, `put_in`, `stacks`, `payoffs`, `key`, `is_legal(action)`,
-    `is_live(seat)`, `card(seat, nth)`, `resample(seat, seed)` and `equity(seat, samples, seed)`.
-    A `Hand` that is passed to an `@njit` function arrives as such a hand.
+    `to_call`, `is_over`, `community`, `put_in`, `bets`, `stacks`, `payoffs`, `key`,
+    `is_legal(action)`, `is_live(seat)`, `card(seat, nth)`, `resample(seat, seed, known=None)` and
+    `equity(seat, samples, seed)`. A `Hand` that is passed to an `@njit` function arrives as such a
+    hand. A `ViewBatch` has `len(views)` there, and `views.resample(i, seed)` returns a hand.
     """
     raise TypeError("deal works only in @njit code: in Python, use Hand or HandBatch")
 
@@ -61,11 +66,18 @@ _c_act = _c("studeval_act", types.intc, types.int64)
 _c_payoffs = _c("studeval_payoffs", types.void, types.voidptr)
 _c_stacks = _c("studeval_stacks", types.void, types.voidptr)
 _c_resample = _c("studeval_resample", types.intc, types.int64, types.uint64)
+_c_resample_with_known = _c(
+    "studeval_resample_with_known", types.intc, types.int64, types.uint64, types.voidptr
+)
 _c_equity = _c("studeval_equity", types.intc, types.int64, types.int64, types.uint64, types.voidptr)
 
 
 def _is_int(kind: Any) -> bool:
     return isinstance(kind, types.Integer | types.IntEnumMember)
+
+
+def _is_left_out(kind: Any) -> bool:
+    return kind is None or isinstance(kind, types.NoneType | types.Omitted)
 
 
 @register_jitable(**_INLINED)
@@ -87,7 +99,7 @@ def _copy_tuple(stacks: Any, chips: Any) -> None:
 def _empty_hand(table: Any) -> Any:
     """Returns a finished hand with every seat empty, to signal an error that cannot be raised."""
     play = blank_play()
-    _c_deal_with_stacks(table, play, types.uint64(0), blank_play().put_in.ctypes)
+    _c_deal_with_stacks(table, play, types.uint64(0), scratch().chips.ctypes)
     return hand_from(table, play)
 
 
@@ -96,7 +108,7 @@ def _dealing_with(copy: Any) -> Any:
 
     @register_jitable(**_INLINED)
     def deal_with(table: Any, seed: Any, stacks: Any, may_raise: bool) -> Any:
-        play, chips, seats = blank_play(), blank_play().put_in, table.seats
+        play, chips, seats = blank_play(), scratch().chips, table.seats
         is_one_each = len(stacks) in (seats, MOST_SEATS)  # hand.stacks has eight, the extra ones 0
         if is_one_each:
             copy(stacks, chips)
@@ -133,7 +145,7 @@ def _deal(table: Any, seed: Any, stacks: Any = None) -> Any:
 
     if table != TABLE or not _is_int(seed):
         return None
-    if stacks is None or isinstance(stacks, types.NoneType | types.Omitted):
+    if _is_left_out(stacks):
         return without_stacks
     deal_with = _deal_with_tuple if check_row(stacks, "stacks") else _deal_with_row
     return with_stacks
@@ -172,11 +184,22 @@ def _put_in(hand: Any) -> Any:
     return implementation
 
 
+@overload_attribute(HandType, "bets", jit_options=_INLINED)
+def _bets(hand: Any) -> Any:
+    def implementation(hand: Any) -> Any:
+        play, bets = play_of(hand), scratch().chips
+        for seat in range(MOST_SEATS):
+            bets[seat] = max(play.put_in[seat] - play.matched, 0)
+        return by_seat(bets.ctypes)
+
+    return implementation
+
+
 def _chips_from(name: str, c_call: Any) -> None:
     """Defines an attribute of a compiled hand whose eight amounts a C function fills in."""
 
     def implementation(hand: Any) -> Any:
-        chips = blank_play().put_in  # zeros, with a place for every seat
+        chips = scratch().chips
         c_call(hand._table, play_of(hand), chips.ctypes)
         return by_seat(chips.ctypes)
 
@@ -261,17 +284,83 @@ def _resampled(hand: Any, seat: Any, seed: Any, may_raise: bool) -> Any:
     return _empty_hand(hand._table)
 
 
+_BAD_KNOWN = tuple(
+    f"known, row {seat}: seat {seat} cannot be given a card that is not from -1 to 51, "
+    "is repeated, or differs from what has been seen"
+    for seat in range(MOST_SEATS)
+)
+
+
+@register_jitable
+def _resampled_with(hand: Any, seat: Any, seed: Any, known: Any, may_raise: bool) -> Any:
+    table, play, cards = hand._table, play_of(hand), scratch().known
+    if not 0 <= seat < table.seats:
+        return _resampled(hand, seat, seed, may_raise)
+    if known.shape != (table.seats, DOWN_CARDS):
+        if may_raise:
+            raise CardError("known must have shape (seats, 3)")
+        return _empty_hand(table)
+    for other in range(table.seats):
+        for nth in range(DOWN_CARDS):
+            cards[other, nth] = known[other, nth] if -1 <= known[other, nth] < DECK else DECK
+    blamed = table.seats  # the first seat whose cards do not go with those before them
+    while _c_resample_with_known(table, play, seat, types.uint64(seed), cards.ctypes):
+        blamed -= 1
+        cards[blamed] = -1
+    if blamed == table.seats:
+        return hand_from(table, play)
+    if may_raise:
+        raise CardError(_BAD_KNOWN[blamed])
+    return _empty_hand(table)
+
+
 @overload_method(HandType, "resample", inline="always")
-def _resample(hand: Any, seat: Any, seed: Any) -> Any:
-    def implementation(hand: Any, seat: Any, seed: Any) -> Any:
+def _resample(hand: Any, seat: Any, seed: Any, known: Any = None) -> Any:
+    def with_any(hand: Any, seat: Any, seed: Any, known: Any = None) -> Any:
         return _resampled(hand, np.int64(seat), seed, can_raise())
 
-    return implementation if _is_int(seat) and _is_int(seed) else None
+    def with_known(hand: Any, seat: Any, seed: Any, known: Any = None) -> Any:
+        return _resampled_with(hand, np.int64(seat), seed, known, can_raise())
+
+    if not (_is_int(seat) and _is_int(seed)):
+        return None
+    if _is_left_out(known):
+        return with_any
+    if isinstance(known, types.Array) and known.ndim == 2 and _is_int(known.dtype):
+        return with_known
+    raise TypingError(f"known must be a (seats, 3) array of integers, not {known}")
+
+
+@overload(len)
+def _len(views: Any) -> Any:
+    def implementation(views: Any) -> Any:
+        return len(views._rows)
+
+    return implementation if isinstance(views, ViewsType) else None
+
+
+@register_jitable(**_INLINED)
+def _hand_for(views: Any, at: Any, seed: Any, may_raise: bool) -> Any:
+    if 0 <= at < len(views):
+        play = play_at(views._rows[at].ctypes)
+        _c_resample(views._table, play, np.int64(play.actor), types.uint64(seed))
+        return hand_from(views._table, play)
+    if may_raise:
+        raise IndexError("the index of a view must be from 0 to len(views) - 1")
+    return _empty_hand(views._table)
+
+
+@overload_method(ViewsType, "resample", inline="always")
+def _resample_view(views: Any, i: Any, seed: Any) -> Any:
+    def implementation(views: Any, i: Any, seed: Any) -> Any:
+        return _hand_for(views, np.int64(i), seed, can_raise())
+
+    return implementation if _is_int(i) and _is_int(seed) else None
 
 
 @register_jitable(**_INLINED)
 def _share(hand: Any, seat: Any, samples: Any, seed: Any, may_raise: bool) -> Any:
-    share = blank_play().put_in.view(np.float64)  # borrowed as scratch space on the stack
+    share = scratch().share
     if not _c_equity(hand._table, play_of(hand), seat, samples, types.uint64(seed), share.ctypes):
         return share[0]
     if may_raise and 0 <= seat < hand._table.seats:

@@ -1,4 +1,4 @@
-"""The numba types of a table and a hand, and their conversion from Python objects."""
+"""The numba types of a table, a hand and views, and their conversion from Python objects."""
 
 from functools import cache
 from hashlib import blake2b
@@ -21,7 +21,7 @@ from numba.extending import (
 
 from .._native import table as core
 from .._native.table import MOST_CHIPS
-from ..cards import MOST_SEATS
+from ..cards import DOWN_CARDS, MOST_SEATS
 from ..errors import TableError
 from ..numba.calls import add_stamp
 from ..table import Hand
@@ -29,6 +29,7 @@ from ..table.hand import deck_order
 from . import betting_table
 from .betting_table import BettingTable
 from .rows import PLAY
+from .view_batch import ViewBatch
 
 # The names of the types and of the C functions end in a hash of the layouts that they rely on.
 _SINCE = 300  # the release that last changed what one of those functions takes or returns
@@ -50,6 +51,20 @@ class HandType(types.Type):
     """A compiled hand: its table's address, and its state by value."""
 
 
+class ViewsType(types.Type):
+    """A `ViewBatch`: its table's address, and the bytes of each view, which start with a play."""
+
+
+VIEWS = ViewsType(f"ViewBatch{FINGERPRINT}")
+_VIEW_ROWS = types.Array(types.uint8, 2, "C", readonly=True)
+# Room for what C reads or writes through a pointer.
+_SCRATCH = np.dtype(
+    [
+        ("chips", np.int64, MOST_SEATS),
+        ("share", np.float64, (1,)),
+        ("known", np.int8, (MOST_SEATS, DOWN_CARDS)),
+    ]
+)
 TABLE, HAND = TableType(f"BettingTable{FINGERPRINT}"), HandType(f"CompiledHand{FINGERPRINT}")
 RECORD = from_dtype(PLAY)  # numba passes a record by address
 _TABLE_RECORD = from_dtype(betting_table.TABLE)
@@ -67,7 +82,15 @@ register_model(_PlayType)(lambda manager, kind: models.PrimitiveModel(manager, k
 register_model(HandType)(
     lambda manager, kind: models.StructModel(manager, kind, [("table", TABLE), ("play", _PLAY)])
 )
+register_model(ViewsType)(
+    lambda manager, kind: models.StructModel(
+        manager, kind, [("table", TABLE), ("rows", _VIEW_ROWS)]
+    )
+)
 make_attribute_wrapper(HandType, "table", "_table")
+make_attribute_wrapper(ViewsType, "table", "_table")
+make_attribute_wrapper(ViewsType, "rows", "_rows")
+typeof_impl.register(ViewBatch)(lambda views, context: VIEWS)
 typeof_impl.register(BettingTable)(lambda table, context: TABLE)
 typeof_impl.register(Hand)(lambda hand, context: HAND)
 
@@ -100,14 +123,20 @@ def _hand_bytes(hand: Hand) -> bytes:
     return _table_bytes(table) + play
 
 
+def _call(c: Any, function: Any, argument: Any) -> Any:
+    """Generates a call of a Python function. Its result is null if it raises."""
+    loaded = c.pyapi.unserialize(c.pyapi.serialize_object(function))
+    result = c.pyapi.call_function_objargs(loaded, [argument])
+    c.pyapi.decref(loaded)
+    return result
+
+
 def _unbox_with(kind: type, to_bytes: Any) -> None:
     """Tells numba to convert a Python argument of this kind by calling `to_bytes`."""
 
     @unbox(kind)
     def from_python(numba_type: Any, value: Any, c: Any) -> Any:
-        function = c.pyapi.unserialize(c.pyapi.serialize_object(to_bytes))
-        data = c.pyapi.call_function_objargs(function, [value])
-        c.pyapi.decref(function)
+        data = _call(c, to_bytes, value)
         slot = cgutils.alloca_once(c.builder, c.context.get_value_type(numba_type), zfill=True)
         with c.builder.if_then(cgutils.is_not_null(c.builder, data)):
             source = c.builder.bitcast(c.pyapi.bytes_as_string(data), slot.type)
@@ -120,6 +149,20 @@ _unbox_with(TableType, _table_bytes)
 _unbox_with(HandType, _hand_bytes)
 
 
+def _parts_of(views: ViewBatch) -> tuple[BettingTable, Any]:
+    return BettingTable(views.rules, views._seats), views._bytes
+
+
+@unbox(ViewsType)
+def _views_from_python(numba_type: Any, value: Any, c: Any) -> Any:
+    parts = _call(c, _parts_of, value)
+    pair = cgutils.alloca_once(c.builder, c.context.get_value_type(VIEWS), zfill=True)
+    with c.builder.if_then(cgutils.is_not_null(c.builder, parts)):
+        c.builder.store(c.unbox(types.Tuple([TABLE, _VIEW_ROWS]), parts).value, pair)
+        c.pyapi.decref(parts)
+    return NativeValue(c.builder.load(pair), is_error=c.pyapi.c_api_error())
+
+
 @lower_constant(TableType)
 def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) -> Any:
     """Copies a global table into the compiled code, as numba does with global arrays."""
@@ -129,11 +172,12 @@ def _constant_table(context: Any, builder: Any, kind: Any, table: BettingTable) 
     return builder.bitcast(constant, cgutils.voidptr_t)
 
 
-def _on_the_stack(context: Any, builder: Any, state: Any) -> Any:
+def _on_the_stack(context: Any, builder: Any, state: Any, kind: Any = RECORD) -> Any:
+    """Returns the address of a copy of `state`, which is how numba holds any record."""
     add_stamp(context)
     slot = cgutils.alloca_once_value(builder, state)
     slot.align = 16
-    return builder.bitcast(slot, context.get_value_type(RECORD))
+    return builder.bitcast(slot, context.get_value_type(kind))
 
 
 @intrinsic
@@ -155,6 +199,28 @@ def blank_play(typing: Any) -> Any:
         return _on_the_stack(context, builder, _STRUCT(None))
 
     return RECORD(), generate
+
+
+@intrinsic
+def scratch(typing: Any) -> Any:
+    """Returns a zeroed `_SCRATCH` record on the stack, valid until the caller returns."""
+    kind, zeros = from_dtype(_SCRATCH), ir.ArrayType(ir.IntType(8), _SCRATCH.itemsize)(None)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _on_the_stack(context, builder, zeros, kind)
+
+    return kind(), generate
+
+
+@intrinsic
+def play_at(typing: Any, address: Any) -> Any:
+    """Copies the `studeval_play` at an address into a record on the stack."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        state = builder.load(builder.bitcast(arguments[0], _STRUCT.as_pointer()), align=1)
+        return _on_the_stack(context, builder, state)
+
+    return RECORD(types.voidptr), generate
 
 
 @intrinsic

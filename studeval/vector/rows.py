@@ -1,5 +1,6 @@
 """The arrays behind a `HandBatch`, and the lock that lets threads take turns with them."""
 
+from itertools import chain
 from threading import RLock
 from typing import Any
 
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 from .._checks import whole_number
 from .._native import struct_layout, table as core
 from .._native.table import MOVES
-from ..cards import DECK, MOST_SEATS, STREETS
+from ..cards import DECK, MOST_SEATS, STREETS, known
 from ..errors import TableError
-from ..table import Hand
+from ..table import Hand, Rules
 from ..table.deck import Deck
 from .betting_table import BettingTable
 
@@ -34,19 +35,23 @@ class Rows:
     `c`, which runs the C functions on them.
     """
 
-    def __init__(self, table: BettingTable, size: int, seed: int) -> None:
+    def __init__(self, table: BettingTable, size: int, seed: int, moves_made: Any = 0) -> None:
+        """`moves_made` is how many moves each row's log must be able to start with."""
         size = whole_number(size, "size", 0, MOST_ROWS, TableError)
         cap = table.rules.max_raises
         wagers = 1 + (_USUAL_RAISES if cap is None else min(cap, _MOST_RAISES_LOGGED))
         room = len(STREETS) * (table.seats + wagers * (table.seats - 1))
         logs = np.zeros(size, _LOG)
-        logs["first"], logs["room"] = np.arange(size) * room, room
+        logs["room"] = np.maximum(room, moves_made + 1)
+        ends = logs["room"].cumsum(dtype=np.uint64)
+        logs["first"], used = ends - logs["room"], int(ends[-1]) if size else 0
         arrays = core.PlayArrays(
-            space=np.full(2, size * room, np.uint64),
-            moves=np.zeros(size * room, np.uint8),
+            space=np.full(2, used, np.uint64),
+            moves=np.zeros(used, np.uint8),
             plays=np.zeros(size, PLAY),
             legal=np.zeros(size, np.uint8),
             deals=np.zeros(size, np.uint64),
+            fixed=np.zeros(size, np.uint64),
             logs=logs,
             streets=np.zeros(size * len(STREETS), np.int64),
             observers=None,
@@ -65,7 +70,7 @@ class Rows:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         table, self._seed, contents = state
-        kinds = np.uint64, np.uint8, PLAY, np.uint8, np.uint64, _LOG, np.int64
+        kinds = np.uint64, np.uint8, PLAY, np.uint8, np.uint64, np.uint64, _LOG, np.int64
         arrays = (
             np.frombuffer(data, np.uint8).copy().view(kind)
             for data, kind in zip(contents, kinds, strict=True)
@@ -73,15 +78,15 @@ class Rows:
         self.lock = RLock()
         self.bind(table, core.PlayArrays._make([*arrays, None]))
 
-    def act(self, actions: NDArray[np.int64]) -> int | None:
-        """Plays an action in each row. Returns the first row whose action is illegal, or None."""
+    def act(self, actions: NDArray[np.int64], chosen: NDArray[np.int64] | None) -> int | None:
+        """Plays an action in each chosen row. Returns the index of the first refused, or None."""
         moves, needed = self.arrays.moves, int(self.arrays.space[_NEEDED])
         if needed > len(moves):
             longer = np.zeros(int(_GROWTH * needed), np.uint8)
             longer[: len(moves)] = moves
             self.bind(self.table, self.arrays._replace(moves=longer))
-        row = self.c.act(actions)
-        return row if row < len(actions) else None
+        refused = self.c.act(actions, chosen)
+        return refused if refused < len(actions) else None
 
     def observed(self) -> core.Plays:
         """Returns `c`, after allocating the tallies that observations and views need."""
@@ -92,13 +97,22 @@ class Rows:
 
     def hand(self, row: int) -> Hand:
         """Returns one row as a `Hand`, by replaying its moves on the same deck."""
-        play, log, seats = self.arrays.plays[row], self.arrays.logs[row], self.table.seats
-        order = play["cards"][:seats].T.ravel()[:DECK].tolist()
-        stacks = play["starting_stacks"][:seats].tolist()
-        hand = Hand(self.table.rules, stacks, cards=Deck(order, seats))
-        for move in self.arrays.moves[log["first"] :][: log["count"]].tolist():
-            hand.act(move % MOVES // MOST_SEATS)  # rows.h gives the encoding
-        return hand
+        arrays, table = self.arrays, self.table
+        logged = arrays.moves[arrays.logs[row]["first"] :][: arrays.logs[row]["count"]].tobytes()
+        return replayed(table.rules, table.seats, arrays.plays[row], logged, int(arrays.fixed[row]))
+
+
+def replayed(rules: Rules, seats: int, play: Any, logged: bytes, fixed: int = 0) -> Hand:
+    """Plays logged moves with the cards of a `studeval_play`, of which `fixed` is a set."""
+    cards = play["cards"][:seats].tolist()
+    set_aside = [tuple([card if card < DECK else None for card in each]) for each in cards]
+    placed = known([*chain(*zip(*set_aside, strict=True))])
+    order = sorted(dict.fromkeys([*placed, *range(DECK)]), key=lambda card: fixed >> card & 1)
+    deck = Deck(order, seats, set_aside, None if play["community"] < 0 else int(play["community"]))
+    hand = Hand(rules, play["starting_stacks"][:seats].tolist(), cards=deck)
+    for move in logged:
+        hand.act(move % MOVES // MOST_SEATS)  # rows.h gives the encoding
+    return hand
 
 
 def field_of(plays: NDArray[Any], name: str, seats: int, kind: type) -> NDArray[Any]:

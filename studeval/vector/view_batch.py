@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from .._checks import as_int
 from .._native import struct_layout, table as core
 from .._native.table import ACTIONS
 from ..cards import UP
-from ..table import Rules
+from ..table import Rules, View
+from .arguments import indices
 from .observation import c_form, vectors
-from .rows import field_of, flags
+from .rows import field_of, flags, replayed
 
 VIEW = np.dtype(struct_layout("studeval_view"))
 
@@ -34,7 +36,8 @@ class ViewBatch:
     """What the actor can see in each of n rows of a batch. `batch.views()` returns one.
 
     Like a `View`, it is immutable, can be pickled, and holds only what the actor is allowed to
-    know. Its arrays are read-only, and -1 stands for no card.
+    know. Its arrays are read-only, and -1 stands for no card. `views[3]` is a `View`, and
+    `views[rows]` is a `ViewBatch`, where `rows` is a slice, a list of indices or a mask.
 
     >>> views = HandBatch(Rules(), seats=6, size=100, seed=1).views()
     >>> len(views), views.cards.shape, views.up_cards.shape
@@ -54,10 +57,28 @@ class ViewBatch:
     def __len__(self) -> int:
         return len(self._rows)
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> View: ...
+    @overload
+    def __getitem__(self, index: ArrayLike | slice) -> ViewBatch: ...
+    def __getitem__(self, index: Any) -> View | ViewBatch:
+        if (one := as_int(index)) is not None:
+            play, log = self._plays[one], self._views["log"][one]
+            logged = self._moves[log["first"] : log["first"] + log["count"]]
+            return replayed(self._rules, self._seats, play, logged).view(int(play["actor"]))
+        if not isinstance(index, slice):
+            index = indices(index, len(self))
+        views = self._bytes[index].copy().reshape(-1).view(VIEW)
+        moves = core.copy_logs(views, self._moves)
+        return ViewBatch(self._rules, self._seats, self._rows[index], views, moves)
+
+    @property
+    def _bytes(self) -> Any:
+        """A row of bytes for each view. A copy of a structured array has stray padding."""
+        return self._views.view(np.uint8).reshape(-1, VIEW.itemsize)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        # As bytes, since a copy of a structured array has stray memory in its padding.
-        views = self._views.view(np.uint8)
-        return ViewBatch, (self._rules, self._seats, self._rows, views, self._moves)
+        return ViewBatch, (self._rules, self._seats, self._rows, self._bytes.ravel(), self._moves)
 
     def __repr__(self) -> str:
         return f"<ViewBatch of {self._rules.game}, {self._seats} seats, {len(self):,} views>"
@@ -99,6 +120,11 @@ class ViewBatch:
         return boards.astype(np.int8)
 
     @_array
+    def known_cards(self) -> NDArray[np.int8]:
+        """(n, seats, 7): every seat's cards in the order dealt, where the actor has seen them."""
+        return self._field("cards", np.int8)
+
+    @_array
     def community(self) -> NDArray[np.int8]:
         """(n,): the card that all share if the deck runs short."""
         return self._field("community", np.int8)
@@ -124,6 +150,12 @@ class ViewBatch:
         return self._field("to_call")
 
     @_array
+    def raise_to(self) -> NDArray[np.int64]:
+        """(n,): the actor's total on this street after BET_RAISE, or 0 if that is illegal."""
+        totals: NDArray[np.int64] = self._views["raise_to"].copy()
+        return totals
+
+    @_array
     def key(self) -> NDArray[np.uint64]:
         """(n,): `betting_key` of each view, which is a hash of the betting so far."""
         return self._field("key", np.uint64)
@@ -133,6 +165,22 @@ class ViewBatch:
         """(n, seats): each seat's chips on this street."""
         above: NDArray[np.int64] = self._field("put_in") - self._field("matched")[:, None]
         return above.clip(0)
+
+    @_array
+    def put_in(self) -> NDArray[np.int64]:
+        """(n, seats): each seat's chips in the whole hand."""
+        return self._field("put_in")
+
+    @_array
+    def wagers(self) -> NDArray[np.int64]:
+        """(n, seats, 5): how often each seat has completed, bet or raised on each street."""
+        counts: NDArray[Any] = self._views["observer"]["wagers"][:, :, : self._seats]
+        return counts.transpose(0, 2, 1).astype(np.int64, order="C")
+
+    @_array
+    def starting_stacks(self) -> NDArray[np.int64]:
+        """(n, seats): each seat's chips before the antes."""
+        return self._field("starting_stacks")
 
     @_array
     def stacks(self) -> NDArray[np.int64]:

@@ -50,6 +50,12 @@ static void check_search(run *r, const studeval_table *table, const studeval_pla
             !studeval_resample(table, &twice, seat, 2));
     REQUIRE(!memcmp(&once, &twice, sizeof once) && shares[0] == shares[1]);
     REQUIRE(studeval_resample(table, &once, table->seats, 2) == STUDEVAL_BAD_SEAT);
+    int8_t known[STUDEVAL_SEATS * STUDEVAL_DOWN_CARDS];
+    for (size_t at = 0; at < sizeof known; at++)
+        known[at] = below(r, 6) ? -1 : (int8_t)below(r, STUDEVAL_DECK + 1);
+    const studeval_status status = studeval_resample_with_known(table, &once, seat, 3, known);
+    REQUIRE(!status || !memcmp(once.cards, twice.cards, sizeof once.cards));
+    sign(r, status);
     sign(r, once.cards[1][0] + (uint64_t)(shares[0] * 1024));
 }
 
@@ -135,12 +141,18 @@ static void check_views(run *r, const studeval_plays *rows, const studeval_obser
     studeval_observe_rows(rows, form, vectors);
     if (rows->legal[chosen]) {
         studeval_view view;
-        uint8_t *moves = malloc(studeval_view_rows(rows, form, &chosen, 1, &view) + 1);
-        studeval_copy_moves(rows, &chosen, 1, &view, moves);
+        studeval_view_rows(rows, &chosen, 1, &view);
+        uint8_t *moves = malloc(view.log.count + 1);
+        studeval_copy_logs(&view, 1, rows->moves, moves);
         studeval_observe_views(&view, 1, moves, form, vector);
         REQUIRE(!memcmp(vector, vectors + (size_t)chosen * width, width * sizeof *vector));
         for (size_t i = 0; i < width; i++)
             sign(r, (uint64_t)(int64_t)(vector[i] * 16));
+        studeval_resample_views(
+            &(studeval_plays){rows->table, 1, 1, rows->space, rows->moves, rows->plays + chosen,
+                              rows->legal + chosen, rows->deals + chosen, rows->fixed + chosen,
+                              rows->logs + chosen, rows->streets + chosen, NULL},
+            &view, moves, 1);
         free(moves);
     }
     free(vectors), free(vector);
@@ -160,39 +172,46 @@ static void check_rows(run *r, const studeval_table *table) {
                            malloc(ROWS * sizeof *rows.plays),
                            calloc(ROWS, 1),
                            calloc(ROWS, 8),
-                           malloc(ROWS * sizeof *rows.logs),
+                           calloc(ROWS, 8),
+                           calloc(ROWS, sizeof *rows.logs),
                            malloc(ROWS * sizeof *rows.streets),
                            malloc(ROWS * sizeof *rows.observers)};
     int64_t actions[ROWS], *chips = malloc(ROWS * seats * sizeof *chips);
     uint8_t is_legal[ROWS * STUDEVAL_ACTIONS];
-    int8_t decks[ROWS * STUDEVAL_DECK];
-    memset(decks, -1, sizeof decks);
+    const size_t places = seats * STUDEVAL_MOST_CARDS;
+    int8_t *cards = memset(malloc(ROWS * places), -1, ROWS * places);
+    int64_t backwards[ROWS];
     for (size_t row = 0; row < ROWS; row++) {
         rows.logs[row] = (studeval_log){row, 0, 1};
-        decks[row * STUDEVAL_DECK + below(r, STUDEVAL_DECK)] = (int8_t)below(r, STUDEVAL_DECK);
+        backwards[row] = (int64_t)(ROWS - 1 - row);
+        for (size_t card = 0; card < 4 * row; card++)
+            cards[row * places + below(r, (uint32_t)places)] = (int8_t)card;
         random_stacks(r, table, chips + row * seats);
     }
-    studeval_fill_decks(&rows, decks);
-    REQUIRE(studeval_deal_rows(&rows, chips, seats, (uint8_t *)decks) == ROWS);
+    REQUIRE(studeval_deal_rows(&rows, chips, seats, cards, places) == ROWS);
     for (int step = 0; step < 120; step++) {
         studeval_legal_rows(&rows, is_legal);
-        for (size_t row = 0; row < ROWS; row++)
-            actions[row] = rows.legal[row] ? legal_action(r, rows.legal[row]) : -1;
+        const int64_t *chosen = step % 2 ? backwards : NULL;
+        uint8_t is_taken[ROWS] = {0};
+        for (size_t at = 0; at < ROWS; at++) {
+            const uint8_t legal = rows.legal[chosen ? (size_t)chosen[at] : at];
+            actions[at] = legal ? legal_action(r, legal) : -1;
+        }
         rows.moves = realloc(rows.moves, space.needed);
-        REQUIRE(studeval_act_rows(&rows, actions) == ROWS);
+        REQUIRE(studeval_act_rows(&rows, actions, chosen, ROWS, is_taken) == ROWS);
         check_views(r, &rows, &form);
         studeval_payoffs_rows(&rows, chips);
         sign(r, (uint64_t)chips[below(r, ROWS)]);
         sign(r, is_legal[below(r, ROWS)]);
         studeval_stacks_rows(&rows, chips);
-        REQUIRE(step % 3 || studeval_deal_rows(&rows, chips, seats, NULL) == ROWS);
+        REQUIRE(step % 3 || studeval_deal_rows(&rows, chips, seats, NULL, 0) == ROWS);
     }
-    decks[0] = decks[1];
-    REQUIRE(studeval_deal_deck(table, rows.plays, (uint8_t *)decks) == STUDEVAL_DUPLICATE_CARD);
-    decks[0] = STUDEVAL_DECK;
-    REQUIRE(studeval_deal_deck(table, rows.plays, (uint8_t *)decks) == STUDEVAL_BAD_CARD);
-    void *blocks[] = {rows.moves, rows.plays,   rows.legal,     rows.deals,
-                      rows.logs,  rows.streets, rows.observers, chips};
+    uint8_t deck[STUDEVAL_DECK] = {0};
+    REQUIRE(studeval_deal_deck(table, rows.plays, deck) == STUDEVAL_DUPLICATE_CARD);
+    deck[0] = STUDEVAL_DECK;
+    REQUIRE(studeval_deal_deck(table, rows.plays, deck) == STUDEVAL_BAD_CARD);
+    void *blocks[] = {rows.moves,   rows.plays,     rows.legal, rows.deals, rows.logs,
+                      rows.streets, rows.observers, chips,      rows.fixed, cards};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         free(blocks[i]);
 }

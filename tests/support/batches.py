@@ -64,6 +64,11 @@ def assert_views_are(found, views):
     def padded(cards, length):
         return [*cards, *[-1] * (length - len(cards))]
 
+    def wagers(view):
+        raises = Action.BET_RAISE, Action.DOUBLE_BET
+        made = Counter((seat, street) for street, seat, action, _ in view.moves if action in raises)
+        return [[made[seat, street] for street in range(3, 8)] for seat in range(len(view.stacks))]
+
     expected = {
         "seat": lambda view: view.seat,
         "cards": lambda view: padded(view.cards, 7),
@@ -74,6 +79,13 @@ def assert_views_are(found, views):
         "to_call": lambda view: view.to_call,
         "community": lambda view: -1 if view.community is None else view.community,
         "key": betting_key,
+        "known_cards": lambda view: [
+            padded([-1 if card is None else card for card in held], 7) for held in view.known_cards
+        ],
+        "raise_to": lambda view: view.raise_to or 0,
+        "put_in": lambda view: list(view.put_in),
+        "starting_stacks": lambda view: list(view.starting_stacks),
+        "wagers": wagers,
         "bets": lambda view: list(view.bets),
         "stacks": lambda view: list(view.stacks),
         "live": lambda view: [seat in view.live for seat in range(len(view.stacks))],

@@ -13,13 +13,14 @@ def described(hand):
         [seat for seat in range(-9, 70) if hand.is_live(seat)],
         [[hand.card(seat, nth) for nth in range(-1, 9)] for seat in range(-1, 9)],
         hand.put_in,
+        hand.bets,
         hand.stacks,
         hand.payoffs,
     )
 
 
 def assert_is(description, hand):
-    figures, legal, live, rows, put_in, stacks, payoffs = description
+    figures, legal, live, rows, put_in, bets, stacks, payoffs = description
     seats = len(hand.stacks)
     assert figures == (
         -1 if hand.is_over else hand.actor,
@@ -32,4 +33,5 @@ def assert_is(description, hand):
     assert rows == [[-1, *cards, *[-1] * (9 - len(cards))] for cards in held]
     padding = (0,) * (8 - seats)
     assert (put_in, stacks) == (hand.put_in + padding, hand.stacks + padding)
+    assert bets == hand.bets + padding
     assert payoffs == (hand.payoffs or (0,) * seats) + padding

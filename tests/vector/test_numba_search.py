@@ -14,15 +14,18 @@ from studeval import (
     CardError,
     EquityError,
     Hand,
+    HandBatch,
     Rules,
     StudevalError,
     TableError,
     equity,
+    equity_many,
     history,
 )
 from studeval.numba import category, rank_board
 from studeval.vector.numba import deal
 from support import GAMES, call_down, chi_square_z, choose, play, random_hand, random_rules
+from support.batches import played
 from support.compiled import assert_is, described
 from support.histories import FIXTURES
 
@@ -176,3 +179,78 @@ def test_boards_and_categories_are_as_in_python():
     for high in (0, 7463, 2**16 + 1):
         with pytest.raises(StudevalError, match="a high must be"):
             kind(high)
+
+
+@numba.njit
+def from_views(views, seed):
+    return [described(views.resample(at, seed)) for at in range(len(views))]
+
+
+@numba.njit(parallel=True)
+def shares_in_parallel(views, extra):
+    shares = np.zeros(len(views) + extra)
+    for at in numba.prange(len(shares)):
+        hand = views.resample(at, 1)
+        shares[at] = hand.equity(hand.actor, 20_000, 1)
+    return shares
+
+
+@pytest.mark.parametrize("seats", [2, 8])
+def test_a_resampled_view_fits_it_and_uses_nothing_hidden(seats):
+    batch = played(HandBatch(Rules(), seats, 20, seed=1), seats * 3, folding=0.03)
+    views = batch.views()
+    twins = HandBatch.from_views(views, seed=5).views()
+    assert from_views(views, 1) == from_views(twins, 1) != from_views(views, 2)
+    for description, view in zip(from_views(views, 1), views, strict=True):
+        cards = [[card for card in row if card >= 0] for row in description[3][1 : seats + 1]]
+        hand = Hand(view.rules, view.starting_stacks, cards=cards)
+        for _, _, action, _ in view.moves:
+            hand.act(action)
+        assert_is(description, hand)
+        assert hand.view(view.seat) == view
+    *shares, beyond = shares_in_parallel(views, 1)
+    expected = equity_many(views, samples=20_000).equity[np.arange(len(views)), views.seat]
+    assert (shares, np.isnan(beyond)) == (pytest.approx(expected, abs=0.03), True)
+    with pytest.raises(IndexError, match="len"):
+        numba.njit(lambda views: views.resample(len(views), 1).pot)(views)
+
+
+@numba.njit
+def dealt_with(hand, seat, seed, known):
+    return described(called_down(hand.resample(seat, seed, known)))[3]
+
+
+@pytest.mark.parametrize("seats", [2, 8])
+def test_known_down_cards_are_dealt_and_the_others_are_uniform(seats):
+    hand = Hand(Rules(), [500] * seats, seed=4)
+    while len(hand.live) > 4 or not hand.moves:
+        hand.act(
+            Action.FOLD if hand.moves and hand.actor not in (0, 7) else hand.legal_actions()[-1]
+        )
+    seen = {card for held in hand.view(0).known_cards for card in held}
+    first, seventh = sorted({*range(52)} - seen)[:2]
+    known, seconds = np.full((seats, 3), -1), Counter()
+    known[0, :2], known[-1] = hand.cards[0][:2], (first, -1, seventh)
+    for seed in range(1500):
+        cards = dealt_with(hand, 0, seed, known)[seats][1:8]
+        assert (cards[0], cards[6]) == (first, seventh)
+        seconds[cards[1]] += 1
+    assert abs(chi_square_z(seconds, 52 - len(seen - {None}) - 2)) < 4
+    other = hand.view(0).resample(seed=9)
+    assert dealt_with(other, 0, 1, known) == dealt_with(hand, 0, 1, known)
+
+
+@pytest.mark.parametrize(
+    ("known", "words"),
+    [
+        ([[-1, -1, -1], [20, -1, -1], [-1, -1, 20]], "seat 2"),
+        ([[-1, -1, -1], [5, -1, -1], [-1, -1, -1]], "seat 1"),
+        ([[20, -1, -1], [-1, -1, -1], [-1, -1, -1]], "seat 0"),
+        ([[-1, -1, -1], [-1, 276, -1], [-2, -1, -1]], "seat 1"),
+        ([[-1, -1, -1]] * 2, "shape"),
+    ],
+)
+def test_bad_known_cards_name_their_seat(known, words):
+    hand = Hand(Rules(), [500] * 3, cards=[[0, 1, 2], [3, 4, 5], [6, 7, 8]])
+    with pytest.raises(CardError, match=words):
+        dealt_with(hand, 0, 1, np.array(known))

@@ -3,9 +3,9 @@ import pickle
 import numpy as np
 import pytest
 
-from studeval import Action, Hand, HandBatch, Rules, TableError
+from studeval import Action, Hand, HandBatch, Rules, TableError, View, ViewBatch
 from support import call_down
-from support.batches import assert_views_are, random_actions
+from support.batches import assert_views_are, played, random_actions
 
 NAMES = "rows seat cards up_cards legal street pot to_call community key bets stacks live".split()  # noqa: SIM905
 
@@ -87,3 +87,34 @@ def test_hands_that_the_actor_cannot_tell_apart_give_the_same_bytes(seats):
             Action.BET_RAISE if len(hand.moves) % 5 == 0 and hand.raise_to else Action.CHECK_CALL
         )
     assert len(ends) > 4
+
+
+def test_a_view_has_no_field_that_views_lack_without_a_reason():
+    excused = {
+        "actor": "it is always `seat`",
+        "legal_actions": "`legal` has them",
+        "players": "a batch has no names",
+        "resample": "`HandBatch.from_views` does it",
+        **dict.fromkeys(["is_over", "payoffs", "settlement", "showdown"], "a hand is not over"),
+        **dict.fromkeys(["events", "moves", "moves_since"], "they are ragged: use views[i]"),
+    }
+    missing = {name for name in dir(View) if name[0] != "_" and not hasattr(ViewBatch, name)}
+    assert missing == set(excused)
+
+
+def test_views_are_indexed_as_an_array_is():
+    batch = played(HandBatch(Rules(), 5, 40, seed=1), 7)
+    views = batch.views()
+    each = [batch.hand(row).view(seat) for row, seat in zip(views.rows, views.seat, strict=True)]
+    assert [*views] == each
+    assert views[-1] == views[np.int8(len(views) - 1)]
+    for index in [3, 0, 3, -2], [], views.seat == 1, slice(1, None, 3):
+        places = np.arange(len(views))[index]
+        part = pickle.loads(pickle.dumps(views[index]))
+        assert_views_are(part, [each[at] for at in places])
+        assert ([*part], part.rows.tolist()) == ([each[at] for at in places], [*views.rows[places]])
+    for index in len(views), [0, len(views)], 2**70:
+        with pytest.raises(IndexError):
+            views[index]
+    with pytest.raises(TableError, match="mask"):
+        views[[True]]
