@@ -38,10 +38,10 @@ size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *h
                             const int64_t *put_in, int64_t *payouts);
 
 /* Writes the sums over at least `samples` deals for each seat of each row. Seventh street needs
- * `burns` extra cards. The deals depend only on the seed, the row's index and `piece`. If
+ * `burns` extra cards. The deals depend only on the seed, the row's stream and `piece`. If
  * `samples` is 0, this only checks the rows. */
 size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
-                            uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
+                            uint64_t seed, const int64_t *streams, uint64_t piece, size_t samples,
                             studeval_sums *sums);
 
 #endif

@@ -129,17 +129,18 @@ static int lay_out(const studeval_deals *deals, size_t row, const checked_row *d
 }
 
 size_t studeval_sample_rows(const studeval_deals *deals, studeval_game game, size_t burns,
-                            uint64_t seed, uint64_t first_row, uint64_t piece, size_t samples,
+                            uint64_t seed, const int64_t *streams, uint64_t piece, size_t samples,
                             studeval_sums *sums) {
     for (size_t row = 0; row < deals->rows; row++) {
         const checked_row d = read_row(deals, row);
         studeval_plain_spot spot = {.game = game};
-        studeval_sums of_live[STUDEVAL_SEATS] = {{1, STUDEVAL_WHOLE_POT, 1, 0}}, *next = of_live;
+        studeval_sums of_live[STUDEVAL_SEATS] = {{1, STUDEVAL_WHOLE_POT, 1, 1, 0}}, *next = of_live;
         if (fault_of(&d) || (!lay_out(deals, row, &d, burns, &spot) && spot.seats > 1))
             return row;
         if (!samples)
             continue;
-        const uint64_t random = studeval_stream(studeval_stream(seed, first_row + row), piece);
+        const uint64_t random =
+            studeval_stream(studeval_stream(seed, (uint64_t)streams[row]), piece);
         if (spot.seats > 1)
             studeval_sample_plain(&spot, random, samples, of_live);
         for (size_t seat = 0; seat < deals->seats; seat++)

@@ -89,7 +89,7 @@ void studeval_add_tally(studeval_tally *total, const studeval_tally *more);
 /* One seat's sums over some deals, and the variance of `shares`, which is in parts of
  * STUDEVAL_WHOLE_POT. The sums of independent samples can be added. */
 typedef struct {
-    double deals, shares, scoops, variance;
+    double deals, shares, scoops, wins, variance; /* a win is any part of the pot */
 } studeval_sums;
 
 /* The parts of STUDEVAL_WHOLE_POT that an outcome is worth. */

@@ -16,7 +16,7 @@ typedef struct {
 
 /* One seat's sums. A share is in parts of STUDEVAL_WHOLE_POT. */
 typedef struct {
-    uint64_t shares, squares, ring_squares, scoops;
+    uint64_t shares, squares, ring_squares, scoops, wins;
 } studeval_ring_sums;
 
 static inline void studeval_find_winners(studeval_half *half, size_t seats, size_t deals) {
@@ -60,13 +60,15 @@ static inline uint16_t studeval_take(const studeval_half *half, size_t seat, siz
 static inline void studeval_add_shares(studeval_ring_sums *sums, const uint16_t *shares,
                                        size_t padded, size_t rings, size_t deals_a_ring) {
     uint32_t squares = 0;
-    uint16_t scoops = 0;
+    uint16_t scoops = 0, wins = 0;
     for (size_t deal = 0; deal < padded; deal++) {
         squares += (uint32_t)shares[deal] * shares[deal];
         scoops += shares[deal] == STUDEVAL_WHOLE_POT;
+        wins += shares[deal] != 0;
     }
     sums->squares += squares;
     sums->scoops += scoops;
+    sums->wins += wins;
     uint16_t in_ring[STUDEVAL_RING_DEALS];
     for (size_t deal = 0; deal < STUDEVAL_RING_DEALS; deal++)
         in_ring[deal] = deal < deals_a_ring ? UINT16_MAX : 0;
@@ -97,7 +99,7 @@ void studeval_sample_plain(const studeval_plain_spot *spot, uint64_t random, uin
                            studeval_sums *sums) {
     const size_t seats = spot->seats;
     studeval_ring ring;
-    studeval_ring_sums totals[STUDEVAL_SEATS] = {{0, 0, 0, 0}};
+    studeval_ring_sums totals[STUDEVAL_SEATS] = {{0, 0, 0, 0, 0}};
     studeval_half high, low;
     uint32_t both[STUDEVAL_SEATS][STUDEVAL_AT_ONCE];
     uint16_t shares[STUDEVAL_AT_ONCE + STUDEVAL_RING_DEALS];
@@ -130,6 +132,6 @@ void studeval_sample_plain(const studeval_plain_spot *spot, uint64_t random, uin
         const studeval_ring_sums *total = &totals[seat];
         sums[seat] = (studeval_sums){
             (double)(rings * ring.deals), (double)total->shares, (double)total->scoops,
-            ring.drawn ? studeval_ring_variance(total, rings, ring.deals) : 0};
+            (double)total->wins, ring.drawn ? studeval_ring_variance(total, rings, ring.deals) : 0};
     }
 }

@@ -3,8 +3,8 @@
 
 #include "table/play.h"
 
-static inline uint64_t row_seed(uint64_t seed, uint64_t row, uint64_t deals) {
-    return studeval_stream(studeval_stream(seed, row), deals);
+static inline uint64_t row_seed(const studeval_plays *rows, size_t row, uint64_t deals) {
+    return studeval_stream(studeval_stream(rows->seed, rows->first_row + row), deals);
 }
 
 /* Returns the set of a row's fixed cards, or all ones if one is no card or is repeated. */
@@ -67,7 +67,7 @@ size_t studeval_deal_rows(const studeval_plays *rows, const int64_t *stacks, siz
             return row;
     for (size_t row = next_over(&r, 0), next; row < r.size; row = next) {
         studeval_play *play = &r.plays[row];
-        const uint64_t seed = row_seed(r.seed, row, r.deals[row]);
+        const uint64_t seed = row_seed(&r, row, r.deals[row]);
         const int64_t *chips = stacks + row * stacks_stride;
         next = next_over(&r, row + 1);
         r.fixed[row] = 0;
@@ -101,7 +101,7 @@ void studeval_resample_views(const studeval_plays *rows, const studeval_view *vi
         for (const size_t end = row + repeats; row < end; row++) {
             studeval_play *play = &r.plays[row];
             *play = views->play;
-            studeval_resample(r.table, play, play->actor, row_seed(r.seed, row, 0));
+            studeval_resample(r.table, play, play->actor, row_seed(&r, row, 0));
             r.legal[row] = play->legal;
             r.deals[row] = 1;
             r.streets[row] = views->streets;

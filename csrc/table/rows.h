@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     const studeval_table *table;
-    uint64_t seed;
+    uint64_t seed, first_row; /* the rows may be a part of a longer batch */
     size_t size;
     studeval_space *space;
     uint8_t *moves;

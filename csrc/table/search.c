@@ -95,8 +95,8 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
     for (size_t other = 0; other < STUDEVAL_SEATS; other++)
         live[other] = play->live >> other & 1;
     if (live[seat])
-        studeval_sample_rows(&deals, (studeval_game)table->house.game, table->burn_cards, seed, 0,
-                             0, (size_t)samples, sums);
+        studeval_sample_rows(&deals, (studeval_game)table->house.game, table->burn_cards, seed,
+                             &(int64_t){0}, 0, (size_t)samples, sums);
     *share = live[seat] ? sums[seat].shares / STUDEVAL_WHOLE_POT / sums[seat].deals : 0;
     return STUDEVAL_OK;
 }

@@ -205,12 +205,19 @@ def count(spot: Spot, groups: Sequence[Groups], piece: Piece) -> Sums:
     return in_c.sums(deals if piece.is_mirrored or piece.order[0] == 0 else 0)
 
 
-def sample_rows(deals: DealArrays, how: tuple[int, ...], sums: Any) -> int:
-    """Samples each row. `how` is (game, burns, seed, first row, piece, samples).
-
-    Returns how many rows were sampled before any bad row.
-    """
-    return int(lib.studeval_sample_rows(deals.in_c(), *how, pointer(sums)))
+def sample_rows(
+    deals: DealArrays,
+    game: int,
+    burns: int,
+    seed: int,
+    streams: Any,
+    piece: int,
+    samples: int,
+    sums: Any,
+) -> int:
+    """Samples each row, and returns how many were sampled before any bad row."""
+    draws = seed, pointer(streams), piece, samples
+    return int(lib.studeval_sample_rows(deals.in_c(), game, burns, *draws, pointer(sums)))
 
 
 class Matchup:

@@ -75,12 +75,12 @@ class PlayArrays(NamedTuple):
 class Plays:
     """The functions of rows.h, bound to one batch.
 
-    They release the GIL, so the caller must hold a lock.
+    They release the GIL, so the caller must hold a lock. `seed` is the seed and the first row.
     """
 
-    def __init__(self, table: bytes, seed: int, arrays: PlayArrays) -> None:
+    def __init__(self, table: bytes, seed: tuple[int, int], arrays: PlayArrays) -> None:
         self._alive = table, arrays
-        fields = (pointer(table), seed, len(arrays.plays), *map(pointer_or_null, arrays))
+        fields = (pointer(table), *seed, len(arrays.plays), *map(pointer_or_null, arrays))
         self._rows = ffi.new("studeval_plays *", fields)
 
     def deal(self, stacks: Any, cards: Any) -> int:

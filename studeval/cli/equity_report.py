@@ -1,11 +1,13 @@
 """Prints the result of `studeval equity`, as tables or as JSON."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from math import isnan
+from statistics import fmean
 from typing import Any
 
-from ..cards import DECK, NAMES, RANKS, SUITS, format_cards
+from ..cards import DECK, NAMES, RANKS, SUITS, Card, ace_low, format_cards, rank_of
 from ..games import Game, row_of
 from ..odds import Equity, SeatEquity
 from .grouping import like_holdings
@@ -93,7 +95,7 @@ def print_tables(result: Equity, game: Game, heading: str, with_chances: bool) -
         say("")
         say_table(["seat", "mean chips from all its pots", *errors], rows)
     for seat, player in enumerate(players):
-        _print_next_cards(seat, player)
+        _print_next_cards(seat, player, game)
         _print_holdings(seat, player, game)
 
 
@@ -146,15 +148,25 @@ def _say_by_seat(title: str, seats: int, figures: dict[str, Sequence[str]]) -> N
     say_table([title, *names], ([label, *row] for label, row in figures.items()))
 
 
-def _print_next_cards(seat: int, player: SeatEquity) -> None:
+def _print_next_cards(seat: int, player: SeatEquity, game: Game) -> None:
     if by_card := player.by_next_card:
         note = error_note((player.next_card_errors or {}).values())
         say("", f"Equity % of seat {seat} by its next card{note}")
+        if not row_of(game).plays_high:  # only a high can be a flush, so suits make no difference
+            say_table(["rank", "equity %"], _by_rank(by_card))
+            return
         suits = (
             [suit, *(_percent(by_card.get(card), 0) for card in range(first, DECK, len(SUITS)))]
             for first, suit in enumerate(SUITS)
         )
         say_table(["", *RANKS], suits)
+
+
+def _by_rank(by_card: Mapping[Card, float]) -> Iterator[list[str]]:
+    """Yields a row for each rank that can come, from the ace up."""
+    came_up = sorted((card for card in by_card if not isnan(by_card[card])), key=ace_low)
+    for rank, cards in groupby(came_up, rank_of):
+        yield [RANKS[rank], _percent(fmean(by_card[card] for card in cards), 1)]
 
 
 def _print_holdings(seat: int, player: SeatEquity, game: Game) -> None:

@@ -15,10 +15,10 @@ from pathlib import Path
 from .._checks import whole_number
 from .._parallel import thread_count
 from ..errors import StudevalError
-from ..sim import BOTS, BatchBot, match
+from ..sim import BatchBot, match
 from ..sim.bots import is_bundled, load_bot
 from . import charts
-from .options import add_rules, add_seed, rules_from
+from .options import add_rules, add_seed, bots_help, rules_from
 from .output import counted, printable, progress_bar, say, say_json, say_table
 from .story import stakes_line
 
@@ -27,8 +27,7 @@ _MOST_WORKERS_ON_WINDOWS = 61
 
 
 def configure(parser: ArgumentParser) -> None:
-    bots = f"{', '.join(BOTS)} or your own as module:function (always-call is the same as call)"
-    parser.add_argument("bots", nargs="+", metavar="BOT", help=bots)
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=bots_help())
     parser.add_argument(
         "--hands", type=int, default=10_000, metavar="N", help="how many hands (default: 10000)"
     )
@@ -40,6 +39,11 @@ def configure(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         default=False,
         help="repeat each deal with every bot in every seat; only for bots with no memory",
+    )
+    parser.add_argument(
+        "--adjust-luck",
+        action="store_true",
+        help="take the luck of the cards out of the winnings, for a smaller standard error",
     )
     add_rules(parser)
     add_seed(parser)
@@ -61,6 +65,7 @@ def run(args: Namespace) -> int:
             pool,
             stack=args.stack,
             duplicate=args.duplicate,
+            adjust_luck=args.adjust_luck,
             progress=progress,
         )
     if args.json:
@@ -75,6 +80,7 @@ def run(args: Namespace) -> int:
         say_table(["bot", "chips a hand", "std error", "big bets per 100"], rows)
         played = counted(result.hands, "hand")
         played += f" from {counted(result.deals, 'deal')}" if args.duplicate else ""
+        played += ", with the luck removed" if args.adjust_luck else ""
         say(f"{stakes_line(rules)}: {played}, seed {result.seed}.")
     if args.plot:
         charts.winnings(result, stakes_line(rules), args.plot)

@@ -25,6 +25,12 @@ def add_seed(parser: ArgumentParser) -> None:
     )
 
 
+def bots_help() -> str:
+    from ..sim import BOTS  # the commands that have no bots do not load them
+
+    return f"{', '.join(BOTS)} or your own as module:function (always-call is the same as call)"
+
+
 def add_preset(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--preset", choices=PRESETS, default="standard", help="the house rules (default: standard)"

@@ -4,7 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import asdict
-from itertools import count
+from functools import partial
+from itertools import count, cycle
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,14 +14,14 @@ from rich.text import Text
 
 from .._checks import whole_number
 from ..cards import MOST_SEATS, format_cards
-from ..errors import TableError
-from ..sim import tight_bot
+from ..errors import StudevalError, TableError
+from ..sim.bots import BatchBot, ask_policy, load_bot, name_of
 from ..table import Action, Hand, Table, View, events
 from . import prompts
-from .options import add_rules, add_seed, rules_from
+from .options import add_rules, add_seed, bots_help, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
 from .process import signals_held
-from .prompts import HELP
+from .prompts import HELP, HINT
 from .saving import check_target, save_hand
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
@@ -34,9 +35,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--players",
         type=int,
-        default=6,
         metavar="N",
-        help="how many seats, from 2 to 8 (default: 6)",
+        help="how many seats, from 2 to 8 (default: 6, or one for each of several --bots)",
+    )
+    parser.add_argument(
+        "--bots",
+        nargs="+",
+        default=["solid"],
+        metavar="BOT",
+        help=f"who fills the seats, in turn (default: solid): {bots_help()}",
+    )
+    parser.add_argument(
+        "--reveal", action="store_true", help="show everybody's cards once a hand has ended"
     )
     parser.add_argument(
         "--hands", type=int, metavar="N", help="how many hands (default: no limit; 1 with --auto)"
@@ -50,13 +60,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     table = Table(rules_from(args), args.seed)
     stack = table.rules.deep_stack if args.stack is None else args.stack
-    for seat in range(whole_number(args.players, "--players", 2, MOST_SEATS, TableError)):
-        table.sit(f"Bot {seat}" if seat or args.auto else HERO, stack)
+    bots = _bots_by_name(args)
+    for name in bots if args.auto else [HERO, *bots]:
+        table.sit(name, stack)
     hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
     hands = hands or (1 if args.auto else None)
     if args.save:
         check_target(args.save, hands, args.force)
-    session = _Session(table, args)
+    session = _Session(table, bots, args)
     try:
         session.play(hands)
     except (EOFError, KeyboardInterrupt):
@@ -71,12 +82,28 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _bots_by_name(args: Namespace) -> dict[str, str]:
+    """Returns which of `--bots` plays each seat but the hero's, by the seat's name."""
+    first, wanted = 0 if args.auto else 1, args.players
+    if wanted is None:
+        wanted = first + len(args.bots) if len(args.bots) > 1 else 6
+    seats = range(first, whole_number(wanted, "--players", 2, MOST_SEATS, TableError))
+    if len(args.bots) > len(seats):
+        raise TableError(
+            f"--bots names {len(args.bots)} bots, but there are seats for {len(seats)}"
+        )
+    return {f"Bot {seat}": bot for seat, bot in zip(seats, cycle(args.bots))}
+
+
 class _Session:
     """One sitting at the table: it deals the hands, asks the player, and saves the results."""
 
-    def __init__(self, table: Table, args: Namespace) -> None:
+    def __init__(self, table: Table, bots: dict[str, str], args: Namespace) -> None:
         self._table = table
-        self._is_auto, self._is_json = args.auto, args.json
+        sys.path.append(str(Path.cwd()))  # where a user's own bot is most likely to be
+        with redirect_stdout(sys.stderr):
+            self._bots = {name: load_bot(bot) for name, bot in bots.items()}
+        self._is_auto, self._is_json, self._reveals = args.auto, args.json, args.reveal
         self._random = Random(args.seed)
         self.hand: Hand | None = None
         self._path: Path | None = args.save
@@ -125,11 +152,30 @@ class _Session:
                 for line in narrator.tell(seen, event):
                     self.show(line)
             if hand.actor is None:
-                return
+                break
             if hand.actor == 0 and not self._is_auto:
                 hand.act(self._choose(hand, narrator))
             else:
-                hand.act(tight_bot(hand.view(hand.actor), self._random))
+                self._let_bot_act(hand, hand.actor)
+        if self._reveals:
+            self._reveal(hand, number, narrator)
+
+    def _let_bot_act(self, hand: Hand, seat: int) -> None:
+        name = (hand.players or ())[seat]
+        bot = self._bots[name]
+        ask = partial(ask_policy, bot.policy) if isinstance(bot, BatchBot) else bot
+        try:
+            with redirect_stdout(sys.stderr):  # what a bot prints is not part of the game
+                hand.act(ask(hand.view(seat), self._random))
+        except Exception as error:
+            raise StudevalError(f"{name}, {name_of(bot)!r}, failed: {error!r}") from error
+
+    def _reveal(self, hand: Hand, number: int, narrator: Narrator) -> None:
+        if self._is_json:
+            say_json(hand=number, event="Revealed", cards=[*map(format_cards, hand.cards)])
+        self.show(Text("Everybody's cards", "bold"))
+        for seat, cards in enumerate(hand.cards):
+            self.show(narrator.board_line(seat, cards))
 
     def _show_table(self, view: View, narrator: Narrator) -> None:
         rows: list[list[Text | str]] = []
@@ -151,7 +197,9 @@ class _Session:
             answer = self._ask(prompts.question(hand))
             if (action := prompts.action_named(answer, hand)) is not None:
                 return action
-            if answer in HELP:
+            if answer in HINT:
+                self.show(prompts.hint(view))
+            elif answer in HELP:
                 self._show_table(view, narrator)
                 self.show("", prompts.aim(hand.rules.game), *prompts.explanations(hand))
             else:

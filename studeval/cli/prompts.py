@@ -6,7 +6,7 @@ from ..cards import MOST_CARDS, RANKS, Cards, ace_low, known, rank_of
 from ..evaluator import best_five, high_name, low_name
 from ..games import Game, row_of
 from ..table import Action, Hand, View
-from .pot_odds import Call
+from .pot_odds import Call, beside_the_price, own_equity
 
 _ANSWERS = {
     Action.FOLD: ("f", "fold"),
@@ -15,7 +15,7 @@ _ANSWERS = {
     Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
     Action.DOUBLE_BET: ("d", "double"),
 }
-HELP = ("?", "h", "help")
+HELP, HINT = ("?", "help"), ("h", "hint")
 _MEANINGS = {
     Action.FOLD: "give up the hand, and what you have put in",
     Action.CHECK_CALL: "stay in, by matching the bet if there is one",
@@ -52,16 +52,21 @@ def situation(view: View) -> str:
     text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.seat]}."
     if not view.to_call:
         return text
-    # A player who calls all-in for less can win only that much from each opponent.
-    reach = view.put_in[view.seat] + view.to_call
-    call = Call(sum(min(chips, reach) for chips in view.put_in), view.to_call)
+    call = Call.facing(view)
     odds = f"Pot odds {call.pot / call.chips:.1f} to 1"
     return f"{text} {odds}: a call needs {call.break_even:.0%} equity."
 
 
+def hint(view: View) -> str:
+    """Gives the player's equity beside the price of a call."""
+    figures = beside_the_price(own_equity(view), Call.facing(view))
+    return f"Against random down cards, you have {figures}."
+
+
 def question(hand: Hand) -> str:
     """Returns the prompt that lists the legal actions, such as "[f]old, [c]all 10, ..."."""
-    return f"{', '.join(_offer(hand, action) for action in hand.legal_actions())}, [q]uit, [?]: "
+    offers = ", ".join(_offer(hand, action) for action in hand.legal_actions())
+    return f"{offers}, [h]int, [q]uit, [?]: "
 
 
 def explanations(hand: Hand) -> list[str]:

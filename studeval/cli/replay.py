@@ -38,6 +38,12 @@ def configure(parser: ArgumentParser) -> None:
         "--equity", action="store_true", help="show each seat's equity on each street"
     )
     detail.add_argument(
+        "--as",
+        dest="hero",
+        metavar="NAME",
+        help="review this player's decisions, from what they could see at the time",
+    )
+    detail.add_argument(
         "--summary", action="store_true", help="print each player's totals, and not the hands"
     )
     add("--to-phh", type=Path, metavar="FILE", help="convert the hands to a .phh or .phhs file")
@@ -49,7 +55,8 @@ def run(args: Namespace) -> int:
     if args.plot and not args.player:
         raise StudevalError("--plot draws a player's winnings: name one with --player")
     reading = _Reading(args)
-    is_quiet = args.summary or ((args.to_phh or args.plot) and not (args.json or args.equity))
+    is_asked_for = args.json or args.equity or args.hero is not None
+    is_quiet = args.summary or ((args.to_phh or args.plot) and not is_asked_for)
     with progress_bar("Replaying", is_quiet or not sys.stdout.isatty()) as progress:
         hands = reading.hands(progress, is_quiet)
         if args.to_phh:
@@ -84,7 +91,8 @@ class _Reading:
 
     def _is_selected(self, record: Record) -> bool:
         has_player = not self._args.player or any(p in self._args.player for p in record.players)
-        return has_player and (not self._ids or record.id in self._ids)
+        has_hero = self._args.hero in (None, *record.players)
+        return has_player and has_hero and (not self._ids or record.id in self._ids)
 
     def hands(self, progress: Progress, is_quiet: bool) -> Iterator[Hand]:
         """Replays and yields each selected hand, and prints it unless `is_quiet`."""
@@ -106,12 +114,15 @@ class _Reading:
             if args.summary or args.plot:
                 self.totals.add(record, hand)
             if not is_quiet:
-                (review.tell_json if args.json else review.tell)(record, hand, args.equity)
+                (review.tell_json if args.json else review.tell)(
+                    record, hand, args.equity, args.hero
+                )
             elif verdict == _DISAGREE:
                 complain(str(record.error(review.verdict(record, hand))))
             yield hand
         if self._passed_over and not selected:
-            asked = [f"player {p!r}" for p in args.player], [f"number {n}" for n in args.hand]
+            asked = [[f"player {p!r}" for p in args.player], [f"number {n}" for n in args.hand]]
+            asked += [] if args.hero is None else [[f"player {args.hero!r}"]]
             wanted = " with ".join(" or ".join(any_of) for any_of in asked if any_of)
             raise StudevalError(f"of {counted(self._passed_over, 'hand')} read, none has {wanted}")
 

@@ -9,14 +9,17 @@ from rich.text import Text
 from ..cards import format_cards
 from ..games import DEFAULT_GAME
 from ..history import Record
+from ..history.replay import ReplayedHand
 from ..odds import equity_by_street
 from ..odds.question import Question, ask_by_street
 from ..ranges.patterns import spell_card
 from ..table import Hand, events
 from .output import printable, say, say_json
+from .pot_odds import Call, beside_the_price, own_equity
 from .story import Narrator, stakes_line
 
 _HINDSIGHT = "Each seat's share of the pots so far, in hindsight: cards shown later are counted."
+_AT_THE_TIME = "Each equity is against random down cards, from what the player could see then."
 
 
 class _Takes(NamedTuple):
@@ -27,19 +30,38 @@ class _Takes(NamedTuple):
     command: str  # a `studeval equity` command that works out the same spot
 
 
-def tell(record: Record, hand: Hand, with_equity: bool) -> None:
-    """Prints a hand in words, followed by whether its payout agrees with the record."""
+class _Decision(NamedTuple):
+    """One of a player's turns, as it looked to them."""
+
+    equity: float | None  # None if the record does not give all of their cards
+    call: Call
+
+
+def tell(record: Record, hand: Hand, with_equity: bool, hero: str | None) -> None:
+    """Prints a hand in words, followed by whether its payout agrees with the record.
+
+    With a `hero`, it tells only what that player saw, and reviews each of their decisions.
+    """
+    seat = None if hero is None else record.players.index(hero)
+    seen, decisions = hand if seat is None else hand.view(seat), _decisions(record, hand, seat)
     money, streets = record.money_text, dict(_streets(record, hand)) if with_equity else {}
     narrator = Narrator(record.players, money)
     title = f"Hand {printable(record.id)}: {stakes_line(record.rules, money)}"
     lines = [Text(title, "bold underline"), *[Text(_HINDSIGHT, "dim")] * bool(streets)]
+    lines += [] if seat is None else [Text(_AT_THE_TIME, "dim")]
 
     def take(street: int, seat: int) -> Text:
         chips, share = streets[street].chips[seat], streets[street].shares[seat]
         return Text(f"  {share:6.1%}  takes {chips:,.{min(max(record.places, 1), 4)}f}", "magenta")
 
-    for event in narrator.fresh(hand):
-        lines += narrator.tell(hand, event)
+    for event in narrator.fresh(seen):
+        lines += narrator.tell(seen, event)
+        if isinstance(event, events.Acted) and event.seat == seat:
+            share, call = next(decisions)
+            words = (
+                "their cards are not recorded" if share is None else beside_the_price(share, call)
+            )
+            lines[-1].append(Text(f"  ({words})", "magenta"))
         if isinstance(event, events.Dealt) and event.street in streets:
             lines[-1].append(take(event.street, event.seat))
             if event.seat == max(streets[event.street].chips):
@@ -52,7 +74,7 @@ def tell(record: Record, hand: Hand, with_equity: bool) -> None:
     say(*lines, Text(f"{words[0].upper()}{words[1:]}.", style), "")
 
 
-def tell_json(record: Record, hand: Hand, with_equity: bool) -> None:
+def tell_json(record: Record, hand: Hand, with_equity: bool, hero: str | None) -> None:
     assumed = record.assumed_rake(hand)
     fields: dict[str, Any] = {
         "id": record.id,
@@ -69,6 +91,21 @@ def tell_json(record: Record, hand: Hand, with_equity: bool) -> None:
         fields["equity"] = {at: [*map(each.shares.get, seats)] for at, each in streets.items()}
         fields["chips"] = {at: [*map(each.chips.get, seats)] for at, each in streets.items()}
         fields["commands"] = {at: each.command for at, each in streets.items()}
+    if hero is not None:
+        seat = record.players.index(hero)
+        own = [
+            event for event in hand.events if isinstance(event, events.Acted) and event.seat == seat
+        ]
+        fields["decisions"] = [
+            {
+                "street": acted.street,
+                "verb": acted.verb,
+                "to_call": record.money_text(call.chips),
+                "equity": share,
+                "break_even": call.break_even,
+            }
+            for acted, (share, call) in zip(own, _decisions(record, hand, seat), strict=True)
+        ]
     say_json(**fields)
 
 
@@ -89,6 +126,15 @@ def verdict(record: Record, hand: Hand) -> str:
     if missing := record.assumed_rake(hand):
         return f"the engine's payout agrees, if the missing {record.money_text(missing)} is rake"
     return "the engine's payout agrees with the record"
+
+
+def _decisions(record: Record, hand: Hand, seat: int | None) -> Iterator[_Decision]:
+    again = ReplayedHand(record, hand.rules)
+    for _, actor, action, _ in hand.moves:
+        if actor == seat:
+            view = again.view(actor)
+            yield _Decision(None if None in view.cards else own_equity(view), Call.facing(view))
+        again.act(action)
 
 
 def _streets(record: Record, hand: Hand) -> Iterator[tuple[int, _Takes]]:

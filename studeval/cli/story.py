@@ -63,8 +63,7 @@ class Narrator:
             case events.Dealt(street, seat, down, up):
                 yield from self._head(f"{STREET_NAMES[street]} street")
                 self.cards[seat] += down + up
-                gap = max(name.cell_len for name in self.names) - self.names[seat].cell_len
-                yield self.line(seat, " " * (gap + 2), board_text(self.cards[seat]))
+                yield self.board_line(seat, self.cards[seat])
             case events.CommunityDealt(card):
                 yield from self._head("Seventh street")
                 yield Text.assemble("  The deck is short: all play ", cards_text([card]))
@@ -88,6 +87,10 @@ class Narrator:
 
     def line(self, seat: int, *parts: Text | str) -> Text:
         return Text.assemble("  ", self.names[seat], *parts)
+
+    def board_line(self, seat: int, cards: KnownCards) -> Text:
+        gap = max(name.cell_len for name in self.names) - self.names[seat].cell_len
+        return self.line(seat, " " * (gap + 2), board_text(cards))
 
     def _head(self, heading: str) -> Iterator[Text]:
         if heading != self._heading:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeAlias, cast
+from functools import reduce
+from itertools import groupby
+from typing import Any, NamedTuple, NoReturn, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,7 +26,7 @@ from .sampling import MOST_SAMPLES, STREAM_SEATS
 
 _CHECKED_ROWS = 1 << 12  # rows checked at a time
 _LEAST_A_ROW = 256  # deals that a row counts for, which keeps the buffer of a task small
-_SUMS = 4  # the fields of `studeval_sums`
+_SUMS = 5  # the fields of `studeval_sums`
 
 _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
 
@@ -90,31 +92,48 @@ def equity_many(
     deals = Deals(cast("ArrayLike", cards), live, community, dead)
 
     def sample(task: _Task) -> tuple[_Task, NDArray[np.float64]]:
-        """Samples one task. With a count of 0, it only checks the rows."""
         rows, piece, count = task
-        part = deals.part(rows)
-        sums = np.empty((len(part.cards), deals.seats, _SUMS) if count else 0)
-        how = game_code(rules.game), rules.burn_cards, number, rows.start, piece, count
-        done = core.sample_rows(part, how, sums)
-        if done < len(part.cards):
-            _refuse(deals, rows.start + done)
-        return task, sums
+        return task, _sums(
+            deals, rows, rules, count, number, np.arange(rows.start, rows.stop), piece
+        )
 
-    if deals.rows * deals.seats * max(samples, _LEAST_A_ROW) <= STREAM_SEATS:  # it is all one task
-        return _means(sample((slice(0, None), 0, samples))[1])
-    for first in range(0, deals.rows, _CHECKED_ROWS):  # check first, so that a bad row fails early
-        sample((slice(first, first + _CHECKED_ROWS), 0, 0))
-    totals = np.zeros((*deals.shape, _SUMS))
+    if deals.rows * deals.seats * max(samples, _LEAST_A_ROW) > STREAM_SEATS:
+        for first in range(0, deals.rows, _CHECKED_ROWS):  # so that a bad row fails early
+            sample((slice(first, first + _CHECKED_ROWS), 0, 0))
+    figures = np.empty((3, *deals.shape))
     with _parallel.run(sample, _tasks(deals, samples), workers) as results:
-        for (rows, _, _), sums in results:
-            totals[rows] += sums
-    return _means(totals)
+        for rows, pieces in groupby(results, key=lambda result: result[0][0]):
+            count, shares, scoops, _, variance = reduce(np.add, (sums for _, sums in pieces))
+            pots = WHOLE_POT * count
+            figures[:, rows] = shares / pots, scoops / count, np.sqrt(variance) / pots
+    return Equities(*figures)
 
 
-def _means(sums: NDArray[np.float64]) -> Equities:
-    deals, shares, scoops, variance = sums.transpose(2, 0, 1)
-    pots = WHOLE_POT * deals
-    return Equities(shares / pots, scoops / deals, np.sqrt(variance) / pots)
+class Tallies(NamedTuple):
+    """By row and seat: the mean share of the pot, and how often it is all or any of the pot."""
+
+    equity: NDArray[np.float64]
+    scoop: NDArray[np.float64]
+    wins: NDArray[np.float64]
+
+
+def tallies(deals: Deals, rules: Rules, samples: int, seed: int, streams: ArrayLike) -> Tallies:
+    """Like `equity_many`, for a few samples. A row's stream takes the place of its index."""
+    count, shares, scoops, wins, _ = _sums(deals, slice(0, None), rules, samples, seed, streams, 0)
+    return Tallies(shares / (WHOLE_POT * count), scoops / count, wins / count)
+
+
+def _sums(
+    deals: Deals, rows: slice, rules: Rules, samples: int, seed: int, streams: ArrayLike, piece: int
+) -> NDArray[np.float64]:
+    """Returns each field of `studeval_sums` by row and seat. With 0 samples, it only checks."""
+    part, numbers = deals.part(rows), np.ascontiguousarray(streams, np.int64)
+    sums = np.empty((len(part.cards) if samples else 0, deals.seats, _SUMS))
+    game = game_code(rules.game)
+    done = core.sample_rows(part, game, rules.burn_cards, seed, numbers, piece, samples, sums)
+    if done < len(part.cards):
+        _refuse(deals, rows.start + done)
+    return sums.transpose(2, 0, 1)
 
 
 def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
@@ -123,7 +142,7 @@ def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
     step = max(most // max(samples, _LEAST_A_ROW), 1)
     for first in range(0, deals.rows, step):
         for piece, done in enumerate(range(0, samples, most)):
-            yield slice(first, first + step), piece, min(most, samples - done)
+            yield slice(first, min(first + step, deals.rows)), piece, min(most, samples - done)
 
 
 def _refuse(deals: Deals, row: int) -> NoReturn:

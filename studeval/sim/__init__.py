@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ..table import Rules
-from .bots import BOTS, BatchBot, Bot, call_bot, random_bot, tight_bot
-from .matches import BotResult, MatchResult, match
+from .bots import BOTS, BatchBot, Bot, call_bot, random_bot, solid_bot, tight_bot
+from .matches import match
+from .standings import BotResult, MatchResult
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from ..vector.observation import observe
     from .beliefs import infer_range
     from .policies import call_policy, random_policy, tight_policy
+    from .solid import solid_policy
 
 __all__ = [
     "BOTS",
@@ -28,6 +30,8 @@ __all__ = [
     "observe",
     "random_bot",
     "random_policy",
+    "solid_bot",
+    "solid_policy",
     "tight_bot",
     "tight_policy",
 ]

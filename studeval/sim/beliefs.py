@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import whole_number
+from .._checks import about, whole_number
 from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS, STREETS, UP, down_cards, known
 from ..errors import RangeError, TableError
@@ -13,7 +13,7 @@ from ..ranges import Range
 from ..ranges.drawing import card_array
 from ..table import View
 from ..vector import HandBatch
-from .policies import Policy, PolicyLike, decide, load_policy
+from .policies import Policy, PolicyLike, actions_for, load_policy
 
 _SEVENTH = MOST_CARDS - 1
 
@@ -91,5 +91,7 @@ def _makes_the_moves(
     ):
         if street in streets and actor == seat and fits.any():
             views = batch.views(fits)
-            fits[views.rows] = decide(policy, views, rng) == action
+            result = policy(views, rng)
+            with about("the policy"):
+                fits[views.rows] = actions_for(views, result) == action
     return fits

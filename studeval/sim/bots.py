@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from .._native import scoring as core
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
-from ..errors import StudevalError
+from ..errors import StudevalError, TableError
 from ..evaluator import CATEGORIES, evaluate
 from ..games import row_of
 from ..table import Action, View
@@ -76,6 +76,25 @@ def tight_bot(view: View, rng: Random) -> Action:
     return call_bot(view, rng)
 
 
+def solid_bot(view: View, rng: Random) -> Action:
+    """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
+    from .solid import solid_policy  # it needs NumPy, which the other bots do not
+
+    return ask_policy(solid_policy, view, rng)
+
+
+def ask_policy(policy: Callable[[Any, Any], Any], view: View, rng: Random) -> Action:
+    """Returns what a policy does with a single view, which must be the actor's."""
+    import numpy as np
+
+    from ..vector import HandBatch
+
+    if view.seat != view.actor:
+        raise TableError("a bot needs the view of the seat that is to act")
+    views = HandBatch.from_view(view, 1, seed=0).views()
+    return Action(policy(views, np.random.default_rng(rng.getrandbits(64)))[0])
+
+
 def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
     """Returns (count, rank) for each rank that is held more than once, the best first."""
     ranks = [rank_of(card) for card in cards if card is not None]
@@ -116,6 +135,7 @@ BOTS: dict[str, Bot] = {
     "call": call_bot,
     "always-call": call_bot,
     "tight": tight_bot,
+    "solid": solid_bot,
 }
 
 

@@ -1,32 +1,35 @@
-"""Plays some of a match's deals, one hand at a time."""
+"""Deals and plays any part of a match. Deal n is row n of one long `HandBatch`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from operator import add
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from .._native.table import MOST_CHIPS
 from .._seeds import seed_number
 from ..errors import BotError, IllegalActionError
 from ..table import Action, Hand, Rules
-from .bots import Entrant, load_bot, name_of, names_of
+from ..vector import HandBatch, ViewBatch
+from .bots import BatchBot, Entrant, is_bundled, load_bot, names_of
+from .luck import Ledger
+from .policies import POLICIES, Ints, actions_for
 
-_CHECKPOINTS = 100
-_MOST_HANDS_A_TASK = 500
-_GROWTH = 0.25  # a task has at most this fraction of the deals played before it
+_FIRST_DEALS = 256  # in a batch. The first tasks are small, so that progress soon shows.
+_GROWTH = 3  # a batch has at most this many times the deals played before it
+_MOST_DEALS = 16384  # in a batch. More would fall out of the cache, and fewer add to the overhead.
+_MOST_HANDS = 512  # in a task with an ordinary bot
+_FEWEST_TASKS = 32  # with a bot of the user's: enough to see how much tasks differ
 
 
-class Winnings(NamedTuple):
-    """For each bot, the sum and the sum of squares of its winnings per deal, over some deals."""
+class Played(NamedTuple):
+    """The results of some deals, summed over the plays of each."""
 
-    deals: int
-    totals: Sequence[int]
-    squares: Sequence[int]
-
-    def plus(self, other: "Winnings") -> "Winnings":
-        totals, squares = map(add, self.totals, other.totals), map(add, self.squares, other.squares)
-        return Winnings(self.deals + other.deals, [*totals], [*squares])
+    won: NDArray[np.float64]  # (deals, bots) chips
+    luck: NDArray[np.float32] | None  # (deals, bots, terms), as luck.py describes
 
 
 @dataclass(frozen=True)
@@ -39,84 +42,153 @@ class Contest:
     seed: int
     deals: int
     plays: int  # how many times each deal is played
+    adjusts_luck: bool
 
-    @cached_property
-    def checkpoints(self) -> list[int]:
-        """The numbers of deals after which the standing is recorded."""
-        counts = (-(-self.deals * part // _CHECKPOINTS) for part in range(1, _CHECKPOINTS + 1))
-        return sorted({max(count, 2) for count in counts})
+    def bots(self) -> list[Any]:
+        """Loads the bots. Bundled ones play as policies, unless all the rest are ordinary bots."""
+        bots = [load_bot(entrant) for entrant in self.entrants]
+        are_bundled = all(map(is_bundled, bots)) and sum(self.stacks) <= MOST_CHIPS
+        if are_bundled or any(isinstance(bot, BatchBot) for bot in bots):
+            return [BatchBot(POLICIES[bot]) if is_bundled(bot) else bot for bot in bots]
+        return bots
 
-    @property
-    def roster(self) -> list[int]:
-        """The bots in order of name, so that the order of the caller's list changes nothing."""
-        return sorted(range(len(self.entrants)), key=lambda index: name_of(self.entrants[index]))
+    def has_own_policy(self) -> bool:
+        """Whether a policy of the user's plays, whose choices in one call may be related."""
+        policies = [bot.policy for bot in self.bots() if isinstance(bot, BatchBot)]
+        return any(policy not in POLICIES.values() for policy in policies)
 
     def tasks(self) -> Iterator[range]:
-        """Yields ranges of deals. The first are short, so that a slow bot soon shows progress."""
-        largest, first = min(self.deals // _CHECKPOINTS, _MOST_HANDS_A_TASK // self.plays), 0
+        is_batched = all(isinstance(bot, BatchBot) for bot in self.bots())
+        least, most = (_FIRST_DEALS, _MOST_DEALS) if is_batched else (2, _MOST_HANDS // self.plays)
+        if self.has_own_policy() or not is_batched:
+            most = min(most, -(-self.deals // _FEWEST_TASKS))
+        first, growth = 0, _GROWTH if is_batched else 1 / _GROWTH
         while first < self.deals:
-            end = min(first + max(2, min(int(_GROWTH * first), largest)), self.deals)
+            end = min(first + min(max(least, int(growth * first)), most), self.deals)
             yield range(first, end)
             first = end
 
-    def play(self, deals: range) -> list[Winnings]:
-        """Plays a range of deals, and returns the winnings split at each checkpoint."""
-        bots, roster = [load_bot(bot) for bot in self.entrants], self.roster
-        results = [self._play_deal(bots, roster, deal) for deal in deals]
-        winnings = []
-        for part in self.cut(deals):
-            by_bot = list(zip(*results[part], strict=True))
-            squares = [sum([won * won for won in each]) for each in by_bot]
-            winnings.append(Winnings(part.stop - part.start, [*map(sum, by_bot)], squares))
-        return winnings
-
-    def cut(self, deals: range) -> Iterable[slice]:
-        """Splits `deals` at the checkpoints, into slices that are relative to its start."""
-        ends = [end - deals.start for end in self.checkpoints if deals.start < end < deals.stop]
-        return map(slice, [0, *ends], [*ends, len(deals)])
-
-    def _play_deal(self, bots: Sequence[Any], roster: list[int], deal: int) -> list[int]:
-        """Plays one deal, with the bots seated at random, and returns each bot's winnings."""
-        key = self.key(deal)
-        start = Hand(self.rules, self.stacks, seed_number(key))
-        seating = Random(seed_number(key + b" seating")).sample(roster, len(roster))
-        winnings = [0] * len(bots)
+    def play(self, deals: range) -> Played:
+        bots, seats, rows = self.bots(), len(self.stacks), np.arange(len(deals))[:, None]
+        # The cards do not depend on the rules or the stacks, which may be too large for a batch.
+        shuffles = partial(HandBatch._part, rules=Rules(), stacks=[1000] * seats, rows=deals)
+        # The bots draw for seats. `seating[row, seat]` is the index of that seat's bot.
+        seating = shuffles(seed=self._number("seats")).cards[:, :, 0].argsort(axis=1)
+        policies = sum(isinstance(bot, BatchBot) for bot in bots)
+        decks = [] if policies == seats else shuffles(seed=self._number("cards"))._decks()
+        won, lucks = np.zeros(seating.shape), []
         for play in range(self.plays):
-            hand = start.copy() if self.plays > 1 else start
-            randoms = [self.random(key, play, seat) for seat in range(len(bots))]
-            while (seat := hand.actor) is not None:
-                self.take_turn(hand, bots, seating[seat], randoms[seat], deal)
-            for index, payoff in zip(seating, hand.payoffs or (), strict=True):
-                winnings[index] += payoff
-            seating.append(seating.pop(0))
-        return winnings
+            hands = [Hand(self.rules, self.stacks, cards=deck) for deck in decks]
+            turns = _Turns(self, bots, seating, deals, play, hands)
+            if policies:
+                payoffs, luck = self._on_a_batch(deals, turns.side_by_side)
+            else:
+                payoffs, luck = turns.one_by_one(), None
+                if self.adjusts_luck:
+                    _, luck = self._on_a_batch(deals, _repeating(hands))
+            seat_of = seating.argsort(axis=1)
+            won += payoffs[rows, seat_of]
+            lucks += [] if luck is None else [luck[rows, seat_of]]
+            seating = np.roll(seating, -1, axis=1)
+        return Played(won, np.sum(lucks, axis=0) if lucks else None)
 
-    def key(self, deal: int) -> bytes:
-        return b"%x deal %d" % (self.seed, deal)
+    def _on_a_batch(
+        self, deals: range, take_turns: Callable[[HandBatch, Ints, Ints], None]
+    ) -> tuple[NDArray[Any], NDArray[np.float32] | None]:
+        """Returns the payoffs and the luck, by seat. `take_turns` acts in the given rows."""
+        batch = HandBatch._part(self.rules, self.stacks, deals, self._number("cards"))
+        ledger = Ledger(batch) if self.adjusts_luck else None
+        while len(rows := np.flatnonzero((actors := batch.actor) >= 0)):
+            take_turns(batch, rows, actors[rows])
+            if ledger:
+                ledger.update()
+        return batch.payoffs, ledger.luck(deals, self._number("luck")) if ledger else None
 
-    @staticmethod
-    def random(key: bytes, play: int, seat: int) -> Random:
-        return Random(seed_number(b"%b play %d seat %d" % (key, play, seat)))
+    def _number(self, purpose: str) -> int:
+        return seed_number(f"{self.seed:x} {purpose}".encode())
 
-    def take_turn(
-        self, hand: Any, bots: Sequence[Any], index: int, rng: Random, deal: int
-    ) -> Action:
-        """Asks an ordinary bot for its action, and plays it."""
+
+def _repeating(hands: Sequence[Hand]) -> Callable[[HandBatch, Ints, Ints], None]:
+    """Returns a function that takes the turns that were taken in `hands`."""
+    actions = [iter([action for _, _, action, _ in hand.moves]) for hand in hands]
+    return lambda batch, rows, _: batch.act([next(actions[row]) for row in rows], rows)
+
+
+class _Turns:
+    """Asks the bots for their actions in one play of some deals, and names a bot that fails.
+
+    An ordinary bot needs a `View`, so if there is one, each deal has a `Hand`.
+    """
+
+    def __init__(
+        self,
+        contest: Contest,
+        bots: list[Any],
+        seating: Ints,
+        deals: range,
+        play: int,
+        hands: list[Hand],
+    ) -> None:
+        self._contest, self._bots, self._seating = contest, bots, seating
+        self._deals, self._hands = deals, hands
+        self._generators = {
+            index: np.random.default_rng(contest._number(f"policy {index} {deals.start} {play}"))
+            for index, bot in enumerate(bots)
+            if isinstance(bot, BatchBot)
+        }
+        self._randoms = [
+            [Random(contest._number(f"bot {index} {deal} {play}")) for index in range(len(bots))]
+            for deal in (deals if hands else ())
+        ]
+
+    def one_by_one(self) -> NDArray[np.float64]:
+        """Plays each hand to its end before the next begins, and returns the payoffs."""
+        for row, (hand, seated) in enumerate(zip(self._hands, self._seating.tolist(), strict=True)):
+            while hand.actor is not None:
+                self._play(hand, row, seated[hand.actor], self._ask_bot(row, seated[hand.actor]))
+        return np.array([hand.payoffs for hand in self._hands], float)
+
+    def side_by_side(self, batch: HandBatch, rows: Ints, actors: Ints) -> None:
+        """Takes a turn in each of `rows`. A policy decides all of its rows at once."""
+        indices, actions = self._seating[rows, actors], np.zeros(len(rows), np.int64)
+        for index in self._generators:
+            if (is_its_turn := indices == index).any():
+                actions[is_its_turn] = self._ask_policy(index, batch.views(rows[is_its_turn]))
+        for at, (row, index) in enumerate(zip(rows, indices, strict=True) if self._hands else ()):
+            action = int(actions[at]) if index in self._generators else self._ask_bot(row, index)
+            self._play(self._hands[row], row, index, action)
+            actions[at] = action
         try:
-            action: Action = bots[index](hand.view(hand.actor), rng)
+            batch.act(actions, rows)
+        except IllegalActionError:
+            for row, index, action in zip(rows, indices, actions.tolist(), strict=True):
+                self._play(batch.hand(row), row, index, action)
+            raise
+
+    def _ask_bot(self, row: int, index: int) -> Any:
+        hand: Any = self._hands[row]
+        try:
+            return self._bots[index](hand.view(hand.actor), self._randoms[row][index])
         except (Exception, SystemExit) as error:
-            raise self.failure(index, f"raised {error!r} in {self.where(deal)}") from error
+            raise self._failure(index, f"raised {error!r} in deal {self._deals[row]}") from error
+
+    def _ask_policy(self, index: int, views: ViewBatch) -> Any:
+        try:
+            result = self._bots[index].policy(views, self._generators[index])
+        except (Exception, SystemExit) as error:
+            raise self._failure(index, f"raised {error!r}") from error
+        try:
+            return actions_for(views, result)
+        except TypeError as error:
+            raise self._failure(index, str(error)) from None
+
+    def _play(self, hand: Hand, row: int, index: int, action: Action | int) -> None:
         try:
             hand.act(action)
         except IllegalActionError as error:
-            raise self.illegal(index, action, error, deal) from None
-        return action
+            what = f"played {action!r} ({error}) in deal {self._deals[row]}"
+            raise self._failure(index, what) from None
 
-    def where(self, deal: int) -> str:
-        return f"deal {deal} (shuffled by {seed_number(self.key(deal))})"
-
-    def illegal(self, index: int, action: object, error: Exception, deal: int) -> BotError:
-        return self.failure(index, f"played {action!r} ({error}) in {self.where(deal)}")
-
-    def failure(self, index: int, what: str) -> BotError:
-        return BotError(f"bot {index}, {names_of(self.entrants)[index]!r}, {what}", self.seed)
+    def _failure(self, index: int, what: str) -> BotError:
+        name = names_of(self._contest.entrants)[index]
+        return BotError(f"bot {index}, {name!r}, {what}", self._contest.seed)

@@ -27,8 +27,10 @@ from .bots import (
     load_bot,
     low_strength,
     random_bot,
+    solid_bot,
     tight_bot,
 )
+from .solid import solid_policy
 
 Ints: TypeAlias = NDArray[np.int64]
 Policy: TypeAlias = Callable[[ViewBatch, np.random.Generator], Any]
@@ -83,6 +85,7 @@ POLICIES: dict[object, Callable[[ViewBatch, np.random.Generator], Ints]] = {
     random_bot: random_policy,
     call_bot: call_policy,
     tight_bot: tight_policy,
+    solid_bot: solid_policy,
 }
 
 
@@ -94,11 +97,14 @@ def load_policy(given: PolicyLike) -> Policy:
     return POLICIES[bot] if is_bundled(bot) else bot
 
 
-def decide(policy: Policy, views: ViewBatch, rng: np.random.Generator) -> Ints:
-    """Asks a policy for its actions, and checks that there is one for each view."""
-    actions = int_array(policy(views, rng), "a policy's actions")
+def actions_for(views: ViewBatch, result: Any) -> Ints:
+    """Returns a policy's result, or raises `TypeError` unless it is an action for each view."""
+    try:
+        actions = int_array(result, "actions")
+    except TypeError as error:
+        raise TypeError(f"did not return an array of actions ({error})") from None
     if actions.shape != (len(views),):
-        raise TypeError(f"a policy returned shape {actions.shape} for {len(views):,} views")
+        raise TypeError(f"returned shape {actions.shape} for {len(views):,} views")
     return narrowed(actions, np.int64)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Self, TypeAlias
 
@@ -13,11 +13,12 @@ from .._arrays import int_array, narrowed
 from .._checks import whole_number
 from .._native.table import ACTIONS, copy_logs
 from .._seeds import Seed, seed_key, seed_number
-from ..cards import MOST_CARDS, STREETS
+from ..cards import DECK, MOST_CARDS, STREETS
 from ..errors import IllegalActionError, TableError
 from ..ranges import RangeLike
 from ..ranges.drawing import card_array, draw
 from ..table import Hand, Rules, View
+from ..table.deck import Deck
 from .arguments import check_cards, check_stacks, indices, padded, read_cards, read_stacks
 from .betting_table import BettingTable
 from .observation import c_form, vectors
@@ -70,6 +71,20 @@ class HandBatch:
         batch = cls.__new__(cls)
         batch._rows, batch._stacks = rows, stacks
         return batch
+
+    @classmethod
+    def _part(cls, rules: Rules, stacks: Sequence[int], rows: range, seed: int) -> Self:
+        """Returns some of the rows of a longer batch."""
+        table = BettingTable(rules, len(stacks))
+        chips = read_stacks(stacks, "stack", len(rows), table.seats)
+        batch = cls._undealt(Rows(table, len(rows), seed, first_row=rows.start), chips)
+        batch.deal()
+        return batch
+
+    def _decks(self) -> list[Deck]:
+        """Returns the deck of each row, which must be newly dealt with no fixed cards."""
+        places = self._field("cards", np.uint8).transpose(0, 2, 1).reshape(self.size, -1)
+        return [Deck(order, self.seats) for order in places[:, :DECK].tolist()]
 
     @classmethod
     def from_view(

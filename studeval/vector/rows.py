@@ -35,7 +35,9 @@ class Rows:
     `c`, which runs the C functions on them.
     """
 
-    def __init__(self, table: BettingTable, size: int, seed: int, moves_made: Any = 0) -> None:
+    def __init__(
+        self, table: BettingTable, size: int, seed: int, moves_made: Any = 0, first_row: int = 0
+    ) -> None:
         """`moves_made` is how many moves each row's log must be able to start with."""
         size = whole_number(size, "size", 0, MOST_ROWS, TableError)
         cap = table.rules.max_raises
@@ -56,7 +58,7 @@ class Rows:
             streets=np.zeros(size * len(STREETS), np.int64),
             observers=None,
         )
-        self.lock, self._seed = RLock(), seed
+        self.lock, self._seed = RLock(), (seed, first_row)
         self.bind(table, arrays)
 
     def bind(self, table: BettingTable, arrays: core.PlayArrays) -> None:
@@ -103,7 +105,7 @@ class Rows:
 
 
 def replayed(rules: Rules, seats: int, play: Any, logged: bytes, fixed: int = 0) -> Hand:
-    """Plays logged moves with the cards of a `studeval_play`, of which `fixed` is a set."""
+    """Plays logged moves with the cards of a `studeval_play`. `fixed` is a set of those."""
     cards = play["cards"][:seats].tolist()
     set_aside = [tuple([card if card < DECK else None for card in each]) for each in cards]
     placed = known([*chain(*zip(*set_aside, strict=True))])

@@ -180,7 +180,7 @@ static void check_arrays(run *r, size_t seats, const studeval_house *house) {
         dead[row] = (int8_t)draw(r, &deck);
     }
     REQUIRE(studeval_settle_rows(&deals, house, put_in, payouts) == ROWS);
-    REQUIRE(studeval_sample_rows(&deals, game, 2, 7, 0, 0, 300, sums) == ROWS);
+    REQUIRE(studeval_sample_rows(&deals, game, 2, 7, put_in, 0, 300, sums) == ROWS);
     for (size_t at = 0; at < ROWS * seats; at++)
         sign(r, (uint64_t)payouts[at] + (uint64_t)sums[at].shares);
     for (int trial = 0; trial < 300; trial++) {

@@ -149,7 +149,7 @@ static void check_views(run *r, const studeval_plays *rows, const studeval_obser
         for (size_t i = 0; i < width; i++)
             sign(r, (uint64_t)(int64_t)(vector[i] * 16));
         studeval_resample_views(
-            &(studeval_plays){rows->table, 1, 1, rows->space, rows->moves, rows->plays + chosen,
+            &(studeval_plays){rows->table, 1, 0, 1, rows->space, rows->moves, rows->plays + chosen,
                               rows->legal + chosen, rows->deals + chosen, rows->fixed + chosen,
                               rows->logs + chosen, rows->streets + chosen, NULL},
             &view, moves, 1);
@@ -166,6 +166,7 @@ static void check_rows(run *r, const studeval_table *table) {
     studeval_space space = {ROWS, ROWS};
     studeval_plays rows = {table,
                            7,
+                           0,
                            ROWS,
                            &space,
                            malloc(ROWS),

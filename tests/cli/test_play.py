@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from studeval import format_cards, parse_cards
+from studeval import format_cards, history, parse_cards
 from studeval.cli.prompts import name_so_far
 from support import json_lines, studeval
 from support.histories import replay_all
@@ -131,3 +131,34 @@ def test_each_finished_hand_is_already_on_disk(tmp_path, how):
 def test_stakes_too_small_for_a_bring_in_are_named(run):
     run("play", "--stakes", "1/2", status=2)
     assert "--stakes 1/2 is too small" in run.errors
+
+
+def test_a_hint_gives_the_equity_beside_the_price():
+    out = studeval("play", "--seed", "3", "--hands", "1", stdin="h\nq\n").stdout
+    share, price = re.search(r"you have (\d+)% equity; a call needs (\d+)%", out).groups()
+    assert f"a call needs {price}% equity" in out
+    assert 0 < int(share) < 50
+
+
+def test_reveal_shows_every_card_and_saves_only_those_seen(tmp_path):
+    path = tmp_path / "night.phhs"
+    options = "--seed", "3", "--hands", "1", "--json", "--reveal", "--save", str(path)
+    done = studeval("play", *options, "--bots", "call", "tight", stdin="i\nf\nc\n" * 9)
+    revealed = json_lines(done.stdout)[-1]
+    assert (revealed["event"], len(revealed["cards"])) == ("Revealed", 3)
+    assert "?" not in "".join(revealed["cards"]) + done.stderr.split("Everybody's cards")[1]
+    (record,) = history.read(path)
+    assert None in record.cards[2]
+
+
+def test_bots_are_named_as_in_a_match(run, tmp_path, monkeypatch):
+    source = "from studeval import sim\ncalls = sim.BatchBot(sim.call_policy)\nbad = lambda v, r: 9"
+    (tmp_path / "home_bots.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    out = run("play", "--auto", "--players", "3", "--bots", "home_bots:calls", "call")
+    assert "Seventh street" in out
+    assert not re.search("folds|bets|raises", out)
+    for bots, words in (["home_bots:bad"], "'<lambda>', failed"), (["call"] * 3, "seats for 2"):
+        run("play", "--auto", "--players", "2", "--bots", *bots, status=2)
+        assert words in run.errors

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from studeval import Action, Hand, Rules
+from studeval import Action, Hand, Rules, equity, history
 from studeval.cli import charts
 from studeval.history import write_phh
-from support import json_lines
+from support import call_down, json_lines
 from support.histories import CASH, FIXTURES, FORMS, edited
 
 FILE = FIXTURES / "cash.txt"
@@ -134,3 +134,30 @@ def test_equity_reads_every_hand_that_replay_prints(run):
         (answer,) = json_lines(run("equity", cards, "x", "--samples", 9, "--json"))
         read = re.sub("[()]", "", answer["players"][0]["reading"])
         assert read == re.sub("[()]", "", cards).replace("??", "x")
+
+
+def test_a_review_as_a_player_uses_only_what_they_could_see_then(run, tmp_path):
+    found = []
+    for rival in "KhKd9c4h5h6h7h", "4d5d9c4h5h6h8d":
+        hand = Hand(Rules(), [500, 500], cards=["As2s3d7c8cJdQd", rival], players=["Ann", "Bo"])
+        hand.act(Action.BRING_IN)
+        hand.act(Action.BET_RAISE)
+        truth = equity(hand.view(0), seed=1).players[0].equity
+        history.write_phh(call_down(hand), path := tmp_path / "hand.phh")
+        found += [json_lines(run("replay", str(path), "--as", "Ann", "--json"))[0]["decisions"]]
+    assert found[0] == found[1]
+    call = {"street": 3, "verb": "call", "to_call": "8", "break_even": 8 / 22}
+    assert found[0][1] == call | {"equity": pytest.approx(truth, abs=0.01)}
+    before_the_showdown = run("replay", str(path), "--as", "Ann").split("Showdown")[0]
+    assert re.search(r"Ann calls 8  \(\d\d% equity; a call needs 36%\)", before_the_showdown)
+    assert "4d" not in before_the_showdown
+    run("replay", str(path), "--as", "Cy", status=2)
+    assert "none has player 'Cy'" in run.errors
+    history.write_phh(Hand(Rules(), [9, 9], 1).view(0), path)
+    assert "stops here" in run("replay", str(path), "--as", "p2")
+
+
+def test_razz_has_one_row_for_each_next_rank(run):
+    out = run("equity", "As2s3d4c", "5h6d9cKc", "--game", "razz", "--by-next-card")
+    rows = re.findall(r"(?m)^ ?([2-9TJQKA]) +([\d.]+) *$", out)
+    assert "".join(rank for rank, _ in rows) == "A23456789TJQK" * 2

@@ -191,7 +191,7 @@ def test_memory_is_the_output_and_a_bounded_buffer():
     cards = np.tile(random_rows(1000, 14).reshape(-1, 2, 7).astype(int), (60, 1, 1))
     equity_many(cards[:0])
     tracemalloc.start()
-    size = 8 * equity_many(cards, samples=1).equity.nbytes  # four sums, three results, one spare
+    size = 3 * equity_many(cards, samples=1).equity.nbytes
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < size + 800_000

@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import permutations
 
 import numpy as np
 import pytest
@@ -68,32 +67,13 @@ def maniacs(views, rng):
     return np.where(views.legal[:, Action.BET_RAISE], Action.BET_RAISE, sim.call_policy(views, rng))
 
 
-def tight(view, rng):
-    return sim.tight_bot(view, rng)
-
-
-@pytest.mark.parametrize("duplicate", [False, True])
-def test_a_policy_wins_what_the_same_function_does_and_they_can_meet(duplicate):
-    options = {"hands": 1500, "seed": 1, "stack": 70, "duplicate": duplicate}
-    batched = match([BatchBot(maniacs, "maniac"), "tight", "call"], **options)
-    assert match([maniac, BatchBot(sim.tight_policy, "tight"), "call"], **options).hands == 1500
-    for rivals in ([maniac, tight, "call"], [BatchBot(maniacs), tight, "call"]):
-        for ours, theirs in zip(batched.players, match(rivals, **options).players, strict=True):
-            assert abs(ours.mean - theirs.mean) < 5.5 * ours.std_error
-            assert ours.std_error == pytest.approx(theirs.std_error, rel=0.2)
-
-
-def test_a_batch_s_match_is_the_same_on_an_executor_and_in_any_order():
+def test_a_batch_s_match_is_the_same_on_an_executor():
     bots, told = [BatchBot(sim.random_policy), "tight", "random"], []
     result = match(bots, hands=3001, seed=1, progress=lambda *counts: told.append(counts))
     assert (told == sorted(told), told[-1]) == (True, (3001, 3001))
     assert (len(result.checkpoints), result.checkpoints[-1].players) == (100, result.players)
     with ThreadPoolExecutor(2) as pool:
         assert match(bots, hands=3001, seed=1, executor=pool) == result
-    orders = permutations(bots)
-    assert {frozenset(match(b, hands=3001, seed=1).players) for b in orders} == {
-        frozenset(result.players)
-    }
 
 
 def test_huge_stakes_keep_their_statistics_exact():

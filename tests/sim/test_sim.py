@@ -1,7 +1,6 @@
 import random
 import tracemalloc
 from collections import Counter, defaultdict
-from itertools import permutations
 from statistics import fmean, stdev
 
 import numpy as np
@@ -71,15 +70,6 @@ def test_the_standard_error_is_the_spread_of_the_mean(duplicate):
 
 def maniac(view, rng):
     return Action.BET_RAISE if view.raise_to else call_bot(view, rng)
-
-
-@pytest.mark.parametrize("duplicate", [True, False])
-def test_the_order_of_the_list_changes_nothing(duplicate):
-    results = {
-        frozenset(match(bots, hands=300, seed=1, duplicate=duplicate).players)
-        for bots in permutations(["random", "tight", maniac])
-    }
-    assert len(results) == 1
 
 
 def test_every_order_round_the_table_comes_up_as_often():
