@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext, redirect_stdout
-from dataclasses import asdict
 from functools import partial
 from itertools import count, cycle
 from pathlib import Path
@@ -14,15 +13,15 @@ from rich.text import Text
 
 from .._checks import whole_number
 from ..cards import MOST_SEATS, format_cards
-from ..errors import StudevalError, TableError
+from ..errors import HistoryError, StudevalError, TableError
+from ..history import Writer
 from ..sim.bots import BatchBot, ask_policy, load_bot, name_of
-from ..table import Action, Hand, Table, View, events
+from ..table import Action, Hand, Table, View
 from . import prompts
-from .options import add_rules, add_seed, bots_help, rules_from
+from .options import add_rules, add_seed, bots_help, refuse_to_replace, rules_from
 from .output import cards_text, counted, printable, say, say_json, say_table
 from .process import signals_held
 from .prompts import HELP, HINT
-from .saving import check_target, save_hand
 from .story import STREET_NAMES, Narrator, board_text, stakes_line
 
 HERO = "Hero"
@@ -66,7 +65,9 @@ def run(args: Namespace) -> int:
     hands = args.hands if args.hands is None else whole_number(args.hands, "--hands", 1)
     hands = hands or (1 if args.auto else None)
     if args.save:
-        check_target(args.save, hands, args.force)
+        if args.save.suffix.lower() != ".phhs" and hands != 1:
+            raise HistoryError("the name must end in .phhs, or .phh for one hand", str(args.save))
+        refuse_to_replace(args.save, args.force)
     session = _Session(table, bots, args)
     try:
         session.play(hands)
@@ -75,7 +76,7 @@ def run(args: Namespace) -> int:
             raise
         session.show("")
     finally:
-        session.save()  # a hand that was left unfinished
+        session.close()
     if not args.auto:
         chips = session.hand.stacks[0] if session.hand else stack  # chips in a pot are forfeited
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
@@ -106,8 +107,7 @@ class _Session:
         self._is_auto, self._is_json, self._reveals = args.auto, args.json, args.reveal
         self._random = Random(args.seed)
         self.hand: Hand | None = None
-        self._path: Path | None = args.save
-        self._saved = 0  # how many hands are in the file
+        self._writer = Writer(args.save) if args.save else None
         self._last_saved: Hand | None = None
 
     def _for_people(self) -> Any:
@@ -122,10 +122,15 @@ class _Session:
     def save(self) -> None:
         """Adds the latest hand to the file, once. A player's file has only the cards they saw."""
         hand = self.hand
-        if self._path and hand and hand is not self._last_saved:
+        if self._writer and hand and hand is not self._last_saved:
             with signals_held():
-                self._saved, self._last_saved = self._saved + 1, hand
-                save_hand(hand if self._is_auto else hand.view(0), self._saved, self._path)
+                self._last_saved = hand
+                self._writer.write(hand if self._is_auto else hand.view(0))
+
+    def close(self) -> None:
+        if self._writer:
+            with self._writer:
+                self.save()  # a hand that was left unfinished
 
     def play(self, hands: int | None) -> None:
         for number in count(1):
@@ -148,7 +153,7 @@ class _Session:
             seen = hand if self._is_auto else hand.view(0)
             for event in narrator.fresh(seen):
                 if self._is_json:
-                    say_json(hand=number, **_event_fields(event))
+                    say_json(hand=number, **event.to_dict())
                 for line in narrator.tell(seen, event):
                     self.show(line)
             if hand.actor is None:
@@ -213,16 +218,3 @@ class _Session:
         if not line or answer in ("q", "quit", "exit"):
             raise EOFError
         return answer
-
-
-def _event_fields(event: events.Event) -> dict[str, Any]:
-    fields = asdict(event)
-    if isinstance(event, events.Won):
-        award = fields.pop("award")
-        fields |= {"seat": award.seat, "chips": award.chips, "half": award.half}
-        fields["hands"] = [five.name for five in award.hands]
-    if isinstance(event, events.Acted):
-        fields["action"] = event.action.name
-    for name in fields.keys() & {"down", "up", "card", "cards"}:
-        fields[name] = format_cards(fields[name])
-    return {"event": type(event).__name__, **fields}

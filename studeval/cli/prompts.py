@@ -49,7 +49,7 @@ def aim(game: Game) -> str:
 def situation(view: View) -> str:
     """Describes the player's hand, the pot, and the odds of a call if there is a bet."""
     name = name_so_far(tuple(known([*view.cards, view.community])), view.rules.game)
-    text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.seat]}."
+    text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.actor or 0]}."
     if not view.to_call:
         return text
     call = Call.facing(view)

@@ -11,7 +11,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from ..history import Record
-from ..history.record import PLAY_MONEY
+from ..history.facts import PLAY_MONEY
 from ..table import Hand
 from .output import printable, say, say_json, say_table
 

@@ -1,7 +1,8 @@
 """Hand histories: reads PHH, PokerStars and ACR files, and writes PHH."""
 
-from .formats.phh.writer import write_phh
+from .facts import Entry
 from .reader import Reader, read
-from .record import Entry, Record
+from .record import Record
+from .writing import Writer, write_phh
 
-__all__ = ["Entry", "Reader", "Record", "read", "write_phh"]
+__all__ = ["Entry", "Reader", "Record", "Writer", "read", "write_phh"]

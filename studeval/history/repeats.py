@@ -14,7 +14,8 @@ from typing import NamedTuple
 from ..cards import DECK, MOST_CARDS, MOST_UP, UP, is_up
 from ..errors import HistoryError
 from ..table import Action
-from .record import Record, unnamed
+from .facts import unnamed
+from .record import Record
 
 MOST_NAMESAKES = 100  # different hands of one number that a copy is compared with
 

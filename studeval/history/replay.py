@@ -1,11 +1,9 @@
 """Replays a record as a `Hand`. The record supplies the cards, and the hand applies the rules."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..cards import Card, KnownCards
 from ..table import Action, Hand, Rules, View, boards
@@ -13,9 +11,7 @@ from ..table.deck import CardSource
 from ..table.pots import rake_in_turn
 from ..table.rules import CHOICES
 from ..table.showdown import Showdown, Turns, score
-
-if TYPE_CHECKING:
-    from .record import Entry, Record
+from .facts import Entry, Facts
 
 # A recorded bet may stand for a double bet, or for an all-in of no more than the bring-in.
 _MEANINGS = {Action.BET_RAISE: (Action.BET_RAISE, Action.DOUBLE_BET, Action.BRING_IN)}
@@ -31,7 +27,7 @@ class _RecordedCards(CardSource):
 
     __slots__ = ("_record",)
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Facts) -> None:
         self._record = record
 
     def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
@@ -51,12 +47,12 @@ class ReplayedHand(Hand):
 
     __slots__ = ("_follows_opener_tie", "_record")
 
-    def __init__(self, record: Record, rules: Rules) -> None:
+    def __init__(self, record: Facts, rules: Rules) -> None:
         self._record, self._follows_opener_tie = record, True
         super().__init__(rules, record.stacks, cards=_RecordedCards(record), players=record.players)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> Facts:
         """The record that the hand was replayed from."""
         return self._record
 
@@ -65,8 +61,8 @@ class ReplayedHand(Hand):
         """False if boards tied, and the record's opener is not the one `rules.opener_tie` picks."""
         return self._follows_opener_tie
 
-    def view(self, seat: int) -> View:
-        """Returns a `View` of all that `seat` may know now, and nothing else."""
+    def view(self, seat: int | None) -> View:
+        """Returns a `View` of all that `seat` may know now. With None, it is a spectator's."""
         return ReplayedView(self, seat)
 
     def _deal(self, street: int) -> bool:
@@ -151,9 +147,9 @@ class ReplayedHand(Hand):
             return rakes
         return rake_in_turn(pots, Fraction(rake, sum(pots) or 1))
 
-    def _why_not(self) -> str:
+    def _waiting_for(self) -> str:
         is_stopped = self._actor is None and not self.is_over
-        return "the hand's record ends here" if is_stopped else super()._why_not()
+        return "the hand's record ends here" if is_stopped else super()._waiting_for()
 
 
 class ReplayedView(View):
@@ -161,12 +157,12 @@ class ReplayedView(View):
 
     __slots__ = ("_follows_opener_tie", "_record")
 
-    def __init__(self, hand: ReplayedHand, seat: int) -> None:
+    def __init__(self, hand: ReplayedHand, seat: int | None) -> None:
         super().__init__(hand, seat)
         self._record, self._follows_opener_tie = hand.record.seen_in(self), hand.follows_opener_tie
 
     @property
-    def record(self) -> Record:
+    def record(self) -> Facts:
         """The hand's record, without anything that could give away a hidden card."""
         return self._record
 
@@ -180,7 +176,7 @@ class ReplayedView(View):
         return None, super().__getstate__()[1] | own
 
 
-def replay(record: Record) -> Hand:
+def replay(record: Facts) -> Hand:
     """Plays a record and returns the `Hand`.
 
     If the record does not state how opener ties or odd chips are decided, the choices are tried in
@@ -196,7 +192,7 @@ def replay(record: Record) -> Hand:
     return hand
 
 
-def _play(record: Record, rules: Rules) -> ReplayedHand:
+def _play(record: Facts, rules: Rules) -> ReplayedHand:
     """Plays a record under `rules`, and raises `HistoryError` if the two do not fit."""
     hand = ReplayedHand(record, rules)
     for entry in record.entries:
@@ -220,7 +216,7 @@ def _is_idle_check(hand: Hand, entry: Entry) -> bool:
     return entry.action is Action.CHECK_CALL and not entry.total and with_chips == [entry.seat]
 
 
-def _action(record: Record, hand: Hand, entry: Entry) -> Action:
+def _action(record: Facts, hand: Hand, entry: Entry) -> Action:
     """Returns the legal action that an entry stands for, or raises `HistoryError`."""
     name = record.players[entry.seat]
     if (hand.actor, hand.street) != (entry.seat, entry.street):
@@ -249,7 +245,7 @@ def _action(record: Record, hand: Hand, entry: Entry) -> Action:
     raise record.error(cause, entry.line)
 
 
-def _what_is_missing(record: Record, hand: Hand) -> str:
+def _what_is_missing(record: Facts, hand: Hand) -> str:
     """Explains why a replayed hand has stopped short of the end."""
     if hand.actor is not None:
         return f"it is the turn of {record.players[hand.actor]!r} on street {hand.street}"

@@ -3,9 +3,10 @@
 from ..evaluator import rank_board
 from .betting import Action
 from .hand import Hand, View
-from .live import Due, LiveHand
+from .live import LiveHand
 from .pots import Award, Pot, Settlement, settle
 from .rules import Rules
+from .state import Due
 from .table import Player, Table
 
 __all__ = [

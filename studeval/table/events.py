@@ -4,11 +4,11 @@ A hand logs only its moves, as plain tuples. The events are built from them on r
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from operator import sub
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from ..cards import UP, Card, KnownCards, is_up
+from ..cards import UP, Card, KnownCards, format_cards, is_up
 from .betting import Action
 from .pots import Award, called_chips
 from .state import PublicState
@@ -30,7 +30,23 @@ Verb: TypeAlias = Literal["fold", "check", "call", "bring in", "complete", "bet"
 
 
 @dataclass(frozen=True, slots=True)
-class Anted:
+class _Event:
+    def to_dict(self) -> dict[str, Any]:
+        """Returns plain data for `json.dumps`: the class's name as `event`, and then the fields."""
+        plain: dict[str, Any] = {"event": type(self).__name__}
+        for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
+            if isinstance(value, Award):
+                plain |= {"seat": value.seat, "chips": value.chips, "half": value.half}
+                plain["hands"] = [five.name for five in value.hands]
+            elif name in ("down", "up", "card", "cards"):
+                plain[name] = format_cards(value)
+            else:
+                plain[name] = value.name if isinstance(value, Action) else value
+        return plain
+
+
+@dataclass(frozen=True, slots=True)
+class Anted(_Event):
     """A `seat` posts an ante of `chips`. `all_in` is true if that took its whole stack."""
 
     seat: int
@@ -39,7 +55,7 @@ class Anted:
 
 
 @dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(_Event):
     """A `seat` gets its `down` and `up` cards for a `street`. A card that was not seen is None."""
 
     street: int
@@ -49,14 +65,14 @@ class Dealt:
 
 
 @dataclass(frozen=True, slots=True)
-class CommunityDealt:
+class CommunityDealt(_Event):
     """The deck is too short for seventh street, so all the players share one `card`."""
 
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
-class Acted:
+class Acted(_Event):
     """A seat takes its turn in the betting.
 
     - `street`, `seat`, `action`: the street, the seat that acted, and its `Action`.
@@ -75,7 +91,7 @@ class Acted:
 
 
 @dataclass(frozen=True, slots=True)
-class Returned:
+class Returned(_Event):
     """The `chips` of an uncalled bet go back to a `seat`."""
 
     seat: int
@@ -83,7 +99,7 @@ class Returned:
 
 
 @dataclass(frozen=True, slots=True)
-class Showed:
+class Showed(_Event):
     """A `seat` turns its `cards` up at the showdown."""
 
     seat: int
@@ -91,14 +107,14 @@ class Showed:
 
 
 @dataclass(frozen=True, slots=True)
-class Mucked:
+class Mucked(_Event):
     """A `seat` gives up its cards unseen at the showdown."""
 
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
-class Raked:
+class Raked(_Event):
     """The house takes `chips` from pot number `pot`. The main pot is number 0."""
 
     pot: int
@@ -106,7 +122,7 @@ class Raked:
 
 
 @dataclass(frozen=True, slots=True)
-class Won:
+class Won(_Event):
     """An `award` is paid from pot number `pot`. The main pot is number 0."""
 
     pot: int

@@ -9,19 +9,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from .._checks import whole_number
 from .._seeds import Seed, seed_key
 from ..cards import DECK, STREETS, Card, CardsLike, KnownCards, face_down, format_cards
 from ..errors import TableError
-from .betting import Action, Move
+from .betting import BET_RAISE, Action, Move
 from .deck import CardSource, Deck, places_dealt, shuffled
 from .events import Event, retell
 from .machine import BaseHand
+from .plain import view_as_dict
 from .pots import called_chips
 from .rules import Rules
 from .seats import FixedCards, parse_fixed
 from .showdown import Showdown
-from .state import PublicState
+from .state import Due, PublicState
 
 _MOST_SHUFFLES = 20_000
 
@@ -68,8 +68,8 @@ class Hand(BaseHand):
             self._deck = Deck(shuffled(seed_key(seed)), seats, fixed, shared)
         self._play_from(3)
 
-    def view(self, seat: int) -> View:
-        """Returns a `View` of all that `seat` may know now, and nothing else."""
+    def view(self, seat: int | None) -> View:
+        """Returns a `View` of all that `seat` may know now. With None, it is a spectator's."""
         return View(self, seat)
 
     def _deal(self, street: int) -> bool:
@@ -114,7 +114,7 @@ class View(PublicState):
     """A snapshot of what one seat may know of a hand. It is immutable, comparable and hashable.
 
     `hand.view(seat)` returns one. Its attributes mean the same as the hand's, except that `cards`
-    holds only this seat's cards.
+    holds only this seat's cards. `hand.view(None)` is a spectator's view, which has no cards.
 
     >>> view = Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"]).view(1)
     >>> [format_cards(cards) for cards in view.known_cards]
@@ -123,13 +123,16 @@ class View(PublicState):
     True
     """
 
-    __slots__ = ("_cards", "_move_count", "_raise_to", "_seat", "_to_call")
+    __slots__ = ("_cards", "_due", "_move_count", "_other_total", "_raise_to", "_seat", "_to_call")
 
-    def __init__(self, hand: BaseHand, seat: int) -> None:
-        if type(seat) is not int or not 0 <= seat < len(hand._cards):
-            seat = whole_number(seat, "seat", 0, len(hand._cards) - 1, TableError)
-        self._seat = seat
-        self._cards = hand._cards[seat]
+    def __init__(self, hand: BaseHand, seat: int | None, due: Due | None = None) -> None:
+        if seat is not None and (type(seat) is not int or not 0 <= seat < len(hand._cards)):
+            seat = hand._seat(seat)
+        self._seat, self._due = seat, due
+        self._cards = () if seat is None else hand._cards[seat]
+        # A bring-in and a double bet come last among the actions, and are never both legal.
+        has_other = hand._legal and hand._legal[-1] > BET_RAISE
+        self._other_total = hand.total_after(hand._legal[-1]) if has_other else None
         self._to_call = hand.to_call
         self._raise_to = hand.raise_to
         self._actor = hand._actor
@@ -151,9 +154,14 @@ class View(PublicState):
         self._move_count = len(hand._moves)
 
     @property
-    def seat(self) -> int:
-        """The seat whose view this is."""
+    def seat(self) -> int | None:
+        """The seat whose view this is, or None for a spectator."""
         return self._seat
+
+    @property
+    def due(self) -> Due | None:
+        """What a `LiveHand` was waiting for. It is always None in a view of a `Hand`."""
+        return self._due
 
     @property
     def cards(self) -> KnownCards:
@@ -174,6 +182,20 @@ class View(PublicState):
     def raise_to(self) -> int | None:
         """The actor's total on this street after BET_RAISE, or None if that action is illegal."""
         return self._raise_to
+
+    def total_after(self, action: Action) -> int | None:
+        """The same as on the hand: the actor's total on this street after a legal wager."""
+        if action < BET_RAISE or action not in self._legal:
+            return None
+        return self._raise_to if action == BET_RAISE else self._other_total
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns plain data for `json.dumps`. Only the actor's own view lists the legal actions.
+
+        >>> Hand(Rules(), [100, 100], cards=["As2s3d", "KhKd9c"]).view(1).to_dict()["known_cards"]
+        ['????3d', 'KhKd9c']
+        """
+        return view_as_dict(self)
 
     @property
     def known_cards(self) -> tuple[KnownCards, ...]:
@@ -204,7 +226,7 @@ class View(PublicState):
             shuffle = b"resample %d %b" % (attempt, key)
             cards = self.known_cards if ranges is None else self._dealt_from(ranges, shuffle)
             deck = Deck(shuffled(shuffle), len(cards), cards, self._community)
-            if hand := self._replayed_on(deck):
+            if hand := replayed_on(self, deck, self._players):
                 return hand
         raise TableError("no deal of the unknown up cards fits the order of play")
 
@@ -218,21 +240,10 @@ class View(PublicState):
             for row, held in zip(drawn[0].tolist(), self.known_cards, strict=True)
         ]
 
-    def _replayed_on(self, deck: Deck) -> Hand | None:
-        """Plays this view's moves with `deck`. Returns None if its cards make a move illegal."""
-        if self._showdown or self._settlement:
-            hand: Hand = _Rerun(self, deck)
-        else:
-            hand = Hand(self._rules, self._starting_stacks, cards=deck, players=self._players)
-        for _, seat, action, _ in self.moves:
-            if hand._actor != seat or action not in hand._legal:
-                return None
-            hand.act(action)
-        return hand if self._actor in (None, hand._actor) else None
-
     def _as_dealt(self) -> list[KnownCards]:
         cards = list(map(face_down, self._up_cards, self._card_counts))
-        cards[self._seat] = self._cards
+        if self._seat is not None:
+            cards[self._seat] = self._cards
         return cards
 
     def _values(self) -> dict[str, Any]:
@@ -253,7 +264,21 @@ class View(PublicState):
     def __repr__(self) -> str:
         cards = " ".join(map(format_cards, self.known_cards))
         state = "over" if self.is_over else f"street {self._street}, actor {self._actor}"
-        return f"<View from seat {self._seat} of {cards}, pot {self.pot}, {state}>"
+        viewer = "a spectator" if self._seat is None else f"seat {self._seat}"
+        return f"<View from {viewer} of {cards}, pot {self.pot}, {state}>"
+
+
+def replayed_on(view: View, deck: Deck, players: Iterable[str] | None) -> Hand | None:
+    """Plays a view's moves with `deck`. Returns None if its cards make a move illegal."""
+    if view.showdown or view.settlement:
+        hand: Hand = _Rerun(view, deck, players)
+    else:
+        hand = Hand(view.rules, view.starting_stacks, cards=deck, players=players)
+    for _, seat, action, _ in view.moves:
+        if hand._actor != seat or action not in hand._legal:
+            return None
+        hand.act(action)
+    return hand if view.actor in (None, hand._actor) else None
 
 
 class _Rerun(Hand):
@@ -261,9 +286,9 @@ class _Rerun(Hand):
 
     __slots__ = ("_view",)
 
-    def __init__(self, view: View, deck: Deck) -> None:
+    def __init__(self, view: View, deck: Deck, players: Iterable[str] | None) -> None:
         self._view = view
-        super().__init__(view.rules, view.starting_stacks, cards=deck, players=view.players)
+        super().__init__(view.rules, view.starting_stacks, cards=deck, players=players)
 
     def _show_down(self) -> Showdown | None:
         self._showdown = self._view.showdown

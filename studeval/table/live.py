@@ -1,10 +1,8 @@
 """`LiveHand`: a hand whose cards are supplied by the caller."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
-from .._checks import about, whole_number
+from .._checks import about
 from ..cards import (
     CardsLike,
     KnownCards,
@@ -17,31 +15,13 @@ from ..cards import (
     parse_card,
     parse_dealt,
 )
-from ..errors import CardError, IllegalActionError, TableError
+from ..errors import CardError, IllegalActionError
 from .hand import View
 from .machine import BaseHand
 from .rules import Rules
 from .seats import holders
 from .showdown import Showdown
-
-
-@dataclass(frozen=True, slots=True)
-class Due:
-    """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck.
-
-    - `kind`: "cards", "community" or "show".
-    - `seat`: the seat that is due, or None for the community card.
-    """
-
-    kind: Literal["cards", "community", "show"]
-    seat: int | None
-
-    def __str__(self) -> str:
-        return {
-            "cards": f"seat {self.seat} is due cards",
-            "community": "the community card is due",
-            "show": f"seat {self.seat} is due to show or muck",
-        }[self.kind]
+from .state import Due
 
 
 class LiveHand(BaseHand):
@@ -125,9 +105,9 @@ class LiveHand(BaseHand):
         """
         self._end_turn(self._seat_to_show(seat, "muck"), None)
 
-    def view(self, seat: int) -> View:
-        """Returns a `View` of all that `seat` may know now, and nothing else."""
-        return View(self, seat)
+    def view(self, seat: int | None) -> View:
+        """Returns a `View` of all that `seat` may know now. With None, it is a spectator's."""
+        return View(self, seat, self.due)
 
     def _deal(self, street: int) -> bool:
         self._lay_out(street)
@@ -162,9 +142,6 @@ class LiveHand(BaseHand):
     def _check_new(self, cards: KnownCards) -> None:
         check_distinct([*holders(self._cards, self._community), ("the new cards", cards)])
 
-    def _seat(self, seat: int) -> int:
-        return whole_number(seat, "seat", 0, len(self._cards) - 1, TableError)
-
     def _seat_to_show(self, seat: int, verb: str) -> int:
         seat = self._seat(seat)
         if self.due != Due("show", seat):
@@ -172,8 +149,7 @@ class LiveHand(BaseHand):
         return seat
 
     def _refusal(self, attempt: str) -> IllegalActionError:
-        state = "the hand is over" if self.is_over else self.due or f"seat {self._actor} is to act"
-        return IllegalActionError(f"cannot {attempt}: {state}")
+        return IllegalActionError(f"cannot {attempt}: {self._waiting_for()}")
 
-    def _why_not(self) -> str:
-        return str(self.due or super()._why_not())
+    def _waiting_for(self) -> str:
+        return str(self.due or super()._waiting_for())

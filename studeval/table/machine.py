@@ -56,11 +56,13 @@ class BaseHand(PublicState, ABC):
     def _show_down(self) -> Showdown | None:
         """Returns who showed and who mucked, or None if some seat has yet to do either."""
 
-    def act(self, action: Action | int) -> None:
-        """Plays the actor's action.
+    def act(self, action: Action | int, seat: int | None = None) -> None:
+        """Plays the actor's action. If you give a `seat`, it must be the actor.
 
         An illegal action raises `IllegalActionError`, and leaves the hand unchanged.
         """
+        if seat is not None and self._seat(seat) != self._actor:
+            raise IllegalActionError(f"seat {seat} cannot act: {self._waiting_for()}")
         if type(action) is not Action:
             if isinstance(action, str):
                 raise IllegalActionError(f"pass an Action, such as Action.FOLD, not {action!r}")
@@ -191,9 +193,15 @@ class BaseHand(PublicState, ABC):
         for seat, chips in enumerate(self._settlement.payouts):
             self._stacks[seat] += chips
 
+    def _seat(self, seat: int) -> int:
+        return whole_number(seat, "seat", 0, len(self._cards) - 1, TableError)
+
+    def _waiting_for(self) -> str:
+        return "the hand is over" if self._actor is None else f"seat {self._actor} is to act"
+
     def _why_not(self) -> str:
         """Explains why an action is illegal now."""
         if self._actor is None:
-            return "the hand is over"
+            return self._waiting_for()
         legal = ", ".join(action.name for action in self._legal)
         return f"the legal actions for seat {self._actor} are {legal}"

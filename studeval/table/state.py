@@ -1,13 +1,34 @@
 """The part of a hand that everybody at the table can see."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from operator import sub
+from typing import Literal
 
 from ..cards import Card, KnownCards
 from .betting import Action, Move
 from .pots import Settlement
 from .rules import Rules
 from .showdown import Turns
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    """What a `LiveHand` waits for: a seat's cards, the community card, or a show or muck.
+
+    - `kind`: "cards", "community" or "show".
+    - `seat`: the seat that is due, or None for the community card.
+    """
+
+    kind: Literal["cards", "community", "show"]
+    seat: int | None
+
+    def __str__(self) -> str:
+        return {
+            "cards": f"seat {self.seat} is due cards",
+            "community": "the community card is due",
+            "show": f"seat {self.seat} is due to show or muck",
+        }[self.kind]
 
 
 class PublicState:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .._arrays import check_out
 from ..cards import DECK, MOST_UP, STREETS, UP, down_cards, known
+from ..errors import TableError
 from ..table import Action, Rules, View
 from ..table.betting import Move
 
@@ -121,7 +122,9 @@ class Observer:
             self.followed += 1
 
     def observe(self, view: View) -> NDArray[np.float32]:
-        observer, stacks, live, big_bet = view.seat, view.stacks, view.live, view.rules.big_bet
+        if (own := view.seat) is None:
+            raise TableError("an observation is a seat's, and this view is a spectator's")
+        observer, stacks, live, big_bet = own, view.stacks, view.live, view.rules.big_bet
         at, seats = self._at, len(stacks)
         vector = np.zeros(at.size, np.float32)
         for card in known(down_cards(view.cards)):

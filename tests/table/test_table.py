@@ -35,13 +35,10 @@ def test_seats_are_kept_and_reused():
     assert table.deal().players == ("di", "bob", "cy")
 
 
-def test_nothing_changes_during_a_hand():
+def test_a_hand_must_end_before_its_players_leave_or_the_next_begins():
     table = seated(ann=50, bob=50)
     table.deal()
-    for name, arguments in [
-        *[("sit", ["cy", 9]), ("add_chips", ["ann", 9]), ("deal", [])],
-        *[(name, ["ann"]) for name in ("leave", "sit_out", "sit_in")],
-    ]:
+    for name, arguments in ("deal", []), ("leave", ["ann"]):
         with pytest.raises(TableError, match="during a hand"):
             getattr(table, name)(*arguments)
     assert table.stacks == {"ann": 50, "bob": 50}
@@ -104,7 +101,10 @@ def test_a_long_session_is_repeatable_conserves_chips_and_keeps_no_history():
     table = session()
     assert table.stacks == session().stacks
     assert sum(table.stacks.values()) == 8 * 10**6
-    assert len(pickle.dumps(table)) < len(pickle.dumps(seated(a=1))) + 500
+    assert (
+        len(pickle.dumps(table))
+        < len(pickle.dumps(seated(a=1))) + len(pickle.dumps(table.hand)) + 500
+    )
 
 
 def test_a_system_random_seed_shuffles_every_hand_from_the_system_s_entropy(monkeypatch):

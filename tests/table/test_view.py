@@ -86,6 +86,6 @@ def test_a_view_is_immutable_and_needs_a_real_seat():
     hand = Hand(Rules(), [99, 99], seed=1)
     with pytest.raises(AttributeError):
         hand.view(0).pot = 0
-    for seat in (-1, 2, None):
+    for seat in (-1, 2, "0"):
         with pytest.raises(TableError, match="seat"):
             hand.view(seat)

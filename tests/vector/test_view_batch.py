@@ -93,6 +93,9 @@ def test_a_view_has_no_field_that_views_lack_without_a_reason():
     excused = {
         "actor": "it is always `seat`",
         "legal_actions": "`legal` has them",
+        "due": "a batch deals for itself",
+        "to_dict": "use views[i]",
+        "total_after": "`raise_to` is the usual one, and views[i] has the others",
         "players": "a batch has no names",
         "resample": "`HandBatch.from_views` does it",
         **dict.fromkeys(["is_over", "payoffs", "settlement", "showdown"], "a hand is not over"),

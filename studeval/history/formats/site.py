@@ -9,7 +9,8 @@ from typing import Any
 
 from ...errors import HistoryError
 from ...games import Game
-from ..record import PLAY_MONEY, Record
+from ..facts import PLAY_MONEY
+from ..record import Record
 from .site_hand import MONEY, SYMBOL, Grammar, SiteHand
 from .text import Block, Format, Lines, Skipped
 

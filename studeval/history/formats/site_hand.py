@@ -16,7 +16,8 @@ from ...errors import HistoryError
 from ...games import Game
 from ...table import Action, Rules
 from ...table.pots import called_chips
-from ..record import Entry, Record
+from ..facts import Entry
+from ..record import Record
 from ..replay import could_be_rake
 from .text import Block, equal_ante, revealed
 

@@ -6,7 +6,7 @@ from ...._checks import shortened
 from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card, parse_dealt
 from ....errors import HistoryError, StudevalError
 from ....table import Action
-from ...record import Anchor, Comment, Entry, unnamed
+from ...facts import Anchor, Comment, Entry, unnamed
 from ..text import Block, revealed
 from .fields import VERBS
 from .money import Money, number

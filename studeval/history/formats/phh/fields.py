@@ -1,6 +1,8 @@
 """The names of PHH's fields, shared by the reader and the writer."""
 
 from dataclasses import fields
+from datetime import time
+from typing import Any
 
 from ....games import ROWS, Game
 from ....table import Action, Rules
@@ -19,11 +21,31 @@ NONE = "none"  # TOML has no null
 
 OURS = {VERSION_FIELD, LONG_SYMBOL, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
 
-_DESCRIPTIVE = (
+_TEXTS = (
     *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
-    *("time", "time_zone", "time_zone_abbreviation", "day", "month", "year", "level"),
-    *("seats", "seat_count", "table", "currency", "currency_symbol", "time_limit", "time_banks"),
+    *("time_zone", "time_zone_abbreviation", "currency", "currency_symbol"),
 )
+# PHH's fields that describe a hand, and the types that they take.
+_DESCRIPTIVE: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(_TEXTS, (str,)),
+    **dict.fromkeys(("day", "month", "year", "level", "seat_count"), (int,)),
+    **dict.fromkeys(("seats", "time_banks"), (list, tuple)),
+    "time": (time,),
+    "time_limit": (int, float),
+    "table": (int, str),
+}
+_GIVEN_BY_CALLERS = _DESCRIPTIVE | {"hand": (int, str), "players": (list, tuple)}
+
+
+def checked_details(details: dict[str, Any]) -> dict[str, Any]:
+    """Returns the fields that a caller gave to be written, or raises if one may not be."""
+    for name, value in details.items():
+        if name in OURS or not (name.startswith("_") or name in _GIVEN_BY_CALLERS):
+            raise ValueError(f"{name} is not a field that you can give; start your own with _")
+        if (kinds := _GIVEN_BY_CALLERS.get(name)) and type(value) not in kinds:
+            wanted = " or ".join(kind.__name__ for kind in kinds)
+            raise TypeError(f"the field {name} takes {wanted}, not {type(value).__name__}")
+    return details
 
 
 def is_detail(name: str, value: object, is_our_file: bool) -> bool:

@@ -9,7 +9,7 @@ from decimal import MAX_PREC, Context, Decimal, InvalidOperation
 from typing import Any
 
 from ....errors import HistoryError
-from ...record import UNLIMITED
+from ...facts import UNLIMITED
 
 MOST_DIGITS = 30  # of an amount, on each side of the point
 

@@ -8,7 +8,8 @@ from typing import Any
 from ...._checks import shortened
 from ....errors import HistoryError
 from ....table import Rules
-from ...record import UNLIMITED, Record, unnamed
+from ...facts import UNLIMITED, unnamed
+from ...record import Record
 from ..text import Block, Format, Skipped, equal_ante
 from .actions import Play
 from .fields import (
@@ -136,6 +137,7 @@ def _record(block: Block, fields: _Fields) -> Record:
         commentary=play.commentary,
         unstated_rules=_GUESSED.difference(rules),
         is_numbered=block.is_numbered,
+        has_names="players" in given,
     )
 
 

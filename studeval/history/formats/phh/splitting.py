@@ -31,6 +31,7 @@ _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _PATH = rf"{_KEY}(?:\s*\.\s*{_KEY})*+"
 _FIELD = re.compile(rf"\s*({_PATH})\s*=")
 _HEADER = re.compile(rf"\s*\[\[?\s*({_PATH})\s*\]\]?\s*(?:#.*)?$")
+_HALF_A_HEADER = re.compile(r"\[[0-9]*\s*$")
 # A comma or a closing bracket can follow an array's item, such as `[2]`, but never a header.
 _ARRAY_ITEM = re.compile(r".*+(?:\s|#.*)*+[,\]]")
 _QUOTED = re.compile(  # a string of any of the four kinds, closed or not, or a comment
@@ -116,12 +117,24 @@ def _pieces(lines: Lines, file: str) -> Iterator[_Table]:
     for number, line in lines:
         if ("[" in line and _HEADER.match(line)) or (not piece and _FIELD.match(line)):
             if piece:
-                yield piece
+                yield from _apart_from_half_a_header(piece)
             piece = _Table(file, number)
         if piece:
             piece.add(line)
     if piece:
-        yield piece
+        yield from _apart_from_half_a_header(piece)
+
+
+def _apart_from_half_a_header(piece: _Table) -> list[_Table]:
+    """A crash can cut a file inside a header, such as `[12`. That is no part of the hand before."""
+    last = len(piece.lines) - 1
+    while last > 0 and not piece.lines[last].strip():
+        last -= 1
+    lines = piece.lines
+    if last > 0 and _HALF_A_HEADER.match(lines[last]) and not lines[last - 1].strip():
+        piece.lines = lines[:last]
+        return [piece, _Table(piece.file, piece.start + last, lines[last:])]
+    return [piece]
 
 
 def _tables(pieces: Iterator[_Table]) -> Iterator[_Table]:

@@ -1,4 +1,4 @@
-"""Writes hands as PHH."""
+"""Encodes a hand as PHH."""
 
 import re
 from collections import Counter
@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
-from ...._files import PathLike, replacing
+from ...._files import PathLike
 from ....cards import format_cards
 from ....errors import HistoryError
 from ....table import View, events
 from ....table.machine import BaseHand
-from ...record import UNLIMITED, Anchor, Comment, unnamed
+from ...facts import UNLIMITED, Anchor, Comment, unnamed
 from ...replay import ReplayedHand, ReplayedView
 from .fields import (
     HOUSE_RULES,
@@ -24,11 +24,11 @@ from .fields import (
     NONE,
     OURS,
     STAKES,
-    SUFFIXES,
     VARIANTS,
     VERBS,
     VERSION,
     VERSION_FIELD,
+    checked_details,
 )
 from .reader import FORMAT
 
@@ -38,52 +38,29 @@ _Replayed: TypeAlias = ReplayedHand | ReplayedView
 _TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
 
-def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
-    """Writes one hand to a .phh file, or any number to .phhs. On any error, `path` is untouched.
-
-    A hand is written with every card that it knows, including folded and mucked ones. To write only
-    the cards that one seat saw, pass `hand.view(seat)` instead of the hand.
-
-    >>> cards, names = ["As2s3d", "KhKd9c"], ["Ann", "Bo"]
-    >>> hand = Hand(Rules(), [100, 100], cards=cards, players=names)
-    >>> history.write_phh(hand.view(1), "hand.phh")
-    >>> record = next(history.read("hand.phh"))
-    >>> record.players, [format_cards(cards) for cards in record.cards]
-    (('Ann', 'Bo'), ['????3d', 'KhKd9c'])
-    """
-    if Path(path).suffix.lower() not in SUFFIXES:
-        raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))
-    with replacing(path) as file:
-        count = 0
-        for count, hand in enumerate([hands] if isinstance(hands, Writable) else hands, 1):
-            file.write(encode_hand(hand, count, path))
-        if not count:
-            raise HistoryError("there are no hands to write", str(path))
-
-
-def encode_hand(hand: Writable, number: int, path: PathLike) -> bytes:
+def encode_hand(hand: Writable, number: int, path: PathLike, details: dict[str, Any]) -> bytes:
     """Returns the bytes to write for the file's hand `number`, counting from 1."""
     if not isinstance(hand, Writable):
-        raise TypeError(f"write_phh takes Hands and Views, not {type(hand).__name__}")
+        raise TypeError(f"only Hands and Views can be written, not {type(hand).__name__}")
     is_alone = Path(path).suffix.lower() == ".phh"
     if is_alone and number > 1:
         raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
     try:
-        text = _encoded(hand, None if is_alone else str(number))
-    except (ValueError, OverflowError) as error:
+        text = _encoded(_fields(hand, checked_details(details)), None if is_alone else str(number))
+    except (ValueError, OverflowError, TypeError) as error:
         raise HistoryError(f"hand {number} cannot be stored: {error}", str(path)) from None
     return b"\n" + text if number > 1 else text
 
 
-def _encoded(hand: Writable, table: str | None) -> bytes:
+def _encoded(fields: dict[str, Any], table: str | None) -> bytes:
     """Returns a hand as TOML. It is parsed again here, so that `read` is sure to accept it."""
-    text = tomli_w.dumps({table: _fields(hand)} if table else _fields(hand))
+    text = tomli_w.dumps({table: fields} if table else fields)
     for block in FORMAT.split(enumerate(text.split("\n"), 1), ""):
         FORMAT.parse(block)
     return text.encode()
 
 
-def _fields(hand: Writable) -> dict[str, Any]:
+def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
     """Returns all the PHH fields of a hand, in the order that they are written."""
     rules, seats = hand.rules, _dealt_in(hand)
     record = hand.record if isinstance(hand, _Replayed) else None
@@ -96,6 +73,8 @@ def _fields(hand: Writable) -> dict[str, Any]:
     fields: dict[str, Any] = {"variant": VARIANTS[rules.game]}
     if record and record.is_numbered:  # early, so that a copy which is cut off still has it
         fields["hand"] = int(record.id) if _TOML_INTEGER.fullmatch(record.id) else record.id
+    if "hand" in details:
+        fields["hand"] = details["hand"]
     fields |= {
         "ante_trimming_status": True,
         "antes": [money(rules.ante)] * len(seats),
@@ -109,6 +88,7 @@ def _fields(hand: Writable) -> dict[str, Any]:
             "" if record and hand.players[seat] == unnamed(seat) else hand.players[seat]
             for seat in seats
         ]
+    fields |= details
     if hand.settlement:
         # A record keeps its own result, or its lack of one: converting never changes a verdict.
         if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
