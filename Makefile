@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet
-CORE := pyproject.toml setup.py $(wildcard csrc/*.h csrc/*/*.[ch] csrc/*/*.py)
+CORE := pyproject.toml setup.py $(wildcard csrc/*.h csrc/*/*.[ch] csrc/*/*.py csrc/cmake/*)
 C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.[ch] bench/*.c examples/*.c)
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60

@@ -1,8 +1,5 @@
 """Collects the measurements, prints their ratios, and adds those to pytest-benchmark's JSON."""
 
-import subprocess
-import sys
-
 import pytest
 
 from targets import TARGETS
@@ -39,10 +36,10 @@ def measure(benchmark, request, short):
 
 @pytest.fixture
 def record():
-    """Keeps the least of the times that other processes measured under a name."""
+    """Keeps a time that was worked out from a measurement, under a name of its own."""
 
     def record(name, seconds):
-        MEASURED[name] = min(seconds, MEASURED.get(name, seconds))
+        MEASURED[name] = seconds
 
     return record
 
@@ -57,21 +54,6 @@ def agree():
         assert answer == (first if within is None else pytest.approx(first, abs=within))
 
     return agree
-
-
-@pytest.fixture
-def peak_memory():
-    """Runs a script in a fresh process, and records its peak memory under a name."""
-
-    def peak_memory(name, script, units=1):
-        # Linux's own figure: ru_maxrss would start from this process's.
-        script += "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        MEASURED[name] = int(subprocess.check_output([sys.executable, "-I", "-c", script])) / units
-        return MEASURED[name]
-
-    if sys.platform != "linux":
-        pytest.skip("reads /proc")
-    return peak_memory
 
 
 @pytest.fixture(scope="session")
@@ -96,4 +78,4 @@ def pytest_terminal_summary(terminalreporter):
     terminalreporter.section("ratios")
     for target, ratio in ratios().items():
         verdict = "" if target.is_met(ratio) else "missed"
-        terminalreporter.line(f"{target.work:<52}{ratio:9.2f}   {target!s:<8}{verdict}".rstrip())
+        terminalreporter.line(f"{target.work:<52}{ratio:10.4g}   {target!s:<8}{verdict}".rstrip())

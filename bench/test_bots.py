@@ -1,34 +1,14 @@
-"""Matches between bots, and searching in numba."""
-
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
-from functools import partial
-from multiprocessing import get_context
+"""Matches between bots, and beliefs."""
 
 import numpy as np
 import pytest
 
-from studeval import BettingTable, Hand, Rules, equity, equity_many, sim
+from studeval import Hand, Rules, equity, sim
 from workloads import (
     STACKS,
     ace_bot,
     ace_policy,
-    compiled_equity,
-    compiled_hands,
-    compiled_rollouts,
 )
-
-HANDS = 300_000
-
-
-@pytest.mark.parametrize("processes", [1, 2])
-def test_match(measure, agree, processes):
-    bots = [ace_bot, "tight", "random"]
-    pool = ProcessPoolExecutor(2, get_context("spawn")) if processes == 2 else nullcontext()
-    with pool as executor:
-        sim.match(bots, hands=3000, executor=executor)  # starts the workers
-        work = partial(sim.match, bots, hands=12_000, seed=1, executor=executor)
-        agree("match", measure(work, 12_000, rounds=3))
 
 
 @pytest.mark.parametrize("form", ["function", "policy"])
@@ -38,27 +18,35 @@ def test_against_tight(measure, agree, form):
     agree("against tight", result.players[0].mean, within=1.5)  # four standard errors of 10,000
 
 
-def test_rollouts(measure):
-    """From the first turn, so that each rollout has as much to play as a fresh hand."""
-    hand, rollouts = Hand(Rules(), STACKS, seed=1), compiled_rollouts()
-    rollouts(hand, 1)
-    pots, _ = measure(lambda: rollouts(hand, HANDS), HANDS)
-    # The policy never looks at a card, so the pots are those of any hand.
-    fresh, _ = compiled_hands()(BettingTable(Rules(), 6), HANDS)
-    assert pots == pytest.approx(fresh, rel=0.01)
-
-
-@pytest.mark.parametrize("call", ["numba", "many"])
+@pytest.mark.parametrize("adjust_luck", [False, True])
 @pytest.mark.parametrize("seats", [2, 6])
-def test_equity_in_a_search(measure, seats, call):
-    hand, calls = Hand(Rules(), STACKS[:seats], seed=1), 500
-    view, shares = hand.view(hand.actor), compiled_equity()
-    known = [[-1 if card is None else card for card in cards] for cards in view.known_cards]
-    rows = np.tile(np.int8(known), (calls, 1, 1))
-    shares(hand, 1)
+def test_match_to_an_error(measure, seats, adjust_luck):
+    """A unit is a standard error of one chip. Equal bots must break even."""
 
-    def many():
-        return equity_many(rows, samples=1000, seed=1).equity[:, hand.actor].mean()
+    def work():
+        return sim.match(["tight"] * seats, None, 60_000, 1, adjust_luck=adjust_luck).players[0]
 
-    share = measure(many if call == "many" else lambda: shares(hand, calls), calls * 1000)
-    assert share == pytest.approx(equity(view, seed=1).players[hand.actor].equity, abs=0.004)
+    result = measure(work, work().std_error ** -2, rounds=3)
+    assert abs(result.mean) < 4 * result.std_error
+
+
+def test_solid(measure):
+    result = measure(lambda: sim.match(["solid"] * 2, hands=30_000, seed=1), 30_000, rounds=3)
+    assert abs(result.players[0].mean) < 4 * result.players[0].std_error
+
+
+@pytest.mark.parametrize("street", [5, 7])
+def test_belief(measure, street):
+    """Seat 0 calls down with a pair, and seat 1 bets rolled-up nines as the tight bot would."""
+    hand = Hand(Rules(), STACKS[:2], cards=["5c5d2hJs7dQc3s", "9s9h9cKd4h8s6d"])
+    while (hand.street, hand.actor) != (street, 0) or not hand.to_call:
+        hand.act((sim.call_bot, sim.tight_bot)[hand.actor](hand.view(hand.actor), None))
+    view = hand.view(0)
+
+    def work():
+        belief = sim.infer_range(view, 1, "tight")
+        return belief, equity(view, ranges={1: belief}, samples=1000).players[0].equity
+
+    belief, share = measure(work, rounds=30)
+    assert sorted(hand.cards[1]) in np.sort(belief.holdings()).tolist()
+    assert share < equity(view).players[0].equity

@@ -1,13 +1,11 @@
 import copy
-import gc
 import random
 
-import numpy as np
 import pokerkit
 import pytest
 
-from studeval import Hand, HandBatch, Rules, sim
-from workloads import BRING_IN, CALL, RAISE, play, play_from_views
+from studeval import Hand, Rules, sim
+from workloads import BRING_IN, CALL, play, play_from_views
 
 CHIP = 1680  # so that no odd chip arises, which PokerKit gives to another seat
 RULES = Rules(10 * CHIP, 20 * CHIP, CHIP, 2 * CHIP)
@@ -91,21 +89,6 @@ def test_copy_pokerkit(measure, on_fifth_street):
     assert (twin.actor_index, tuple(twin.stacks)) == (hand.actor, hand.stacks)
 
 
-def test_table_memory(peak_memory, short):
-    script = """
-import random, studeval
-table, rng = studeval.Table(seed=1), random.Random(1)
-for name in "abcdef":
-    table.sit(name, 10**9)
-for _ in range({}):
-    hand = table.deal()
-    while not hand.is_over:
-        hand.act(rng.choice(hand.legal_actions()))"""
-    hands = 500 if short else 10_000
-    peak_memory("table memory", script.format(hands))
-    peak_memory("table memory, long", script.format(100 * hands))
-
-
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
 @pytest.mark.parametrize("game", ["stud", "holdem"])
 def test_env(measure, game):
@@ -160,37 +143,3 @@ def test_openspiel(measure, which):
     _, results = measure(work, work()[0], rounds=3)
     assert all(first == -second for first, second in results)
     assert any(first for first, _ in results)
-
-
-@pytest.mark.parametrize("scale", [1, 10])
-@pytest.mark.parametrize("where", ["match", "env", "batch"])
-def test_raise_war(measure, where, scale):
-    rules, raises = Rules(max_raises=None), 2000 * scale
-    stack = rules.ante + raises * rules.small_bet
-    env = sim.env(2, rules, stack)
-
-    def maniac(view, rng):
-        return RAISE if view.raise_to else CALL
-
-    def in_a_match():
-        result = sim.match([maniac] * 2, rules, 4, 1, stack=stack)
-        assert result.players[0].mean * 4 % (stack / 2) == 0  # every pot is both whole stacks
-
-    def in_the_environment():
-        for seed in range(4):
-            env.reset(seed)
-            while not (last := env.last())[2]:
-                env.step(RAISE if last[0]["action_mask"][RAISE] else CALL)
-        assert env.unwrapped.hand.pot == 2 * stack
-
-    def in_a_batch():
-        batch = HandBatch(rules, 2, 16, seed=1, stack=stack)
-        while not batch.is_over.all():
-            batch.act(np.where(batch.legal[:, RAISE], RAISE, CALL))
-        assert (batch.pot == 2 * stack).all()
-
-    # A full collection takes time in proportion to all that the other benchmarks have loaded.
-    gc.freeze()
-    work = {"match": in_a_match, "env": in_the_environment, "batch": in_a_batch}[where]
-    measure(work, raises, rounds=3)
-    gc.unfreeze()

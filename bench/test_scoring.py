@@ -41,54 +41,6 @@ def test_batch(measure, agree, hands, threads):
     agree("scores", crc32(np.array(out)))
 
 
-def test_batch_portable(measure, agree, hands):
-    out = tuple(np.ones((2, ROWS), np.uint16))
-    measure(lambda: studeval.evaluate_many(hands, out=out, kernel="portable"), ROWS)
-    agree("scores", crc32(np.array(out)))
-
-
-def test_batch_int64(measure, agree, hands):
-    wide, out = hands.astype(np.int64), tuple(np.ones((2, ROWS), np.uint16))
-    measure(lambda: studeval.evaluate_many(wide, out=out), ROWS, rounds=30)
-    agree("scores", crc32(np.array(out)))
-
-
-def test_best_five(measure, agree, hands):
-    rows = hands[:5000].tolist()
-    fives = measure(lambda: list(map(studeval.best_five, rows)), len(rows))
-    agree("fives", [[[*five.cards] if five else [-1] * 5 for five in best] for best in fives])
-
-
-def test_best_five_many(measure, agree, hands):
-    fives = measure(lambda: studeval.best_five_many(hands[:1_000_000]), 1_000_000)
-    agree("fives", np.stack(fives, axis=1)[:5000].tolist())
-
-
-@pytest.fixture(scope="module")
-def showdowns():
-    """Six seats, of which about five show, with three or four pots. All is in NumPy's own types."""
-    rng, rows = np.random.default_rng(1), 400_000
-    live = rng.random((rows, 6)) < 0.8
-    live[:, :2] = True
-    cards = random_rows(rows, 42).reshape(rows, 6, 7).astype(np.int64)
-    return rng.integers(1, 7, (rows, 6)) * 25, cards, live
-
-
-def test_settle(measure, agree, showdowns):
-    put_in, cards, live = (array[:2000].tolist() for array in showdowns)
-    hands = [
-        [held if is_in else None for held, is_in in zip(*row, strict=True)]
-        for row in zip(cards, live, strict=True)
-    ]
-    paid = measure(lambda: list(map(studeval.settle, put_in, hands)), len(hands))
-    agree("payouts", [[*settlement.payouts] for settlement in paid])
-
-
-def test_settle_many(measure, agree, showdowns):
-    paid = measure(lambda: studeval.settle_many(*showdowns), len(showdowns[0]))
-    agree("payouts", paid[:2000].tolist())
-
-
 def test_running_sum(measure, hands, loops):
     loops.all_hands.restype = ctypes.c_uint64
     mean = measure(loops.all_hands, 133_784_560, rounds=6) / 133_784_560
@@ -108,18 +60,6 @@ def test_evaluate(measure, hands):
     assert [7463 - studeval.evaluate(row)[0] for row in rows] == [
         evaluate_cards(*row) for row in rows
     ]
-
-
-FORMS = {"uint8": np.array, "int64": np.int64, "bytes": bytes, "text": studeval.format_cards}
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_evaluate_on(measure, hands, form):
-    given = list(map(FORMS[form], hands[:1000]))
-    measure(calls(studeval.evaluate, given), CALLS, rounds=30)
-    assert list(map(studeval.evaluate, given)) == list(
-        map(studeval.evaluate, hands[:1000].tolist())
-    )
 
 
 def test_pkrbot(measure, hands):

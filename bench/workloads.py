@@ -3,7 +3,6 @@
 import ctypes
 import subprocess
 from importlib import import_module
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +29,6 @@ FOLD, CALL, RAISE, BRING_IN, _ = Action
 FIRST_ACE = 48
 STACKS = [10_000] * 6
 THIRD = ["As2s3d", "KhKd9c", "4c5c6h", "QsJsTs", "7d7h8c", "Ad4d5h", "9h9s2c"]
-FIFTH = ["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"]
 
 
 def random_rows(count, width=7):
@@ -62,23 +60,6 @@ SMALL_DEAL = random_rows(20, 42)[0].reshape(6, 7).astype(np.int64)
 SMALL_VIEW = Hand(Rules(), STACKS, seed=1).view(0)
 PUT_IN = [25, 50, 50, 75, 100, 100]
 SMALL_CALLS = _small_calls()
-
-
-def plain_equity(holdings, weights=None, deals=200_000):
-    """Each seat's share by plain shuffling, given the holdings that it may have. It uses none of
-    the equity code. `weights` are those of the last seat's holdings."""
-    rng, seats = np.random.default_rng(1), len(holdings)
-    chances = [None] * (seats - 1) + [weights and np.divide(weights, sum(weights))]
-    held = [rng.choice(each, deals, p=p) for each, p in zip(holdings, chances, strict=True)]
-    known, order = np.hstack(held), rng.random((deals, 52))
-    np.put_along_axis(order, known, 2, axis=1)  # they sort last, so they are never drawn
-    drawn = iter(order.argsort(axis=1).T)
-    hands = [np.column_stack([cards, *islice(drawn, 7 - cards.shape[1])]) for cards in held]
-    high, low = evaluate_many(np.stack(hands, axis=1)[(order == 2).sum(axis=1) == known.shape[1]])
-    halves = [scores == scores.max(axis=1, keepdims=True) for scores in (high, low)]
-    high_share, low_share = (wins / wins.sum(axis=1, keepdims=True) for wins in halves)
-    is_split = low.any(axis=1, keepdims=True)
-    return np.where(is_split, (high_share + low_share) / 2, high_share).mean(axis=0).tolist()
 
 
 def play(hand, roll):

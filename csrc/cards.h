@@ -45,4 +45,6 @@ static inline unsigned studeval_count_bits(uint64_t bits) {
     return count;
 }
 
+static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+
 #endif

@@ -19,7 +19,7 @@ except ImportError as error:
 
 from . import evaluator  # noqa: F401 (it gives `_fast.evaluate` the C function to call)
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each module is imported when one of its names is first used, so a program that only scores hands
 # loads nothing else. Type checkers read __init__.pyi instead.

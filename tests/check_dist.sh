@@ -6,7 +6,7 @@ root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-rm -rf dist
+rm -rf dist build/studeval-c-*
 python -m build --quiet
 abi3audit --strict dist/*.whl
 [ "$(uname)" != Linux ] || auditwheel show dist/*.whl
@@ -24,12 +24,10 @@ try() {
 }
 try python "$root"/dist/*.whl
 
-# The C archive is the wheel's folder, and CMake builds the examples from it.
+# The C archive is the wheel's folder, and CMake can use it.
 tar xf "$root"/build/studeval-c-*.tar.gz
 diff -r studeval-c-* "$(env/bin/python -c 'import studeval; print(studeval.get_include())')"
-cmake -S "$root/examples" -B examples -DCMAKE_PREFIX_PATH="$(echo "$scratch"/studeval-c-*)"
-cmake --build examples
-examples/rollouts
+(cd "$root" && bash tests/check_cmake.sh build/studeval-c-*.tar.gz)
 
 # The smoke test must notice a vector kernel whose lanes are reversed.
 tar xf "$root"/dist/*.tar.gz --one-top-level=broken --strip-components=1

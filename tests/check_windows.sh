@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the extensions for 64-bit Windows with mingw-w64, and tests them on Windows CPython under
-# Wine. On Arm, Wine itself runs under qemu. It takes Debian's packages, and micromamba.
+# Wine. On Arm, Wine itself runs under qemu. That takes Debian, since Ubuntu's mirror for Arm has no
+# x86-64 packages. It also needs micromamba.
 set -euo pipefail
 root=$PWD
 scratch=${SCRATCH:-$(mktemp -d)} # name a folder to keep Wine and Python for the next run

@@ -1,6 +1,6 @@
 name: wheels
 
-# A tag such as v0.3.0 also makes a release.
+# A tag such as v0.4.0 also makes a release.
 on:
   push:
     tags: ["v*"]
@@ -14,6 +14,7 @@ permissions:
 jobs:
   sources:
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -42,6 +43,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2022, windows-11-arm]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/setup-python@v6
         with:
@@ -56,10 +58,23 @@ jobs:
           name: python-wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
 
+  wine:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v3
+      - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32 wine64
+      - run: make check-windows
+
   publish:
     if: github.event_name == 'push' && github.ref_type == 'tag'
-    needs: wheels
+    needs: [wheels, wine]
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     environment: pypi
     permissions:
       id-token: write # for trusted publishing
@@ -74,6 +89,7 @@ jobs:
   release:
     needs: publish
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     permissions:
       contents: write
     steps:

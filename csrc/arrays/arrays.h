@@ -32,8 +32,6 @@ typedef struct {
     const int64_t *dead;      /* `dead_width` for each row */
 } studeval_deals;
 
-enum { STUDEVAL_CHIP_BITS = 61 }; /* a row's chips may total 2 to this power */
-
 size_t studeval_settle_rows(const studeval_deals *deals, const studeval_house *house,
                             const int64_t *put_in, int64_t *payouts);
 

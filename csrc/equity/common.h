@@ -47,8 +47,8 @@ static inline int studeval_is_community(const studeval_holdings *range) {
     return (range->seats & (range->seats - 1)) != 0;
 }
 
-static inline int studeval_share(int high_ways, int low_ways) {
-    return studeval_high_share(high_ways, low_ways) + studeval_low_share(low_ways);
+static inline int studeval_parts(int high_ways, int low_ways) {
+    return studeval_high_parts(high_ways, low_ways) + studeval_low_parts(low_ways);
 }
 
 #endif

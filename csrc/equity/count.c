@@ -343,7 +343,7 @@ static void prepare(counter *c, const studeval_groups *groups) {
     }
     for (int high = 0; high <= STUDEVAL_SEATS; high++)
         for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
-            c->shares[high][low] = studeval_share(high, low);
+            c->shares[high][low] = studeval_parts(high, low);
 }
 
 int64_t studeval_count(const studeval_spot *spot, const studeval_groups *groups,

@@ -7,7 +7,7 @@
 
 #include "equity/picking.h"
 
-enum { BLOCK = STUDEVAL_SAMPLE_BLOCK, OUTCOMES = (STUDEVAL_SEATS + 1) * (STUDEVAL_NO_LOW + 1) };
+enum { BLOCK = STUDEVAL_SAMPLE_BLOCK, OUTCOMES = STUDEVAL_OUTCOMES };
 
 /* A slot is one card position, such as a seat's sixth card. For each deal of the block, it holds
  * the place in the deck of the card dealt there. The ranges' slots come first, and then the random

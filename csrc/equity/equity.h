@@ -18,6 +18,7 @@ enum {
     STUDEVAL_UNIT_BITS = 41,     /* see studeval_groups */
     STUDEVAL_LOW_TOPS = 9,       /* five to king */
     STUDEVAL_NO_LOW = 9,         /* see studeval_tally */
+    STUDEVAL_OUTCOMES = 90,      /* the cells of a tally's `outcomes` */
     STUDEVAL_WHOLE_POT = 1680    /* each half splits evenly among any number of winners */
 };
 
@@ -93,8 +94,21 @@ typedef struct {
 } studeval_sums;
 
 /* The parts of STUDEVAL_WHOLE_POT that an outcome is worth. */
-int studeval_high_share(int high_ways, int low_ways);
-int studeval_low_share(int low_ways);
+int studeval_high_parts(int high_ways, int low_ways);
+int studeval_low_parts(int low_ways);
+
+/* What a tally says of the pot. Each figure is a mean over its deals, in whole pots. */
+typedef struct {
+    double equity, high, low, scoop, wins_high, wins_low;
+    double weight;   /* of all the deals */
+    double variance; /* of `equity` */
+    double categories[9], lows[STUDEVAL_LOW_TOPS + 1];
+    size_t count; /* of the shares that came up. They are listed in parts, from the least. */
+    int parts[STUDEVAL_OUTCOMES];
+    double chances[STUDEVAL_OUTCOMES];
+} studeval_figures;
+
+void studeval_sum_up(const studeval_tally *tally, studeval_figures *figures);
 
 /* Adds `deals` random deals to a tally for each seat. Each `stream` of a seed is independent.
  * Without chains, does not return if the ranges never fit: ask studeval_count_fits first. */

@@ -214,7 +214,7 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
         memset(&s.players[seat], 0, offsetof(player, high));
     for (int high = 0, i = 0; high <= (int)spot->seats; high++)
         for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
-            s.shares[i++] = studeval_share(high, low);
+            s.shares[i++] = studeval_parts(high, low);
     s.deck_size = studeval_list_cards(spot->deck, s.deck);
     for (size_t place = 0; place < s.deck_size; place++) {
         s.place[s.deck[place]] = (uint8_t)place;

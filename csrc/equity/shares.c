@@ -1,14 +1,14 @@
-/* How a pot is split, with no odd chips, and how tallies add up. */
+/* How a pot is split, with no odd chips, and how tallies are added and summed up. */
 #include <string.h>
 
 #include "equity/equity.h"
 
-int studeval_high_share(int high_ways, int low_ways) {
+int studeval_high_parts(int high_ways, int low_ways) {
     int at_stake = low_ways == STUDEVAL_NO_LOW ? STUDEVAL_WHOLE_POT : STUDEVAL_WHOLE_POT / 2;
     return high_ways ? at_stake / high_ways : 0;
 }
 
-int studeval_low_share(int low_ways) {
+int studeval_low_parts(int low_ways) {
     return low_ways && low_ways != STUDEVAL_NO_LOW ? STUDEVAL_WHOLE_POT / 2 / low_ways : 0;
 }
 
@@ -19,4 +19,59 @@ void studeval_add_tally(studeval_tally *total, const studeval_tally *more) {
     for (size_t i = 0; i < sizeof ours / sizeof *ours; i++)
         ours[i] += theirs[i];
     memcpy(total, ours, sizeof ours);
+}
+
+/* Adds an outcome's weight to the figures, which are not yet divided by the total. */
+static void add_outcome(studeval_figures *f, int high, int low, double weight) {
+    f->weight += weight;
+    f->equity += weight * (high + low);
+    f->high += weight * high;
+    f->low += weight * low;
+    f->scoop += weight * (high + low == STUDEVAL_WHOLE_POT);
+    f->wins_high += weight * (high > 0);
+    f->wins_low += weight * (low > 0);
+    size_t at = 0;
+    while (at < f->count && f->parts[at] < high + low)
+        at++;
+    if (at == f->count || f->parts[at] != high + low) {
+        const size_t later = f->count++ - at;
+        memmove(f->parts + at + 1, f->parts + at, later * sizeof *f->parts);
+        memmove(f->chances + at + 1, f->chances + at, later * sizeof *f->chances);
+        f->parts[at] = high + low;
+        f->chances[at] = 0;
+    }
+    f->chances[at] += weight;
+}
+
+/* Returns the sum of squared deviations over the sample's independent deals, rings or chains. */
+static double spread_of(const studeval_figures *f, const double squares[3]) {
+    const double mean = f->equity / f->weight;
+    double spread = 0;
+    if (squares[0]) {
+        const double many = f->weight * f->weight / squares[0];
+        spread = squares[2] - 2 * mean * squares[1] + mean * mean * squares[0];
+        return spread > 0 ? spread * many / (many > 4 ? many - 3 : 1) : 0; /* as in Student's t */
+    }
+    for (size_t at = 0; at < f->count; at++)
+        spread += f->chances[at] * (f->parts[at] - mean) * (f->parts[at] - mean);
+    return spread;
+}
+
+void studeval_sum_up(const studeval_tally *tally, studeval_figures *f) {
+    memset(f, 0, sizeof *f);
+    for (int high = 0; high <= STUDEVAL_SEATS; high++)
+        for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
+            if (tally->outcomes[high][low])
+                add_outcome(f, studeval_high_parts(high, low), studeval_low_parts(low),
+                            tally->outcomes[high][low]);
+    const double all = f->weight, pots = all * STUDEVAL_WHOLE_POT;
+    f->variance = spread_of(f, tally->parts) / pots / pots;
+    f->equity /= pots, f->high /= pots, f->low /= pots;
+    f->scoop /= all, f->wins_high /= all, f->wins_low /= all;
+    for (size_t at = 0; at < f->count; at++)
+        f->chances[at] /= all;
+    for (size_t kind = 0; kind < 9; kind++)
+        f->categories[kind] = tally->categories[kind] / all;
+    for (size_t top = 0; top <= STUDEVAL_LOW_TOPS; top++)
+        f->lows[top] = tally->lows[top] / all;
 }

@@ -16,21 +16,29 @@ PRIVATE = [
     for path in sorted(CSRC.glob("*/*.c"))
     if path.parent.name != "python" and path not in SOURCES
 ]
-_AS_THEY_ARE = [*sorted(CSRC.glob("*.cmake")), CSRC.parent / "LICENSE"]
+_AS_THEY_ARE = [*sorted(CSRC.glob("cmake/*")), CSRC.parent / "LICENSE"]
 PRIVATE_INCLUDE = re.compile(r'^#include "(?!studeval\.h)(.+)"\n', re.MULTILINE)
 
 
-def inlined(name: str | Path) -> str:
-    """A source file with its private headers in place. Their guards take care of repeats."""
+def inlined(name: str | Path, seen: set[str | Path]) -> str:
+    """A source file with its private headers in place, apart from those already `seen`.
+
+    A header with no include guard is a template, and is repeated.
+    """
     text = (CSRC / name).read_text(encoding="utf-8")
-    return PRIVATE_INCLUDE.sub(lambda include: inlined(include[1]), text)
+    if name in seen and "#ifndef STUDEVAL_" in text:
+        return ""
+    seen.add(name)
+    return PRIVATE_INCLUDE.sub(lambda include: inlined(include[1], seen), text)
 
 
 def files() -> dict[str, str]:
     banner = "/* studeval in one file, generated from csrc/. MIT licence. */\n"
+    seen: set[str | Path] = set()
+    sources = [inlined(source, seen) for source in SOURCES]
     return {
-        "studeval.h": inlined("studeval.h"),
-        "studeval.c": "\n".join([banner, *map(inlined, SOURCES), tables.source()]),
+        "studeval.h": inlined("studeval.h", set()),
+        "studeval.c": "\n".join([banner, *sources, tables.source()]),
         **{path.name: path.read_text(encoding="utf-8") for path in _AS_THEY_ARE},
     }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import cffi
 
 CSRC = Path(__file__).parent.parent
-HEADERS = ("studeval.h", "equity/equity.h", "table/rows.h", "arrays/arrays.h")
+HEADERS = ("studeval.h", "equity/equity.h", "table/pay.h", "table/rows.h", "arrays/arrays.h")
 
 # What cffi cannot read and Python has no use for.
 NOT_FOR_CFFI = re.compile(

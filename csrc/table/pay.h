@@ -2,9 +2,9 @@
 #ifndef STUDEVAL_PAY_H
 #define STUDEVAL_PAY_H
 
-#include "arrays/arrays.h"
+#include "cards.h"
 
-static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+enum { STUDEVAL_CHIP_BITS = 61 }; /* the chips of a hand may total 2 to this power */
 
 /* Writes each seat's payout, including uncalled chips. `live` has a bit for each seat still in.
  * `cards` and `community` are sets of cards, and if several seats are live, each must have five to

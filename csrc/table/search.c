@@ -1,5 +1,5 @@
 /* Resampling and equity for one seat, using only the cards that it can see. */
-#include "equity/equity.h"
+#include "arrays/arrays.h"
 #include "table/play.h"
 
 static inline int studeval_is_seat(const studeval_table *table, int64_t seat) {

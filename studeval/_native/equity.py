@@ -1,7 +1,7 @@
 """The C functions that count and sample equity, and the structs that they take and fill in."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from .._core import ffi, lib
 from . import check, pointer, pointer_or_null
@@ -11,7 +11,6 @@ BUNCH: int = lib.STUDEVAL_BUNCH
 FEWEST_RINGS: int = lib.STUDEVAL_FEWEST_RINGS
 MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
 MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
-NO_LOW: int = lib.STUDEVAL_NO_LOW
 RING_DEALS: int = lib.STUDEVAL_RING_DEALS
 SAMPLE_BLOCK: int = lib.STUDEVAL_SAMPLE_BLOCK
 UNIT_BITS: int = lib.STUDEVAL_UNIT_BITS
@@ -60,6 +59,11 @@ class Spot(NamedTuple):
         is_named = self.named[0] & self.named[1] != 0
         return is_named or any(part.seats.bit_count() > 1 for part in self.ranges)
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether it asks for results by holding or by next card, which are called rows."""
+        return self.by_holding or self.next_card is not None
+
     def undivided(self) -> "Spot":
         """Returns this spot without subtotals by holding or by next card."""
         ranges = tuple([part._replace(by_holding=False) for part in self.ranges])
@@ -88,27 +92,19 @@ class Piece(NamedTuple):
     is_mirrored: bool
 
 
-def _tally_field(name: str) -> Any:
-    field = dict(ffi.typeof("studeval_tally").fields)[name]
-    part = slice(field.offset, field.offset + ffi.sizeof(field.type))
-    return property(lambda tally: memoryview(tally)[part].cast("d").tolist())
+Figures: TypeAlias = Any  # a `studeval_figures`, whose fields are attributes
+_FIGURES = ffi.typeof("studeval_figures *")
 
 
 class Tally(bytes):
-    """`studeval_tally` in equity.h. Each field reads as a flat list."""
+    """`studeval_tally` in equity.h."""
 
     __slots__ = ()
 
-    outcomes = _tally_field("outcomes")
-    categories = _tally_field("categories")
-    lows = _tally_field("lows")
-    parts = _tally_field("parts")
-
-    @classmethod
-    def of_one_outcome(cls, outcome: int) -> "Tally":
-        struct = ffi.new("studeval_tally *")
-        ffi.cast("double *", struct.outcomes)[outcome] = 1
-        return cls(ffi.buffer(struct))
+    def figures(self) -> Figures:
+        figures = ffi.new(_FIGURES)
+        lib.studeval_sum_up(pointer(self), figures)
+        return figures
 
     def plus(self, other: "Tally") -> "Tally":
         total = bytearray(self)
@@ -150,8 +146,8 @@ class _SpotInC:
             pointers = map(pointer_or_null, arrays)
             self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
         cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws
-        how = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain, spot.in_rings
-        self.spot = ffi.new("studeval_spot *", cards + how)
+        drawing = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain, spot.in_rings
+        self.spot = ffi.new("studeval_spot *", cards + drawing)
 
     def sums(self, deals: int) -> Sums:
         every, size = ffi.buffer(self.tallies), ffi.sizeof("studeval_tally")
@@ -164,11 +160,6 @@ def _subtotals(*shape: int) -> Any:
     import numpy as np
 
     return np.zeros((*shape, ffi.sizeof("studeval_subtotal") // ffi.sizeof("double")))
-
-
-def shares(high_ways: int, low_ways: int) -> tuple[int, int]:
-    """Returns a seat's high and low shares of `WHOLE_POT`, given how many ways each is split."""
-    return lib.studeval_high_share(high_ways, low_ways), lib.studeval_low_share(low_ways)
 
 
 def count_fits(spot: Spot, tries: int) -> int:

@@ -4,6 +4,7 @@ A row is the result for one holding, or for one next card.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from math import ceil
@@ -15,14 +16,18 @@ from numpy.typing import NDArray
 from .._frozen import FrozenDict
 from .._native.equity import WHOLE_POT, Holdings, Spot, Sums
 from ..cards import DECK
+from ..errors import EquityError
 from ..ranges.blocking import always_blocked
 from ..ranges.reading import Seat
+from .options import Options
 from .results import SeatEquity, mean_error
+from .sampling import Sample
 
 Floats = NDArray[np.float64]
 
 ROW_ERROR = 0.0025  # the standard error that a default run aims at, for each holding and next card
 _DEALS_A_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
+_MOST_TOP_UPS = 4
 _MARGIN = 1.1  # oversamples a little, so that one top-up is usually enough
 _AS_WRITTEN = 0.1  # the fraction of a top-up that keeps the range's own weights
 _TOO_FEW_TO_TELL = 20  # a row with fewer deals than this, or fewer expected, is sampled again
@@ -93,7 +98,22 @@ class Breakdowns:
         }
         self._topped_up: set[int] = set()
 
-    def top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
+    def top_up(self, first: Sample, options: Options) -> None:
+        """Samples the rows that are still above their target error, until the budget is spent."""
+        steps = options.steps - first.deals * first.steps_a_deal
+        for attempt in range(_MOST_TOP_UPS):
+            wanted = list(self._top_ups(first.asked)) if steps > 0 else []
+            for index, (reweighted, deals) in enumerate(wanted):
+                with suppress(EquityError):  # reweighted, the ranges may be too crowded to sample
+                    sample = Sample(reweighted)
+                    affordable = steps // (len(wanted) - index) // sample.steps_a_deal
+                    if affordable >= sample.fewest_deals:
+                        sample = sample.of(min(max(deals, sample.fewest_deals), affordable))
+                        key = b"%b top-up %d %d" % (options.key, attempt, index)
+                        self._add(sample.spot, sample.run(options._replace(key=key, progress=None)))
+                        steps -= sample.deals * sample.steps_a_deal
+
+    def _top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
         """Yields the extra samples that are needed, each as (reweighted spot, number of deals).
 
         A holding's equity does not depend on its weight, so a range is reweighted to deal its rare
@@ -119,7 +139,7 @@ class Breakdowns:
         if growth:
             yield plain._replace(next_card=spot.next_card), ceil(growth * self._next_card_deals)
 
-    def add(self, spot: Spot, sums: Sums) -> None:
+    def _add(self, spot: Spot, sums: Sums) -> None:
         """Pools a top-up's sample with those before it."""
         *by_range, by_next_card = sums.subtotals
         for part, subtotals in zip(spot.ranges, by_range, strict=True):

@@ -1,31 +1,30 @@
-"""The public `equity` and `equity_by_street`: their arguments, and the side pots."""
+"""`equity` and `equity_by_street`, which read a question, choose a method, run it and report."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
-from math import hypot
-from operator import sub
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from .. import _parallel
-from .._checks import in_order, whole_number
+from .._checks import whole_number
+from .._native.equity import Spot
 from .._seeds import Seed, seed_key
 from ..cards import CardsLike, KnownCardsLike
 from ..errors import EquityError, TableError
-from ..games import Game
-from ..ranges.reading import RangeLike
+from ..games import Game, row_of
+from ..ranges.reading import RangeLike, Seat
 from ..table import View
 from ..table.machine import BaseHand
-from ..table.pots import called_chips, cut_pots, house_rake
 from ..table.rules import Rules, game_rules
-from ..table.seats import chips_by_seat
 from ..table.state import PublicState
+from .chips import read_chips, with_chips
+from .choosing import choose
+from .exact import Count
+from .options import Method, Options
 from .question import Question, ask, ask_by_street, ask_now
-from .results import Equity, SeatEquity, uncontested
-from .running import How, Method, run
+from .results import Equity, SeatEquity, report, uncontested
 from .sampling import MOST_SAMPLES
 from .spot import among, build
 
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 METHODS = get_args(Method)
-_MOST_CHIPS = 10**100  # small enough that a mean fits in a float
 
 
 class _Wanted(NamedTuple):
@@ -95,18 +93,20 @@ def equity(
         raise EquityError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if samples is not None:
         samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
-    how = How(method, samples, seed_key(seed), _parallel.thread_count(threads), executor, progress)
+    options = Options(
+        method, samples, seed_key(seed), _parallel.thread_count(threads), executor, progress
+    )
     wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips, folded)
     if not isinstance(hands, PublicState):
         if ranges is not None:
             raise EquityError("ranges needs a view or a hand: with a list, put the ranges in it")
         question = ask(hands, dead, game_rules(game, rules), community)
-        return _answer(question, len(question.hands), wanted, how)
+        return _answer(question, len(question.hands), wanted, options)
     if game_rules(game, rules or hands.rules) != hands.rules or community is not None:
         raise EquityError("a view or a hand has its own rules and community card: do not pass them")
     if dead is not None and (not isinstance(dead, str) or dead):
         raise EquityError("a view or a hand has its own dead cards: do not pass dead")
-    return _answer(ask_now(hands, ranges), len(hands.stacks), wanted, how)
+    return _answer(ask_now(hands, ranges), len(hands.stacks), wanted, options)
 
 
 def equity_by_street(
@@ -119,30 +119,29 @@ def equity_by_street(
     by then, including the hole cards of a hand that folded.
     """
     streets = list(ask_by_street(hand))
-    how = How("auto", None, seed_key(seed), _parallel.thread_count(threads))
-    how = how.shared_among(len(streets) or 1)
+    options = Options("auto", None, seed_key(seed), _parallel.thread_count(threads))
     return {
         street: _answer(
-            question, len(put_in), _Wanted(put_in=put_in), how.shared_among(len(streets))
+            question, len(put_in), _Wanted(put_in=put_in), options.shared_among(len(streets))
         )
         for street, question, put_in in streets
     }
 
 
-def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity:
+def _answer(question: Question, seats: int, wanted: _Wanted, options: Options) -> Equity:
     """Computes the result, with an entry for every seat, even one that is out of the hand."""
-    game, contenders = question.rules.game, [hand.number for hand in question.hands]
+    game, contenders = row_of(question.rules.game), [hand.number for hand in question.hands]
     if wanted.folded is not None and wanted.put_in is None:
         raise TableError("folded needs put_in, to say which pots its chips are in")
     in_chips = wanted.put_in is not None or wanted.dead_chips != 0
     if in_chips:
-        put_in, dead_chips = _checked_chips(wanted, seats)
+        put_in, dead_chips = read_chips(wanted.put_in, wanted.folded, wanted.dead_chips, seats)
         contested_pots = {*sorted(put_in[seat] for seat in contenders)[:-1]}
-        how = how.shared_among(len(contested_pots) or 1)
+        options = options.shared_among(len(contested_pots))
     if len(contenders) == 1:
         result = Equity((uncontested(game, wins=True),), True, 1, question.community is not None)
     else:
-        result = run(*build(question, wanted.by_next_card, wanted.by_holding), how)
+        result = _solve(*build(question, wanted.by_next_card, wanted.by_holding), options)
     if len(contenders) < seats:
         playing = dict(zip(contenders, result.players, strict=True))
         out = uncontested(game, wins=False)
@@ -153,60 +152,31 @@ def _answer(question: Question, seats: int, wanted: _Wanted, how: How) -> Equity
     # Side pots get their own spot, since hole cards listed only for `by_holding` would slow them.
     undivided = cache(partial(build, question, by_next_card=False, by_holding=False))
 
-    def contest(rivals: Sequence[int]) -> Sequence[SeatEquity]:
+    def side_pot(rivals: Sequence[int]) -> Sequence[SeatEquity]:
         spot, listed = undivided()
         places = [*map(contenders.index, rivals)]
-        key = b"%b among %d" % (how.key, len(rivals))
-        again = how._replace(key=key, method="exact" if result.exact else how.method)
-        return run(among(spot, places), [listed[at] for at in places], again).players
+        key = b"%b among %d" % (options.key, len(rivals))
+        again = options._replace(key=key, method="exact" if result.exact else options.method)
+        return _solve(among(spot, places), [listed[at] for at in places], again).players
 
     everybody = result.players + (uncontested(game, wins=False),) * (len(put_in) - seats)
-    players = _with_chips(everybody, contenders, put_in, dead_chips, question.rules, contest)
+    players = with_chips(everybody, contenders, put_in, dead_chips, question.rules, side_pot)
     return replace(result, players=players[:seats])
 
 
-def _checked_chips(wanted: _Wanted, seats: int) -> tuple[list[int], int]:
-    """Returns the chips put in by each seat and then by each folded one, and the dead chips."""
-    put_in = [0] * seats if wanted.put_in is None else chips_by_seat(wanted.put_in, "put_in", 0)
-    if len(put_in) != seats:
-        raise TableError(f"there are {len(put_in)} seats in put_in but {seats} hands")
-    if wanted.folded is not None:
-        put_in = chips_by_seat(chain(put_in, in_order(wanted.folded, "folded")), "folded", 0)
-    dead_chips = whole_number(wanted.dead_chips, "dead_chips", 0, error=TableError)
-    if max(*put_in, dead_chips) > _MOST_CHIPS:
-        raise TableError(f"an amount of chips may be at most {_MOST_CHIPS:g}")
-    return put_in, dead_chips
+def _solve(spot: Spot, seats: Sequence[Seat], options: Options) -> Equity:
+    """Returns the shares of one pot."""
+    method = choose(spot, seats, options)
+    sums = method.run(options)
+    is_exact = isinstance(method, Count)
+    deals = method.as_dealt(sums.deals, seats) if isinstance(method, Count) else sums.deals
+    tallies = zip(seats, sums.tallies, strict=True)
+    players = [report(seat, tally, spot.game, 0 if is_exact else deals) for seat, tally in tallies]
+    if spot.has_rows:
+        from .breakdowns import Breakdowns  # it needs NumPy, which a plain question does not load
 
-
-def _with_chips(
-    players: Sequence[SeatEquity],
-    contenders: Sequence[int],
-    put_in: Sequence[int],
-    dead_chips: int,
-    rules: Rules,
-    contest: Callable[[Sequence[int]], Sequence[SeatEquity]],
-) -> tuple[SeatEquity, ...]:
-    """Adds each seat's expected chips, including any uncalled bet that it gets back.
-
-    `contest(seats)` returns the shares of a side pot among those seats.
-    """
-    called = called_chips(put_in)
-    amounts, rivals = cut_pots(called, list(contenders))
-    if len(rivals[0]) < len(contenders):  # a seat that put in nothing can still win dead chips
-        amounts, rivals = [0, *amounts], [tuple(contenders), *rivals]
-    amounts[0] += dead_chips
-    chips = [float(uncalled) for uncalled in map(sub, put_in, called)]
-    errors = [0.0] * len(put_in)
-    for pot, seats in zip(map(sub, amounts, house_rake(rules, amounts)), rivals, strict=True):
-        if len(seats) == 1:
-            chips[seats[0]] += pot
-            continue
-        is_side_pot = len(seats) < len(contenders)
-        shares = contest(seats) if is_side_pot else [players[seat] for seat in seats]
-        for seat, share in zip(seats, shares, strict=True):
-            chips[seat] += pot * share.equity
-            errors[seat] = hypot(errors[seat], pot * share.std_error)  # the samples are independent
-    return tuple(
-        replace(player, chips=taken, chips_error=error)
-        for player, taken, error in zip(players, chips, errors, strict=True)
-    )
+        rows = Breakdowns(method.spot, sums, is_sampled=not is_exact)
+        if not isinstance(method, Count) and not options.samples:
+            rows.top_up(method, options)
+        players = [rows.added_to(players[at], at, seat) for at, seat in enumerate(seats)]
+    return Equity(tuple(players), is_exact, deals, spot.has_community)

@@ -10,15 +10,19 @@ half a nanosecond.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import comb, factorial, prod
 from typing import NamedTuple
 
-from .._native.equity import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot
+from .._native import equity as core
+from .._native.equity import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot, Sums
 from .._native.games import BEST_LOW
 from ..cards import RANKS
 from ..games import ROWS
 from ..ranges.card_sets import OF_RANK
+from ..ranges.reading import Seat
+from .options import STEPS_TO_SAMPLE, Options
+from .sampling import clash_error
 from .spot import any_of, merged
 
 MOST_STEPS = 120 * 10**9  # a minute
@@ -29,21 +33,20 @@ _WORTH_SORTING = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
 # The cost in steps of each part of the kernels, fitted to their timings.
-_TO_START = 700  # to start a sweep
-_TO_LIST = 20  # to list and score a run-out
-_TO_WEIGH = 50  # to weigh a run-out that includes cards of a holding
-_TO_ENTER = 15  # to enter one subset of a run-out in the counted seat's tables
-_TO_WALK = 40  # to walk one run-out of all the other seats
-_TO_LOOK_UP = 10  # to look up one subset of their cards in the tables
-_TO_SCAN = 3  # to see whether one of the game's lows needs a column in the tables
-_FREE_COLUMNS = 57  # what _TO_ENTER covers. Each further column costs about a step.
+_STEPS_TO_START = 700  # to start a sweep
+_STEPS_TO_LIST = 20  # to list and score a run-out
+_STEPS_TO_WEIGH = 50  # to weigh a run-out that includes cards of a holding
+_STEPS_TO_ENTER = 15  # to enter one subset of a run-out in the counted seat's tables
+_STEPS_TO_WALK = 40  # to walk one run-out of all the other seats
+_STEPS_TO_LOOK_UP = 10  # to look up one subset of their cards in the tables
+_STEPS_TO_SCAN = 3  # to see whether one of the game's lows needs a column in the tables
+_FREE_COLUMNS = 57  # what _STEPS_TO_ENTER covers. Each further column costs about a step.
 _MOST_TABLE_ENTRIES = 1 << 24  # 128 MB
-TO_SAMPLE = 16  # to sample one seat's cards in a random deal
 
 
 def sampling_steps(spot: Spot, deals: int) -> int:
     """Returns the steps that it takes to sample this many deals."""
-    return TO_SAMPLE * len(spot.named) * max(deals, SAMPLE_BLOCK)
+    return STEPS_TO_SAMPLE * len(spot.named) * max(deals, SAMPLE_BLOCK)
 
 
 def fewest_steps(spot: Spot) -> int:
@@ -55,8 +58,10 @@ def fewest_steps(spot: Spot) -> int:
         sweeps *= len(part.holdings) // (1 if part.by_holding else factorial(part.cards)) or 1
         if drawn := _most_drawn(part, spot.draws):
             grouped.append(spot.draws[part.seats.bit_length() - 1] + drawn)
-    one_by_one = sweeps * (_TO_START + _TO_LIST * comb(undealt, min(*spot.draws, MOST_DRAWS)))
-    return min([one_by_one, *(_TO_WEIGH * comb(undealt, size) for size in grouped)])
+    one_by_one = sweeps * (
+        _STEPS_TO_START + _STEPS_TO_LIST * comb(undealt, min(*spot.draws, MOST_DRAWS))
+    )
+    return min([one_by_one, *(_STEPS_TO_WEIGH * comb(undealt, size) for size in grouped)])
 
 
 class _Pass(NamedTuple):
@@ -139,11 +144,14 @@ class Count:
         in_use = sum(map(self._size, walked))
         subsets = sum(comb(in_use, size) for size in range(self._size(counted) + 1))
         to_list = sum(
-            (_TO_LIST + _TO_WEIGH * bool(self._drawn[seat])) * comb(self._undealt, self._size(seat))
+            (_STEPS_TO_LIST + _STEPS_TO_WEIGH * bool(self._drawn[seat]))
+            * comb(self._undealt, self._size(seat))
             for seat in seats
         )
-        to_walk = (_TO_WALK + _TO_LOOK_UP * subsets) * self._run_outs(walked)
-        return _Pass((*walked, counted), _TO_START + to_list + self._to_tabulate(counted) + to_walk)
+        to_walk = (_STEPS_TO_WALK + _STEPS_TO_LOOK_UP * subsets) * self._run_outs(walked)
+        return _Pass(
+            (*walked, counted), _STEPS_TO_START + to_list + self._to_tabulate(counted) + to_walk
+        )
 
     def _to_tabulate(self, seat: int) -> int:
         """Returns the steps to fill the counted seat's tables, which have a column for each low."""
@@ -153,8 +161,8 @@ class Count:
         entries = _BANDS * columns * sum(comb(self._undealt, fewer) for fewer in range(size))
         if entries > _MOST_TABLE_ENTRIES:
             return 2 * MOST_STEPS
-        to_enter = _TO_ENTER + max(columns - _FREE_COLUMNS, 0)
-        to_clear = _TO_SCAN * lows + entries if lows > _FREE_COLUMNS else 0
+        to_enter = _STEPS_TO_ENTER + max(columns - _FREE_COLUMNS, 0)
+        to_clear = _STEPS_TO_SCAN * lows + entries if lows > _FREE_COLUMNS else 0
         return to_clear + to_enter * self._run_outs([seat]) * (1 << size)
 
     def _size(self, seat: int) -> int:
@@ -182,7 +190,18 @@ class Count:
             ways, left = ways * comb(left, draws), left - draws
         return ways * prod(int(part.copies.sum()) for part in self.spot.ranges)
 
-    def pieces(self) -> Iterator[Piece]:
+    def as_dealt(self, counted: int, seats: Sequence[Seat]) -> int:
+        """Converts the kernel's number of deals to the number that `Equity.deals` describes."""
+        return counted * prod(seat.orders for seat in seats) // self.repeats
+
+    def run(self, options: Options) -> Sums:
+        pieces, work = list(self._pieces()), partial(core.count, self.spot, self.groups)
+        sums = options.add_up(work, pieces, len(pieces), is_by_deal=False)
+        if not sums.deals:
+            raise clash_error(self.spot)
+        return sums
+
+    def _pieces(self) -> Iterator[Piece]:
         """Cuts the count into short pieces: several small sweeps, or a slice of a large one."""
         for order, steps in self._passes:
             run_outs = self._run_outs([order[1]]) if len(order) > 2 else 1

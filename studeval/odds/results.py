@@ -1,20 +1,30 @@
-"""The results of `equity`. Each figure is computed from the kernels' tally when it is read."""
+"""The results of `equity`, and how they are read from the kernels' tallies."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import compress
 from typing import Any
 
 from .._frozen import FrozenDict
-from .._native import equity as core
-from .._native.equity import NO_LOW, WHOLE_POT, Tally
+from .._native.equity import WHOLE_POT, Figures, Tally
 from ..cards import RANKS, Card, KnownCards
 from ..evaluator import CATEGORIES
-from ..games import Game, row_of
+from ..games import ROWS, GameRow
+from ..ranges.reading import Seat
 
-_BEST_LOW_TOP = RANKS.index("5")
+
+def _low_names(game: GameRow) -> list[str]:
+    tops = [*RANKS[RANKS.index("5") : game.highest_low_rank + 1]]
+    return (tops if game.has_qualifier else [*tops, "pair"]) if game.plays_low else []
+
+
+_LOW_NAMES = [*map(_low_names, ROWS)]  # by the game's code
+
+
+@cache
+def _share(parts: int) -> Fraction:
+    return Fraction(parts, WHOLE_POT)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -26,6 +36,17 @@ class SeatEquity:
     - `reading`: the seat's cards or range as they were parsed, written out as text.
     - `holdings`: how many holdings are possible, given the named and dead cards. It is 0 for a seat
       that is out of the hand.
+    - `equity`, `std_error`: its mean share of the pot, and one standard error of that, or 0 if it
+      is exact.
+    - `high`, `low`: the mean share of the pot won with each. They add up to `equity`.
+    - `scoop`: the chance that it wins the whole pot alone.
+    - `wins_high`, `wins_low`: the chance that it wins or ties each.
+    - `makes_low`: the chance that it ends with a qualifying low.
+    - `shares`: a mapping from each share of the pot that it can win, as a `Fraction`, to its
+      chance.
+    - `categories`: the chance that it ends with each kind of high. It is empty in razz.
+    - `lows`: the chance that its low has each top card, from "5" to "8". It is empty in stud. With
+      no qualifier, the keys go up to "K", and a last key, "pair", covers all the worse lows.
 
     The fields below are None unless you asked `equity` for them. An error is one standard error, or
     0 for an exact result.
@@ -42,9 +63,17 @@ class SeatEquity:
 
     reading: str
     holdings: int
-    _tally: Tally
-    _game: Game
-    _samples: int  # 0 if exact
+    equity: float
+    std_error: float
+    high: float
+    low: float
+    scoop: float
+    wins_high: float
+    wins_low: float
+    makes_low: float
+    shares: Mapping[Fraction, float]
+    categories: Mapping[str, float]
+    lows: Mapping[str, float]
     chips: float | None = None
     chips_error: float | None = None
     by_next_card: Mapping[Card, float] | None = None
@@ -53,106 +82,8 @@ class SeatEquity:
     holding_errors: Mapping[KnownCards, float] | None = None
     holding_chances: Mapping[KnownCards, float] | None = None
 
-    @property
-    def equity(self) -> float:
-        """The seat's mean share of the pot."""
-        return self._mean(lambda high, low: high + low) / WHOLE_POT
-
-    @property
-    def std_error(self) -> float:
-        """One standard error of `equity`, or 0 if that is exact."""
-        if not self._samples:
-            return 0.0
-        mean, total = self.equity * WHOLE_POT, sum(self._tally.outcomes)
-        weights, products, squares = self._tally.parts
-        if weights:  # the deals came in chains or rings, and only those are independent
-            spread = squares - 2 * mean * products + mean**2 * weights
-            parts = total**2 / weights
-            spread *= (self._samples / total) ** 2 * parts / max(parts - 3, 1)  # as in Student's t
-        else:
-            spread = total * self._mean(lambda high, low: (high + low - mean) ** 2)
-        return float(mean_error(max(spread, 0) / WHOLE_POT**2, self._samples))
-
-    @property
-    def high(self) -> float:
-        """The mean share of the pot won with the high. For how often it wins, see `wins_high`."""
-        return self._mean(lambda high, _: high) / WHOLE_POT
-
-    @property
-    def low(self) -> float:
-        """The mean share of the pot won with the low. `high` and `low` add up to `equity`."""
-        return self._mean(lambda _, low: low) / WHOLE_POT
-
-    @property
-    def scoop(self) -> float:
-        """The chance that the seat wins the whole pot alone."""
-        return self._mean(lambda high, low: high + low == WHOLE_POT)
-
-    @property
-    def wins_high(self) -> float:
-        """The chance that the seat wins or ties the high."""
-        return self._mean(lambda high, _: high > 0)
-
-    @property
-    def wins_low(self) -> float:
-        """The chance that the seat wins or ties the low."""
-        return self._mean(lambda _, low: low > 0)
-
-    @property
-    def shares(self) -> Mapping[Fraction, float]:
-        """A mapping from each share of the pot that the seat can win to its chance."""
-        chances: dict[int, float] = {}
-        total = sum(self._tally.outcomes)
-        for high, low, weight in self._outcomes():
-            chances[high + low] = chances.get(high + low, 0) + weight / total
-        return FrozenDict({Fraction(part, WHOLE_POT): chances[part] for part in sorted(chances)})
-
-    @property
-    def categories(self) -> Mapping[str, float]:
-        """The chance that the seat ends with each kind of high. Empty in razz."""
-        kinds = CATEGORIES if row_of(self._game).plays_high else ()
-        return self._chances(kinds, self._tally.categories)
-
-    @property
-    def lows(self) -> Mapping[str, float]:
-        """The chance that the seat's final low has each top card, from "5" to "8". Empty in stud.
-
-        With no qualifier, the keys go up to "K", and a last key, "pair", covers all the worse lows.
-        """
-        game = row_of(self._game)
-        tops = [*RANKS[_BEST_LOW_TOP : game.highest_low_rank + 1]]
-        tops += [] if game.has_qualifier else ["pair"]
-        return self._chances(tops if game.plays_low else (), self._tally.lows)
-
-    @property
-    def makes_low(self) -> float:
-        """The chance that the seat ends with a qualifying low."""
-        lows = self.lows
-        return 1.0 if lows and not row_of(self._game).has_qualifier else float(sum(lows.values()))
-
-    def _outcomes(self) -> Iterator[tuple[int, int, float]]:
-        """Yields (high share, low share, weight) for each outcome."""
-        outcomes = self._tally.outcomes
-        step = 1 if row_of(self._game).plays_high else -1  # a tally has the main half first
-        for outcome, weight in compress(enumerate(outcomes), outcomes):
-            high, low = _halves(outcome)[::step]
-            yield high, low, weight
-
-    def _mean(self, of: Callable[[int, int], float]) -> float:
-        """Returns the mean of `of(high share, low share)` over all the deals."""
-        weighted = total = 0.0
-        for high, low, weight in self._outcomes():
-            weighted, total = weighted + of(high, low) * weight, total + weight
-        return weighted / total
-
-    def _chances(self, names: Any, weights: list[float]) -> Mapping[str, float]:
-        total = sum(self._tally.outcomes)
-        is_dealt = any(self._tally.categories) or any(self._tally.lows)
-        pairs = zip(names if is_dealt else (), weights, strict=False)
-        return FrozenDict({name: weight / total for name, weight in pairs})
-
     def __repr__(self) -> str:
-        error = f" ± {self.std_error:.4f}" if self._samples else ""
+        error = f" ± {self.std_error:.4f}" if self.std_error else ""
         return f"<SeatEquity of {self.reading or 'no hand'}: {self.equity:.4f}{error}>"
 
 
@@ -173,10 +104,43 @@ class Equity:
     community: bool
 
 
-def uncontested(game: Game, wins: bool) -> SeatEquity:
+def report(seat: Seat, tally: Tally, game: int, samples: int) -> SeatEquity:
+    """Returns a seat's result from a count, or from a sample if `samples` is not 0."""
+    figures, row = tally.figures(), ROWS[game]
+    order = 1 if row.plays_high else -1  # a tally has the main half first
+    high, low = (figures.high, figures.low)[::order]
+    wins_high, wins_low = (figures.wins_high, figures.wins_low)[::order]
+    kinds, count = CATEGORIES if row.plays_high else (), figures.count
+    lows = FrozenDict(zip(_LOW_NAMES[game], figures.lows, strict=False))
+    return SeatEquity(
+        str(seat.reading),
+        seat.holdings,
+        figures.equity,
+        std_error(figures, samples),
+        high,
+        low,
+        figures.scoop,
+        wins_high,
+        wins_low,
+        makes_low=float(sum(lows.values()) if row.has_qualifier else row.plays_low),
+        shares=FrozenDict(zip(map(_share, figures.parts[0:count]), figures.chances, strict=False)),
+        categories=FrozenDict(zip(kinds, figures.categories, strict=False)),
+        lows=lows,
+    )
+
+
+def uncontested(game: GameRow, wins: bool) -> SeatEquity:
     """Returns the fixed result of a seat that is out of the hand, or is the only one left in it."""
-    outcome = wins * (NO_LOW + 1) + NO_LOW  # the high is won alone or lost, and there is no low
-    return SeatEquity("", int(wins), Tally.of_one_outcome(outcome), game, 0)
+    won, nothing = float(wins), FrozenDict[str, float]()
+    high, low = (won, 0.0) if game.plays_high else (0.0, won)
+    shares = FrozenDict({Fraction(wins): 1.0})
+    return SeatEquity(
+        "", int(wins), won, 0.0, high, low, won, high, low, 0.0, shares, nothing, nothing
+    )
+
+
+def std_error(figures: Figures, samples: int) -> float:
+    return float(mean_error(figures.variance * samples**2, samples)) if samples else 0.0
 
 
 def mean_error(spread: Any, deals: Any) -> Any:
@@ -185,9 +149,3 @@ def mean_error(spread: Any, deals: Any) -> Any:
     The added 1 allows for one deal of some rare outcome that the sample missed.
     """
     return (spread + 1) ** 0.5 / deals
-
-
-@cache
-def _halves(outcome: int) -> tuple[int, int]:
-    """Converts an index into a tally's outcomes to the high and low shares that it stands for."""
-    return core.shares(*divmod(outcome, NO_LOW + 1))

@@ -6,7 +6,7 @@ term  = [{range}] cards and :conditions, in any order [!pattern ...] [@weight]
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from .._checks import shortened
 from ..cards import MOST_CARDS, RANKS, STREETS, UP, plain_spelling
@@ -15,9 +15,6 @@ from . import habits
 from .card_sets import ANY, is_named
 from .conditions import CONDITIONS
 from .patterns import USE_SPACES, Pattern, is_one_card, parse_pattern, spell_card
-
-if TYPE_CHECKING:
-    from .listed import Listed
 
 MOST_CHARACTERS = 1_000_000
 DEEPEST_GROUP = 8
@@ -39,7 +36,7 @@ class Term(NamedTuple):
     exceptions: tuple[Pattern, ...] = ()
     weight: float = 1.0
     group: tuple["Term", ...] = ()  # the alternatives in braces at its start
-    listed: "Listed | None" = None  # its holdings, if they were given as arrays
+    listed: Any = None  # a `Listed`, if its holdings were given as arrays
 
     def __str__(self) -> str:
         if self.listed:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
 from operator import and_
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from .._checks import about, shortened, whole_number
+from .._fast import plain_cards
 from ..cards import (
     NAMES,
+    STREETS,
     UP,
     KnownCards,
     KnownCardsLike,
@@ -37,9 +38,6 @@ RangeLike: TypeAlias = "Range | KnownCardsLike"
 # A game whose ace is high accepts every span, so parsing for it reports only the other errors.
 _LENIENT_GAME: str = next(row.name for row in ROWS if row.ace == "high")
 _MOST_READINGS = 256  # the size of each Range's cache
-_PLAIN_CARD = re.compile(r"[2-9TJQKA][cdhs]|x|\?\?")
-_PLAIN = re.compile(r"(?:\(C ?C\)|C ?C)(?: ?C){1,5}".replace("C", f"(?:{_PLAIN_CARD.pattern})"))
-_BY_NAME = {name: card for card, name in enumerate(NAMES)}
 
 
 class Range:
@@ -275,11 +273,9 @@ def read(given: RangeLike, game: str, seen: KnownCards = ()) -> Reading:
         text = given if isinstance(given, str) else "x"
     else:
         text = format_cards(parse_dealt(iter(card_items(given))))
-    if not seen and _PLAIN.fullmatch(text):
-        plain = Reading(tuple(map(_BY_NAME.get, _PLAIN_CARD.findall(text))))
-        has_no_repeat = plain.named.bit_count() == len(plain.places)
-        if has_no_repeat and (0 in plain.places) == (1 in plain.places):
-            return plain
+    cards = plain_cards(text) if text.isalnum() and not seen else None
+    if cards and len({*cards}) == len(cards) in STREETS:  # the notation would double a small call
+        return Reading(tuple(cards))
     terms = _fitted(parse_range(text, game), seen)
     return _as_plain(terms) or _TermsReading(terms)
 

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -72,10 +73,12 @@ def test_ctrl_c_ends_a_match_whose_bot_never_answers(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_the_table_cleanly():
     with interruptible("play") as game:
-        game.stdout.read(1)
+        while game.stdout.read(1) not in b"[":  # up to the prompt
+            pass
+        time.sleep(0.5)  # Python misses a signal that comes just as it starts to wait for input
         game.send_signal(signal.SIGINT)
+        assert (game.wait(timeout=60), game.stderr.read()) == (0, b"")
         assert b"You leave with" in game.stdout.read()
-        assert (game.wait(), game.stderr.read()) == (0, b"")
 
 
 def test_equity_table_json_and_chart(run, tmp_path):

@@ -76,7 +76,7 @@ def drawn(monkeypatch):
         found.update(each.drawn for each in groups)
         return count(spot, groups, piece)
 
-    monkeypatch.setattr(exact, "_TO_START", 10**6)
+    monkeypatch.setattr(exact, "_STEPS_TO_START", 10**6)
     monkeypatch.setattr(core, "count", spy)
     return found
 

@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import signal
 import subprocess
@@ -351,3 +352,10 @@ studeval.equity({call}, threads={threads}, progress=lambda *_: print(flush=True)
         later, errors = process.communicate()
     assert "KeyboardInterrupt" in errors
     assert len(later) < 300  # of the thousands of pieces still to go
+
+
+def test_a_result_is_plain_fields():
+    player = equity(["As2s3d7c4h", "KhKd9c4d5h"]).players[0]
+    fields = dataclasses.asdict(player)
+    assert (fields["equity"], fields["shares"]) == (player.equity, player.shares)
+    assert not [name for name in fields if name.startswith("_")]

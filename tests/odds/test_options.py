@@ -10,7 +10,8 @@ from math import isnan, prod
 import pytest
 
 from studeval import Range, Rules, equity, evaluate, format_cards, parse_cards
-from studeval.odds import running
+from studeval.odds.options import BUDGET_STEPS
+from studeval.odds.sampling import Sample
 from support import GAMES, reference
 
 
@@ -151,18 +152,19 @@ def test_a_short_stack_s_holdings_take_no_part_in_the_side_pot():
 
 
 def test_a_default_call_has_one_budget_for_all_its_pots(monkeypatch):
-    steps, real = [], running._sample
+    steps, real = [], Sample.run
 
-    def spy(sample, spot, deals, how):
-        steps.append(deals * sample.steps_a_deal)
-        return real(sample, spot, min(deals, 4096), how)
+    def spy(sample, options):
+        steps.append(sample.deals * sample.steps_a_deal)
+        sample.deals = min(sample.deals, 4096) if options.key != b"pilot" else sample.deals
+        return real(sample, options)
 
-    monkeypatch.setattr(running, "_sample", spy)
+    monkeypatch.setattr(Sample, "run", spy)
     hands = ["(Ah3s)4d2c,(QsQh)QdQc@0.03"] + ["(LL)LL"] * 5
     for options in {}, {"put_in": [10, 20, 30, 30, 30, 30]}:
         steps.clear()
         equity(hands, game="stud", seed=1, **options)
-        assert 0.3 < sum(steps) / running.BUDGET_STEPS <= 1
+        assert 0.3 < sum(steps) / BUDGET_STEPS <= 1
 
 
 def test_a_possible_row_that_never_came_up_is_nan_and_an_impossible_one_is_absent():

@@ -4,12 +4,12 @@ from itertools import combinations
 
 import pytest
 
-from studeval import EquityError, RangeError, equity, format_cards, parse_cards
+from studeval import EquityError, Hand, RangeError, Rules, equity, format_cards, parse_cards
 from studeval.ranges.card_sets import ANY, cards_in
 from studeval.ranges.holdings import expand
 from studeval.ranges.notation import parse_range
 from studeval.ranges.patterns import parse_dead
-from support import GAMES
+from support import GAMES, ROOT
 
 LOW = "A2345678"
 # Every third-street holding as (down, down, door), by name.
@@ -187,3 +187,13 @@ def test_dead_cards_with_the_suit_first_and_too_many_dead_kings():
         equity(["As2s3d", "x"], dead="♠K, ♦4")
     with pytest.raises(EquityError, match=r"^the dead K \(3 of them\) can never"):
         equity(["KsKh3d", "x"], dead="K K K")
+
+
+def test_the_manual_s_ready_made_ranges_fit_a_view():
+    if not (page := ROOT / "docs" / "equity.md").exists():
+        pytest.skip("the manual is not here")
+    rows = re.findall(r"(?m)^\| (stud8|razz) \| .* \| `(.*)` \|$", page.read_text("utf-8"))
+    assert len(rows) == 9
+    for game, text in rows:
+        view = Hand(Rules(game=game), [9, 9], cards=["9c9dKc", "2s3s4s"]).view(0)
+        assert 0 < equity(view, ranges={1: text}, samples=100).players[1].holdings < 1128

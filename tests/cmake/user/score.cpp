@@ -1,0 +1,3 @@
+int royal_flush();
+
+int main() { return royal_flush() != 7462; }
