@@ -7,7 +7,7 @@ STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
 SOURCES := $(OUT)/studeval.c $(addprefix csrc/equity/,count.c sample.c shares.c) \
 	csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
-SIGNATURE := 12561128f8b8d0da
+SIGNATURE := d67008166a6625f2
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc
