@@ -32,7 +32,10 @@ def output(*command, **options):
         ("pettingzoo_episode", r"(player_\d nets -?\d+\n){3}street"),
         ("solve", r"Exploitability is 0\.0[0-4]\d% .*\n.*\n\nSeat 1 .* check +bet\n  pair +48%"),
         ("own_bot", r"searcher: [+-][\d.]+ chips a hand"),
-        ("card_room", r"\w+ times out, and leaves with 199 chips\nDi saw .*'\?\?\?\?\w\w'"),
+        (
+            "card_room",
+            r"\w+ times out, and leaves with 199 chips\nDi saw .*'\?\?\?\?\w\w'.*'Di': 200",
+        ),
         ("dask_cluster", r"tight wins \d+\.\d\d chips a hand\nAs2s3d has 3\d\.\d%"),
     ],
 )
