@@ -3,7 +3,7 @@
 #ifndef STUDEVAL_PICKING_H
 #define STUDEVAL_PICKING_H
 
-#include "equity/common.h"
+#include "equity/tallying.h"
 #include "random.h"
 
 /* Returns the index of a holding, chosen by its weight. */

@@ -6,7 +6,7 @@
 #ifndef STUDEVAL_SUBSETS_H
 #define STUDEVAL_SUBSETS_H
 
-#include "equity/common.h"
+#include "equity/tallying.h"
 
 typedef struct {
     uint32_t size, number;
