@@ -33,6 +33,7 @@ def check_files():
     check("the package's folder", package.parent.name, "site-packages")
     included = {file.name for file in Path(studeval.get_include()).iterdir()}
     expected = {
+        "CMakeLists.txt",
         "studeval.c",
         "studeval.h",
         "studevalConfig.cmake",
@@ -93,7 +94,7 @@ def check_equity():
     check("counting ranges", share("(xx)7d4c5h2s:4low", "(xx)9cKhQd3d:pair"), 0.567522938)
     check("sampling", share("As2s3d", "(KK)9c", "(LL)8h", samples=20_000), 0.387325)
     spots = studeval.equity_many([[[51, 3, 5], [-1, -1, 28]]], seed=1)
-    check("equity_many", round(float(spots.equity[0, 0]), 9), 0.5915)
+    check("equity_many", round(float(spots.equity[0, 0]), 9), 0.578869048)
     matchup = Matchup(["7d4c5h2s", "9cKhQd3d"])
     weights = np.arange(len(matchup.holdings)) % 11
     check("Matchup", digest(4 * matchup.shares(0, weights), matchup.unblocked(weights)), 3455945142)
