@@ -227,13 +227,12 @@ def test_a_hand_that_is_cut_off_says_where_it_ends(tmp_path):
 @pytest.mark.parametrize(
     "later", ["Q\n[a]\nQ", "Q\n[a]\n[b]\ntext\nQ", "[Q\n[a]\nQ]", "Q\n[a]\nz = Q"]
 )
-def test_an_unclosed_string_that_takes_a_later_one_s_opening_quotes_is_reported(
-    tmp_path, quotes, later
-):
+def test_an_unclosed_string_does_not_take_a_later_one_s_opening_quotes(tmp_path, quotes, later):
     later = later.replace("Q", quotes)
     text = f"[1]\n{razz(1)}x = {quotes}\n[3]\n{razz(3)}[4]\n{razz(4)}y = {later}\n[5]\n{razz(5)}"
     good, errors = replay_text(tmp_path, text, "a.phhs")
-    assert (good[-1][0].id, len(errors) > 0) == ("5", True)
+    assert [record.id for record, _ in good] == ["3", "4", "5"]
+    assert [error.line for error in errors] == [1]
 
 
 def test_strings_that_could_be_read_two_ways_are_parsed_a_few_times_each(tmp_path, parsed):

@@ -58,7 +58,7 @@ class HandBlock(Block):
 class _Table(HandBlock):
     """The lines under one header, or the lines before the first header."""
 
-    joins_tried = 0
+    joins_tried = times_previewed = 0
 
     @cached_property
     def path(self) -> tuple[str, ...]:
@@ -144,7 +144,9 @@ def _tables(pieces: Iterator[_Table]) -> Iterator[_Table]:
         if table.joins_tried < _MOST_JOINS and (rest := list(_continuation(table, ahead))):
             for piece in table, *rest:
                 piece.joins_tried += 1
-            if _load(whole := _joined(table, *rest)) is not None:
+            whole, (pieces, ahead) = _joined(table, *rest), tee(pieces)
+            after = islice(ahead, len(rest), None)
+            if _load(whole) is not None and not _opens_its_own_string(rest[-1], after):
                 table = whole
                 list(islice(pieces, len(rest)))  # skips the pieces that it took in
         yield table
@@ -155,6 +157,24 @@ def _joined(*pieces: _Table) -> _Table:
     for piece in pieces:
         whole.extend(piece)
     return whole
+
+
+def _opens_its_own_string(piece: _Table, later: Iterator[_Table]) -> bool:
+    """Returns whether quotes in `piece` that could close an earlier string must open one instead.
+
+    They must if that makes the `later` pieces valid TOML without hiding a hand in the string, and
+    the other reading does not make them valid.
+    """
+    later, ahead = tee(later)
+    inside = list(_continuation(piece, ahead)) if piece.times_previewed < _MOST_JOINS else []
+    for each in inside:
+        each.times_previewed += 1
+    hides_a_hand = any(each.required == REQUIRED for each in inside)
+    if not inside or hides_a_hand or _load(_joined(piece, *inside)) is None:
+        return False
+    outside = _joined(*inside)
+    rest = _continuation(outside, islice(later, len(inside), None))
+    return _load(_joined(outside, *rest)) is None
 
 
 def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
