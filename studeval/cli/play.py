@@ -78,7 +78,7 @@ def run(args: Namespace) -> int:
     finally:
         session.close()
     if not args.auto:
-        chips = session.hand.stacks[0] if session.hand else stack  # chips in a pot are forfeited
+        chips = table.hand.stacks[0] if table.hand else stack  # chips in a pot are forfeited
         session.show(f"You leave with {counted(chips, 'chip')} ({chips - stack:+,}).")
     return 0
 
@@ -106,9 +106,8 @@ class _Session:
             self._bots = {name: load_bot(bot) for name, bot in bots.items()}
         self._is_auto, self._is_json, self._reveals = args.auto, args.json, args.reveal
         self._random = Random(args.seed)
-        self.hand: Hand | None = None
         self._writer = Writer(args.save) if args.save else None
-        self._last_saved: Hand | None = None
+        self._last_saved: object = None
 
     def _for_people(self) -> Any:
         """Returns a context that, with --json, sends the text for people to standard error."""
@@ -121,7 +120,7 @@ class _Session:
 
     def save(self) -> None:
         """Adds the latest hand to the file, once. A player's file has only the cards they saw."""
-        hand = self.hand
+        hand = self._table.hand
         if self._writer and hand and hand is not self._last_saved:
             with signals_held():
                 self._last_saved = hand
@@ -134,9 +133,9 @@ class _Session:
 
     def play(self, hands: int | None) -> None:
         for number in count(1):
-            self.hand = self._table.deal()
+            hand = self._table.deal()
             self.show(Text(f"Hand {number}: {stakes_line(self._table.rules)}", "bold underline"))
-            self._play_hand(self.hand, number)
+            self._play_hand(hand, number)
             stacks = self._table.stacks
             self.show("Stacks: " + ", ".join(f"{name} {chips}" for name, chips in stacks.items()))
             if number == hands or stacks.get(HERO) == 0 or sum(map(bool, stacks.values())) < 2:

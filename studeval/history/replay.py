@@ -39,7 +39,26 @@ class _RecordedCards(CardSource):
         return self._record.community
 
 
-class ReplayedHand(Hand):
+class Replayed:
+    """What a replayed hand and its views keep of the record."""
+
+    __slots__ = ()
+
+    _record: Facts
+    _follows_opener_tie: bool
+
+    @property
+    def record(self) -> Facts:
+        """The record that the hand was replayed from. A view's gives away no hidden card."""
+        return self._record
+
+    @property
+    def follows_opener_tie(self) -> bool:
+        """False if boards tied, and the record's opener is not the one `rules.opener_tie` picks."""
+        return self._follows_opener_tie
+
+
+class ReplayedHand(Replayed, Hand):
     """A `Hand` that is dealt from a record.
 
     If the record stops before the next cards, so does the hand: it is not over, and has no actor.
@@ -50,16 +69,6 @@ class ReplayedHand(Hand):
     def __init__(self, record: Facts, rules: Rules) -> None:
         self._record, self._follows_opener_tie = record, True
         super().__init__(rules, record.stacks, cards=_RecordedCards(record), players=record.players)
-
-    @property
-    def record(self) -> Facts:
-        """The record that the hand was replayed from."""
-        return self._record
-
-    @property
-    def follows_opener_tie(self) -> bool:
-        """False if boards tied, and the record's opener is not the one `rules.opener_tie` picks."""
-        return self._follows_opener_tie
 
     def view(self, seat: int | None) -> View:
         """Returns a `View` of all that `seat` may know now. With None, it is a spectator's."""
@@ -152,7 +161,7 @@ class ReplayedHand(Hand):
         return "the hand's record ends here" if is_stopped else super()._waiting_for()
 
 
-class ReplayedView(View):
+class ReplayedView(Replayed, View):
     """A view of a replayed hand. It keeps the part of the record that the seat may know."""
 
     __slots__ = ("_follows_opener_tie", "_record")
@@ -160,16 +169,6 @@ class ReplayedView(View):
     def __init__(self, hand: ReplayedHand, seat: int | None) -> None:
         super().__init__(hand, seat)
         self._record, self._follows_opener_tie = hand.record.seen_in(self), hand.follows_opener_tie
-
-    @property
-    def record(self) -> Facts:
-        """The hand's record, without anything that could give away a hidden card."""
-        return self._record
-
-    @property
-    def follows_opener_tie(self) -> bool:
-        """The same as on the hand."""
-        return self._follows_opener_tie
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         own = {name: getattr(self, name) for name in self.__slots__}

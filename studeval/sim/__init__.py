@@ -1,20 +1,18 @@
 """Bots, matches between them, and a PettingZoo environment."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ..table import Rules
+from ..vector.observation import observe
+from .beliefs import infer_range
 from .bots import BOTS, BatchBot, Bot, call_bot, random_bot, solid_bot, tight_bot
 from .matches import match
+from .policies import call_policy, random_policy, tight_policy
+from .solid import solid_policy
 from .standings import BotResult, MatchResult
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
-
-    from ..vector.observation import observe
-    from .beliefs import infer_range
-    from .policies import call_policy, random_policy, tight_policy
-    from .solid import solid_policy
 
 __all__ = [
     "BOTS",
@@ -59,15 +57,3 @@ def env(
     except ModuleNotFoundError as error:
         raise ImportError(f"env needs PettingZoo, from studeval's `rl` extra: {error}") from error
     return OrderEnforcingWrapper(StudEnv(players, rules, stack, render_mode))
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        # These are loaded on first use, since they need NumPy and ordinary bots do not.
-        module = {"observe": "..vector.observation", "infer_range": ".beliefs"}.get(
-            name, ".policies"
-        )
-        return globals().setdefault(name, getattr(import_module(module, __name__), name))

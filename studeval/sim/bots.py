@@ -7,12 +7,16 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from .._native import scoring as core
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
 from ..errors import StudevalError, TableError
 from ..evaluator import CATEGORIES, evaluate
 from ..games import row_of
 from ..table import Action, View
+from ..vector import HandBatch
+from .solid import solid_policy
 
 Bot: TypeAlias = Callable[[View, Random], Action]
 
@@ -78,17 +82,11 @@ def tight_bot(view: View, rng: Random) -> Action:
 
 def solid_bot(view: View, rng: Random) -> Action:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
-    from .solid import solid_policy  # it needs NumPy, which the other bots do not
-
     return ask_policy(solid_policy, view, rng)
 
 
 def ask_policy(policy: Callable[[Any, Any], Any], view: View, rng: Random) -> Action:
     """Returns what a policy does with a single view, which must be the actor's."""
-    import numpy as np
-
-    from ..vector import HandBatch
-
     if view.seat != view.actor:
         raise TableError("a bot needs the view of the seat that is to act")
     views = HandBatch.from_view(view, 1, seed=0).views()

@@ -17,7 +17,7 @@ from ....errors import HistoryError
 from ....table import View, events
 from ....table.machine import BaseHand
 from ...facts import UNLIMITED, Anchor, Comment, unnamed
-from ...replay import ReplayedHand, ReplayedView
+from ...replay import Replayed
 from .fields import (
     HOUSE_RULES,
     LONG_SYMBOL,
@@ -33,7 +33,6 @@ from .fields import (
 from .reader import FORMAT
 
 Writable: TypeAlias = BaseHand | View
-_Replayed: TypeAlias = ReplayedHand | ReplayedView
 
 _TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
@@ -63,7 +62,7 @@ def _encoded(fields: dict[str, Any], table: str | None) -> bytes:
 def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
     """Returns all the PHH fields of a hand, in the order that they are written."""
     rules, seats = hand.rules, _dealt_in(hand)
-    record = hand.record if isinstance(hand, _Replayed) else None
+    record = hand.record if isinstance(hand, Replayed) else None
 
     def money(chips: int) -> int | Decimal | float:
         if record and chips > UNLIMITED // 2:
@@ -123,7 +122,7 @@ def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool
         fields[f"_{name}"] = NONE if value is None else value
     if rules.rake_cap is not None:
         fields["_rake_cap"] = money(rules.rake_cap)
-    if isinstance(hand, _Replayed) and not hand.follows_opener_tie:
+    if isinstance(hand, Replayed) and not hand.follows_opener_tie:
         del fields["_opener_tie"]  # no one rule fits every street, so the reader must guess again
     if type(rules.rake_percent) not in (int, float):
         percent = Fraction(str(rules.rake_percent))
