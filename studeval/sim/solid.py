@@ -1,11 +1,13 @@
 """The solid bot, as a policy. It plays every game, with two to eight seats, by the same rules.
 
-1. It samples how often it would win all, part and none of the pot against random down cards.
-2. A player who is going to win bets more often than one who is going to lose. So each bet that an
-   opponent has made multiplies the odds of losing. That gives the share of the pot that it expects.
-3. It bets or raises if that share is well above an equal one.
-4. It sometimes bluffs, if its up cards look strong and few opponents are left.
+1. It samples its equity against random down cards, and how often it would win nothing.
+2. A player who is going to win bets more often than one who is going to lose. So the betting
+   multiplies the odds of winning nothing. By Bayes' rule, that gives the share that it expects.
+3. It bets if that share of the pot is about an equal one or better. It needs more to raise.
+4. Against one opponent it sometimes bluffs, and more often if its up cards look strong.
 5. Otherwise it calls if its share pays for the call and for the bets that are likely to follow.
+
+As the bring-in it never completes. If it did so with good hands, the bring-in would show a bad one.
 """
 
 from typing import TypeAlias
@@ -20,76 +22,101 @@ from ..vector import ViewBatch
 from ..vector.deals import Deals
 
 Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 _SAMPLES, _SAMPLES_OF_BOARDS = 200, 40
 
-# These numbers were tuned against a pool of tight, loose and aggressive bots, in all four games.
-# A row of five has a number for each street.
-_A_BET_SAYS = np.array([1.65, 1.8, 2.6, 2.6, 2.6])  # what it multiplies the odds of losing by
-_STAYING_SAYS = 1.1  # the same, for each street that an opponent has stayed for
-_MOST_SAID = 3.5  # believing more than this would let a bully win every pot
-# To bet, its odds must be this many times those of an equal share.
-_TO_BET_HEADS_UP = np.array([1.75, 1.04, 1.04, 1.04, 1.3])
-_TO_BET_IN_A_CROWD = np.array([1.15, 0.88, 0.88, 0.88, 1.1])
-_BIG_BETS_TO_FOLLOW = np.array([0.3, 0.25, 0.16, 0.08, 0])  # that a call is likely to lead to
-_BLUFFS = 0.15  # how often, heads-up with a board that is a sure winner over the other
+# The numbers below were tuned in all four games, against tight, loose and aggressive bots, and
+# against bots that learn to exploit this one. A row of five has a number for each street.
+
+# What the betting multiplies the odds of losing by. Larger numbers would let bluffs win too often.
+_STAYING_SAYS = np.array([1, 2, 2, 2, 2])  # until somebody bets on this street
+_CALLING_SAID = 0.76  # on top of that, for each earlier street on which they called the actor's bet
+_A_BET_SAYS = np.array([1.63, 1.55, 1.8, 2.5, 2.8])
+_A_RAISE_SAYS = 1.45  # on top of the bet
+_MOST_HEEDED = 4  # wagers on a street, or an uncapped raise war would make it fold any hand
+_AN_EARLIER_BET_SAID = 1.07  # for each earlier street on which one of them bet
+
+# The share of the pot that it needs against one opponent.
+_TO_BET = np.array([0.52, 0.38, 0.46, 0.5, 0.49])
+_TO_RAISE = np.array([0.46, 0.49, 0.54, 0.63, 0.72])
+
+_BLUFFS = np.array([0.47, 0.03, 0.03, 0.03, 0.12])  # how often, if its up cards look unbeatable
+_TO_FOLLOW = np.array([1.35, 2, 0.7, 0.1, 0])  # the further chips that each chip of a call leads to
 
 
-def solid_policy(views: ViewBatch, rng: np.random.Generator) -> NDArray[np.int64]:
+def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
     legal, street = views.legal, views.street - STREETS.start
-    rivals = views.live & (np.arange(views.live.shape[1]) != views.seat[:, None])
-    count = rivals.sum(axis=1)
-    chances = _own_chances(views, views.known_cards, _SAMPLES, rng)
-    share = _share_expected(chances, _what_the_betting_says(views, rivals))
+    is_rival = views.live & (np.arange(views.live.shape[1]) != views.seat[:, None])
+    rivals = is_rival.sum(axis=1)
+    wagers = views.wagers[np.arange(len(views)), :, street].sum(axis=1)  # on this street
+    chances = _own_chances(views, slice(None), views.known_cards, _SAMPLES, rng)
+    said = _what_the_betting_says(views, is_rival, wagers)
+    share = chances.equity / (chances.wins + (1 - chances.wins) * said)
 
-    margin = np.where(count == 1, _TO_BET_HEADS_UP[street], _TO_BET_IN_A_CROWD[street])
-    is_ahead = share * count > margin * (1 - share)
-    is_bluffing = rng.random(len(views)) < _chance_of_a_bluff(views, count, rng)
-    to_follow = _BIG_BETS_TO_FOLLOW[street] * float(views.rules.big_bet)
-    is_too_dear = share * (views.pot + views.to_call + 2 * to_follow) < views.to_call + to_follow
+    # An equal share has odds of one to `rivals`. A raise drives out the weaker ones among them.
+    needed = np.where(wagers > 0, _TO_RAISE[street], _TO_BET[street])
+    callers = np.where(wagers > 0, np.sqrt(rivals), rivals)
+    is_ahead = share * callers > (1 - share) * needed / (1 - needed)
+    is_bluffing = _draw_bluffs(views, ~is_ahead & (wagers == 0) & (rivals == 1), rng)
     can_lose = chances.wins < 1
 
-    actions = np.where(legal[:, CHECK_CALL], CHECK_CALL.value, BRING_IN.value)
-    actions[is_too_dear & can_lose & (views.to_call > 0)] = FOLD
+    actions = np.full(len(views), CHECK_CALL.value)
+    actions[can_lose & (share < _share_to_call(views, is_rival))] = FOLD
     actions[(is_ahead | is_bluffing) & legal[:, BET_RAISE]] = BET_RAISE
     actions[is_ahead & legal[:, DOUBLE_BET]] = DOUBLE_BET
+    actions[legal[:, BRING_IN]] = BRING_IN
     return actions
 
 
 def _own_chances(
-    views: ViewBatch, cards: NDArray[np.int8], samples: int, rng: np.random.Generator
+    views: ViewBatch,
+    rows: Ints | slice,
+    cards: NDArray[np.int8],
+    samples: int,
+    rng: np.random.Generator,
 ) -> Tallies:
-    """Samples each actor's results, with `cards` known and the rest at random."""
-    rows, seed = np.arange(len(views)), int(rng.integers(2**63))
-    by_seat = tallies(Deals(cards, views.live, views.community), views.rules, samples, seed, rows)
-    return Tallies(*(figure[rows, views.seat] for figure in by_seat))
+    """Samples the actor's results in these rows, with `cards` known and the rest at random."""
+    deals, each = Deals(cards, views.live[rows], views.community[rows]), np.arange(len(cards))
+    by_seat = tallies(deals, views.rules, samples, int(rng.integers(2**63)), each)
+    return Tallies(*(figure[each, views.seat[rows]] for figure in by_seat))
 
 
-def _what_the_betting_says(views: ViewBatch, rivals: NDArray[np.bool_]) -> Floats:
+def _what_the_betting_says(views: ViewBatch, is_rival: Mask, wagers: Ints) -> Floats:
     """Returns how many times likelier the betting is if the actor is going to lose than win."""
-    bets = (views.wagers * rivals[:, :, None]).sum(axis=1)
-    logs = (bets * np.log(_A_BET_SAYS)).sum(axis=1)
-    logs += (views.street - STREETS.start) * np.log(_STAYING_SAYS)
-    said: Floats = np.exp(np.minimum(logs, np.log(_MOST_SAID)))
-    return said
+    street = views.street - STREETS.start
+    bet_earlier = (views.wagers > 0) & (np.arange(len(STREETS)) < street[:, None, None])
+    they_bet = (bet_earlier & is_rival[:, :, None]).any(axis=1).sum(axis=1)
+    they_called = bet_earlier[np.arange(len(views)), views.seat].sum(axis=1)
+    said = _AN_EARLIER_BET_SAID**they_bet * np.where(
+        wagers > 0,
+        _A_BET_SAYS[street] * _A_RAISE_SAYS ** (np.minimum(wagers, _MOST_HEEDED) - 1),
+        _STAYING_SAYS[street] * _CALLING_SAID**they_called,
+    )
+    # In a crowd, the odds of losing are high already, and one player's bet adds less to them.
+    in_all: Floats = said ** (1 / np.sqrt(is_rival.sum(axis=1)))
+    return in_all
 
 
-def _share_expected(chances: Tallies, said: Floats) -> Floats:
-    """Applies Bayes' rule. A deal in which the pot is split counts as halfway to a loss."""
-    splits, losses, halfway = chances.wins - chances.scoop, 1 - chances.wins, np.sqrt(said)
-    won = chances.scoop + (chances.equity - chances.scoop) * halfway
-    share: Floats = won / (chances.scoop + splits * halfway + losses * said)
+def _share_to_call(views: ViewBatch, is_rival: Mask) -> Floats:
+    """Returns the share at which a call breaks even. A short stack risks less, and can win less."""
+    own, call = (np.arange(len(views)), views.seat), views.to_call
+    behind = np.minimum(views.stacks[own] - call, (views.stacks * is_rival).max(axis=1))
+    to_follow = np.minimum(_TO_FOLLOW[views.street - STREETS.start] * call, behind)
+    pot = np.minimum(views.put_in, (views.put_in[own] + call)[:, None]).sum(axis=1) + call
+    final_pot = pot + to_follow * views.live.sum(axis=1)
+    share: Floats = (call + to_follow) / np.maximum(final_pot, 1)
     return share
 
 
-def _chance_of_a_bluff(
-    views: ViewBatch, rivals: NDArray[np.int64], rng: np.random.Generator
-) -> Floats:
-    """A bluff is likelier with up cards that look like winning. It is never a raise of a bet."""
-    boards = np.full((*views.live.shape, MOST_CARDS), -1, np.int8)
-    boards[:, :, UP] = views.up_cards
-    looks = _own_chances(views, boards, _SAMPLES_OF_BOARDS, rng).equity
-    is_unopened = views.bets.max(axis=1) <= views.rules.bring_in
-    chance: Floats = _BLUFFS * is_unopened * looks**2 / rivals
-    return chance
+def _draw_bluffs(views: ViewBatch, may_bluff: Mask, rng: np.random.Generator) -> Mask:
+    """Chooses the rows that bluff, by the equity that an onlooker would give the up cards."""
+    draws = rng.random(len(views)) / _BLUFFS[views.street - STREETS.start]
+    rows = np.flatnonzero(may_bluff & (draws < 1))  # the others need no sampling
+    boards = np.full((len(rows), views.live.shape[1], MOST_CARDS), -1, np.int8)
+    boards[:, :, UP] = views.up_cards[rows]
+    looks = np.zeros(len(views))
+    looks[rows] = _own_chances(views, rows, boards, _SAMPLES_OF_BOARDS, rng).equity
+    return draws < looks**2

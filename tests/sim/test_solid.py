@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from studeval import Action, Hand, HandBatch, Rules, TableError, equity_many, parse_cards, sim
+from studeval.sim.solid import _share_to_call
 from support import GAMES, random_hand
 from support.batches import played
 
@@ -31,6 +32,53 @@ def test_solid_beats_five_tight_bots():
     assert (
         sim.match(["solid", *["tight"] * 5], None, 8000, 1, adjust_luck=True).players[0].mean > 1.5
     )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_table_of_maniacs_does_not_raise_solid_out_of_its_pots(game):
+    bots = ["solid", *[sim.BatchBot(maniac)] * 5]
+    solid = sim.match(bots, Rules(game=game), 3000, 1, adjust_luck=True).players[0]
+    assert solid.mean > 3 * solid.std_error
+
+
+def test_as_the_bring_in_it_hides_even_three_of_a_kind():
+    views = HandBatch(Rules(), 2, 50, 1, cards=[*map(parse_cards, ["2c2d2h", "Js4d9c"])]).views()
+    assert set(sim.solid_policy(views, np.random.default_rng(1))) == {Action.BRING_IN}
+
+
+def facing(wagers, street, stack=1000):
+    """Heads-up views of the same deals, checked down to `street` and then bet and raised."""
+    batch, rng = HandBatch(Rules(), 2, 2000, seed=1, stack=stack), np.random.default_rng(1)
+    while (views := batch.views()).street[0] < street:
+        batch.act(sim.call_policy(views, rng))
+    for action in [Action.CHECK_CALL] * (wagers % 2) + [Action.BET_RAISE] * wagers:
+        batch.act(np.full(batch.size, action))
+    return batch.views()
+
+
+def how_often(action, views):
+    return np.mean(sim.solid_policy(views, np.random.default_rng(1)) == action)
+
+
+def test_the_same_hands_raise_a_bet_more_often_than_a_reraise():
+    bet, reraised = facing(1, street=6), facing(3, street=6)
+    assert (bet.cards == reraised.cards).all()
+    assert how_often(Action.BET_RAISE, bet) > 1.5 * how_often(Action.BET_RAISE, reraised) > 0
+
+
+def test_the_same_hands_call_more_often_if_no_bets_can_follow():
+    deep, all_in = facing(1, street=4), facing(1, street=4, stack=13)
+    assert (deep.to_call == all_in.stacks.max(axis=1)).all()
+    assert how_often(Action.FOLD, deep) > how_often(Action.FOLD, all_in) + 0.03
+
+
+def test_a_short_stack_counts_only_the_chips_that_it_can_win():
+    hand = Hand(Rules(), [100, 100, 6], cards=["KsKd2c", "AsAdQc", "7s7d9c"])
+    hand.act(Action.BET_RAISE)
+    hand.act(Action.BET_RAISE)
+    views = HandBatch.from_view(hand.view(2), 1, seed=1).views()
+    assert views.pot.tolist() == [33]
+    assert _share_to_call(views, np.array([[True, True, False]])).tolist() == [5 / 18]
 
 
 def test_the_bot_plays_legally_under_any_rules():
