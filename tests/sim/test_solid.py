@@ -111,6 +111,19 @@ def test_it_never_folds_a_hand_that_cannot_lose(game, cards):
     assert batch.live[:, 0].all()
 
 
+@pytest.mark.parametrize("short", [2, 3, 4])  # all in on third street, or for part of the last bet
+def test_it_never_folds_a_side_pot_that_it_cannot_lose(short):
+    """Seat 0 is all in with four nines showing, and seat 2 cannot beat seat 1's four eights."""
+    cards = ["TcJd9s9h9d9cQh", "8s8h8d8cKhKsAd", "3d3h2c4d5h7sQs"]
+    hand, rng = Hand(Rules(game="stud"), [short, 1000, 1000], cards=cards), random.Random(1)
+    while (hand.street, hand.actor) != (7, 2):
+        hand.act(sim.call_bot(hand.view(hand.actor), rng))
+    hand.act(Action.BET_RAISE)
+    while hand.actor != 1:
+        hand.act(Action.CHECK_CALL)
+    assert sim.solid_bot(hand.view(1), rng) == Action.BET_RAISE
+
+
 def test_it_sometimes_bluffs():
     rules, rng = Rules(game="razz"), np.random.default_rng(1)
     cards = [[44, 45, 0, 4, 8, 12, 46], [-1, -1, 16, 20, 24, 28, -1]]  # three kings down
