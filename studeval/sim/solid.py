@@ -43,7 +43,7 @@ _TO_BET = np.array([0.49, 0.39, 0.44, 0.5, 0.49])
 _TO_RAISE = np.array([0.485, 0.49, 0.55, 0.63, 0.72])
 
 _BLUFFS = np.array([0.5, 0.03, 0.03, 0.03, 0.12])  # how often, if its up cards look unbeatable
-_TO_FOLLOW = np.array([1.45, 2, 0.85, 0.1, 0])  # the further chips that each chip of a call leads to
+_TO_FOLLOW = np.array([1.45, 2, 0.85, 0.1, 0])  # further chips for each chip of a call
 
 
 def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
