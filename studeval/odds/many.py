@@ -110,17 +110,16 @@ def equity_many(
 
 
 class Tallies(NamedTuple):
-    """By row and seat: the mean share of the pot, and how often it is all or any of the pot."""
+    """By row and seat: the mean share of the pot, and how often the seat wins any of it."""
 
     equity: NDArray[np.float64]
-    scoop: NDArray[np.float64]
     wins: NDArray[np.float64]
 
 
 def tallies(deals: Deals, rules: Rules, samples: int, seed: int, streams: ArrayLike) -> Tallies:
     """Like `equity_many`, for a few samples. A row's stream takes the place of its index."""
-    count, shares, scoops, wins, _ = _sums(deals, slice(0, None), rules, samples, seed, streams, 0)
-    return Tallies(shares / (WHOLE_POT * count), scoops / count, wins / count)
+    count, shares, _, wins, _ = _sums(deals, slice(0, None), rules, samples, seed, streams, 0)
+    return Tallies(shares / (WHOLE_POT * count), wins / count)
 
 
 def _sums(

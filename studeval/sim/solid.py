@@ -7,10 +7,10 @@
 4. Against one opponent it sometimes bluffs, and more often if its up cards look strong.
 5. Otherwise it calls if its share pays for the call and for the bets that are likely to follow.
 
-As the bring-in it never completes. If it did so with good hands, the bring-in would show a bad one.
+As the bring-in it never completes, or else posting only the bring-in would reveal a weak hand.
 """
 
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +28,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 _SAMPLES, _SAMPLES_OF_BOARDS = 200, 40
 
 # The numbers below were tuned at the default stakes in all four games, against tight, loose and
-# aggressive bots, and against bots that learn to exploit this one. A row has one for each street.
+# aggressive bots, and against bots that learn to exploit this one. An array is indexed by street.
 
 # What the betting multiplies the odds of losing by. Larger numbers would let bluffs win too often.
 _STAYING_SAYS = np.array([1, 1.9, 1.9, 1.9, 1.9])  # if nobody has bet on this street
-_CALLING_SAID = 0.78  # lowers that, for each earlier street on which they stayed for its wager
+_CALLING_SAID = 0.78  # multiplies that, for each earlier street on which solid bet or raised
 _A_BET_SAYS = np.array([1.48, 1.45, 1.65, 2.5, 2.8])
 _A_RAISE_SAYS = 1.45  # on top of the bet
 _MOST_HEEDED = 4  # wagers on a street, or an uncapped raise war would make it fold any hand
@@ -52,7 +52,7 @@ def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
     is_rival = _rivals(views)
     rivals = is_rival.sum(axis=1)
     wagers = views.wagers[np.arange(len(views)), :, street].sum(axis=1)  # on this street
-    chances = _own_chances(views, slice(None), views.known_cards, is_rival, _SAMPLES, rng)
+    chances = _own_chances(views, views.known_cards, is_rival, _SAMPLES, rng)
     said = _what_the_betting_says(views, is_rival, wagers)
     share = chances.equity / (chances.wins + (1 - chances.wins) * said)
 
@@ -76,27 +76,21 @@ def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
 def _rivals(views: ViewBatch) -> Mask:
     """Returns the opponents that it plays against. One who is all in for less does not count."""
     own = np.arange(len(views)), views.seat
-    stakes = np.where(views.live, views.starting_stacks, -1)
-    stakes[own] = -1
-    to_match = np.minimum(views.put_in[own] + views.to_call, stakes.max(axis=1))
-    is_rival: Mask = stakes >= to_match[:, None]
+    stacks = np.where(views.live, views.starting_stacks, -1)
+    stacks[own] = -1
+    to_match = np.minimum(views.put_in[own] + views.to_call, stacks.max(axis=1))
+    is_rival: Mask = stacks >= to_match[:, None]
     return is_rival
 
 
 def _own_chances(
-    views: ViewBatch,
-    rows: Ints | slice,
-    cards: NDArray[np.int8],
-    is_rival: Mask,
-    samples: int,
-    rng: np.random.Generator,
+    views: ViewBatch, cards: NDArray[np.int8], is_in: Mask, samples: int, rng: np.random.Generator
 ) -> Tallies:
-    """Samples the actor's results in these rows, with `cards` known and the rest at random."""
-    each, seat = np.arange(len(cards)), views.seat[rows]
-    live = is_rival | (np.arange(cards.shape[1]) == seat[:, None])
-    deals = Deals(cards, live, views.community[rows])
-    by_seat = tallies(deals, views.rules, samples, int(rng.integers(2**63)), each)
-    return Tallies(*(figure[each, seat] for figure in by_seat))
+    """Samples each actor's results against the seats in `is_in`, with only `cards` known."""
+    rows, seed = np.arange(len(views)), int(rng.integers(2**63))
+    live = is_in | (np.arange(cards.shape[1]) == views.seat[:, None])
+    by_seat = tallies(Deals(cards, live, views.community), views.rules, samples, seed, rows)
+    return Tallies(*(figure[rows, views.seat] for figure in by_seat))
 
 
 def _what_the_betting_says(views: ViewBatch, is_rival: Mask, wagers: Ints) -> Floats:
@@ -129,9 +123,9 @@ def _share_to_call(views: ViewBatch, is_rival: Mask) -> Floats:
 def _choose_bluffs(views: ViewBatch, may_bluff: Mask, rng: np.random.Generator) -> Mask:
     """Bluffs with a chance of `_BLUFFS` times the square of the equity that its up cards show."""
     is_bluffing: Mask = may_bluff & (rng.random(len(views)) < _BLUFFS[views.street - STREETS.start])
-    rows = np.flatnonzero(is_bluffing)
-    boards = np.full((len(rows), views.live.shape[1], MOST_CARDS), -1, np.int8)
-    boards[:, :, UP] = views.up_cards[rows]
-    looks = _own_chances(views, rows, boards, views.live[rows], _SAMPLES_OF_BOARDS, rng).equity
-    is_bluffing[rows] = rng.random(len(rows)) < looks**2
+    chosen = cast("ViewBatch", views[is_bluffing])
+    boards = np.full((*chosen.live.shape, MOST_CARDS), -1, np.int8)
+    boards[:, :, UP] = chosen.up_cards
+    looks = _own_chances(chosen, boards, chosen.live, _SAMPLES_OF_BOARDS, rng).equity
+    is_bluffing[np.flatnonzero(is_bluffing)] = rng.random(len(chosen)) < looks**2
     return is_bluffing
