@@ -1,98 +1,85 @@
 """The core of a card room's server, with the network left out.
 
-Each player is sent only their own JSON. The hand is stored after every turn, so the room can be
-restarted in the middle of it. That file holds every card, so keep it private.
+The table lives in SQLite. Each change is stored before anybody is told of it, so the server can be
+killed at any moment. The database holds every card, so keep it private.
 """
 
 import json
+import sqlite3
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from studeval import Action, IllegalActionError, Table, history
+from studeval import Action, IllegalActionError, Rules, Table
 
 
 class Room:
-    def __init__(self, folder, send):
-        self.table, self.folder, self.send = Table(), folder, send
-        self.seated, self.changes = [], []
+    def __init__(self, path, rules, send):
+        """Opens the room that is stored at `path`, or else starts one with these rules."""
+        self.db, self.send = sqlite3.connect(path), send
+        with self.db:
+            self.db.execute("CREATE TABLE IF NOT EXISTS room (id INTEGER PRIMARY KEY, snapshot)")
+            self.db.execute("CREATE TABLE IF NOT EXISTS hands (id INTEGER PRIMARY KEY, view)")
+            empty = json.dumps(Table(rules).snapshot())
+            self.db.execute("INSERT OR IGNORE INTO room VALUES (1, ?)", [empty])
 
-    def change(self, call, *arguments):
-        """Makes a call of the table such as sit or leave, and notes it for `restore`."""
-        result = getattr(self.table, call)(*arguments)
-        self.changes.append([call, *arguments])
-        if self.table.hand:
-            self.store()
-        return result
+    def close(self):
+        self.db.close()
 
-    def deal(self):
-        for name in [name for name, chips in self.table.stacks.items() if not chips]:
-            self.table.leave(name)
-        self.seated, self.changes = self.table.players, []
-        self.table.deal()
-        self.publish()
+    def load(self):
+        (snapshot,) = self.db.execute("SELECT snapshot FROM room").fetchone()
+        return Table.restore(json.loads(snapshot))
 
-    def store(self):
-        with history.Writer(self.folder / "now.phh") as writer:
-            writer.write(self.table.hand, _room=json.dumps([self.seated, self.changes]))
-
-    def restore(self):
-        """Seats everybody as at the deal, takes up the hand, and repeats the changes since."""
-        (record,) = history.read(self.folder / "now.phh")
-        self.seated, self.changes = json.loads(record.details["_room"])
-        for name, seat, chips, is_sitting_out in self.seated:
-            self.table.sit(name, chips, seat)
-            if is_sitting_out:
-                self.table.sit_out(name)
-        self.table.resume(record.resume())
-        for call, *arguments in self.changes:
-            getattr(self.table, call)(*arguments)
+    @contextmanager
+    def change(self):
+        """Yields the table. If the block succeeds, it is stored and then sent to the players."""
+        table = self.load()
+        logged = table.hand if table.hand and table.hand.is_over else None
+        yield table
+        with self.db:  # one transaction, so that the log and the stacks always agree
+            self.db.execute("UPDATE room SET snapshot = ?", [json.dumps(table.snapshot())])
+            if table.hand is not logged and table.hand.is_over:
+                view = json.dumps(table.view().to_dict())
+                self.db.execute("INSERT INTO hands (view) VALUES (?)", [view])
+        for player in table.players:
+            self.send(player.name, json.dumps(table.to_dict(player.name)))
 
     def on_message(self, name, action):
-        hand = self.table.hand
         try:
-            hand.act(Action[action], seat=hand.players.index(name))
-        except (KeyError, ValueError, IllegalActionError):
+            with self.change() as table:
+                table.act(name, Action[action])
+        except (KeyError, IllegalActionError):
             self.send(name, json.dumps({"error": "you cannot do that now"}))
-        else:
-            self.publish()
 
-    def on_timeout(self):
-        """Folds or checks for the player whose turn it is, and leaves them out of later hands."""
-        hand = self.table.hand
-        self.change("sit_out", hand.players[hand.actor])
-        hand.act(next(action for action in hand.legal_actions() if action != Action.BET_RAISE))
-        self.publish()
-
-    def publish(self):
-        hand = self.table.hand
-        self.store()
-        if hand.is_over:
-            with history.Writer(self.folder / "played.phhs", append=True) as log:
-                log.write(hand.view(None), table="Kitchen")
-        for player in self.table.players:
-            seat = hand.players.index(player.name) if player.name in hand.players else None
-            self.send(player.name, json.dumps(hand.view(seat).to_dict()))
+    def on_timeout(self, name):
+        """Moves for a player who has not answered, and leaves them out of later hands."""
+        with self.change() as table:
+            table.act(name, table.hand.default_action)
+            table.sit_out(name)
 
 
-def main(folder):
+def main(path):
     inboxes = {}  # the last message that each client got
-    room = Room(folder, lambda name, text: inboxes.update({name: json.loads(text)}))
-    for name in "Ann", "Bo", "Cy":
-        room.change("sit", name, 200)
-    room.deal()
-    room.on_message(room.table.hand.players[room.table.hand.actor], "BET_RAISE")
-    room.change("sit", "Di", 200)  # she watches until the next deal
-    slow = room.table.hand.players[room.table.hand.actor]
-    room.on_timeout()
-    print(f"{slow} times out, and leaves with {room.change('leave', slow)} chips")
 
-    room = Room(folder, room.send)  # the server is restarted
-    room.restore()
-    while not room.table.hand.is_over:
-        room.on_message(next(name for name, seen in inboxes.items() if seen["legal"]), "CHECK_CALL")
-    print(f"Di saw {inboxes['Di']['known_cards']}, and the stacks are {room.table.stacks}")
+    def send(name, text):
+        inboxes[name] = json.loads(text)
+
+    def actor():
+        return next((name for name, seen in inboxes.items() if seen["hand"]["legal"]), None)
+
+    with closing(Room(path, Rules(), send)) as room:
+        with room.change() as table:
+            for name in "Ann", "Bo", "Cy":
+                table.sit(name, 200)
+            table.deal()
+            table.sit("Di", 200)  # she watches until the next deal
+        room.on_timeout(actor())
+    with closing(Room(path, Rules(), send)) as room:  # the server is restarted
+        while actor():
+            room.on_message(actor(), "CHECK_CALL")
+        print(f"Di saw {inboxes['Di']['hand']['known_cards']}, and it ends {room.load().stacks}")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        main(Path(folder))
+        main(Path(folder, "room.db"))

@@ -165,7 +165,7 @@ class _Session:
             self._reveal(hand, number, narrator)
 
     def _let_bot_act(self, hand: Hand, seat: int) -> None:
-        name = (hand.players or ())[seat]
+        name = self._table.players[seat].name
         bot = self._bots[name]
         ask = partial(ask_policy, bot.policy) if isinstance(bot, BatchBot) else bot
         try:
@@ -179,11 +179,14 @@ class _Session:
             say_json(hand=number, event="Revealed", cards=[*map(format_cards, hand.cards)])
         self.show(Text("Everybody's cards", "bold"))
         for seat, cards in enumerate(hand.cards):
-            self.show(narrator.board_line(seat, cards))
+            if cards:
+                self.show(narrator.board_line(seat, cards))
 
     def _show_table(self, view: View, narrator: Narrator) -> None:
         rows: list[list[Text | str]] = []
         for seat, cards in enumerate(narrator.cards):
+            if not cards:
+                continue
             folded = Text.assemble(("folded  ", "dim"), cards_text(view.up_cards[seat]))
             board = board_text(cards) if seat in view.live else folded
             stack = str(view.stacks[seat] or "all-in")

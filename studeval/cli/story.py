@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from ..cards import UP, KnownCards, known
-from ..evaluator import best_five
+from ..cards import UP, KnownCards
 from ..games import row_of
 from ..table import Hand, Rules, View, events
+from ..table.showdown import hand_names
 from .output import cards_text, printable
 
 STREET_NAMES = {3: "Third", 4: "Fourth", 5: "Fifth", 6: "Sixth", 7: "Seventh"}
@@ -41,8 +41,8 @@ def board_text(cards: KnownCards) -> Text:
 class Narrator:
     """Turns events into lines of text. It keeps its place, so it can follow a hand in play."""
 
-    def __init__(self, names: Sequence[str], money: Callable[[int], str] = str) -> None:
-        self.names = [Text(printable(name), "cyan") for name in names]
+    def __init__(self, names: Sequence[str | None], money: Callable[[int], str] = str) -> None:
+        self.names = [Text(printable(name or ""), "cyan") for name in names]
         self.cards: list[KnownCards] = [()] * len(names)
         self._money = money
         self._told = self._pot = 0
@@ -119,7 +119,5 @@ def _pot_name(hand: Hand | View, index: int) -> str:
 
 
 def _reading(hand: Hand | View, cards: KnownCards) -> str:
-    playing = known([*cards, hand.community])
-    if len(playing) < 5:
-        return ""
-    return ": " + "; ".join(five.name for five in best_five(playing, hand.rules.game) if five)
+    names = hand_names(cards, hand.community, hand.rules.game)
+    return f": {'; '.join(names)}" if names else ""

@@ -4,10 +4,11 @@ from ..evaluator import rank_board
 from .betting import Action
 from .hand import Hand, View
 from .live import LiveHand
+from .player import Player
 from .pots import Award, Pot, Settlement, settle
 from .rules import Rules
 from .state import Due
-from .table import Player, Table
+from .table import Table
 
 __all__ = [
     "Action",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import shake_128
 from struct import Struct
+from typing import NamedTuple
 
 from ..cards import DECK, MOST_CARDS, STREETS, Card, KnownCards, known
 from ..errors import TableError
@@ -37,6 +38,14 @@ class CardSource:
         raise NotImplementedError
 
 
+class DeckParts(NamedTuple):
+    """All that decides what a `Deck` deals."""
+
+    order: Sequence[Card]  # every card, in the order that spare ones are taken
+    set_aside: Sequence[KnownCards]  # seven for each seat, with None where it takes a spare
+    community: Card | None  # only if it was fixed
+
+
 class Deck(CardSource):
     """A shuffled deck, with seven cards set aside for each seat before the deal.
 
@@ -46,6 +55,8 @@ class Deck(CardSource):
     """
 
     __slots__ = ("_community", "_order", "_set_aside", "_whole_streets")
+
+    _set_aside: Sequence[KnownCards]
 
     def __init__(
         self,
@@ -70,6 +81,17 @@ class Deck(CardSource):
         self._order = order
         self._set_aside = [tuple(places[seat::seats]) for seat in range(seats)]
         self._whole_streets = places.index(None) // seats if None in places else MOST_CARDS
+
+    def parts(self) -> DeckParts:
+        return DeckParts(self._order, self._set_aside, self._community)
+
+    @classmethod
+    def of(cls, parts: DeckParts) -> "Deck":
+        """Returns a deck that deals the same cards as the one that `parts` came from."""
+        deck = object.__new__(cls)
+        deck._order, deck._set_aside, deck._community = parts
+        deck._whole_streets = min((*cards, None).index(None) for cards in parts.set_aside)
+        return deck
 
     def deal(self, cards: list[KnownCards], live: Sequence[int], street: int) -> None:
         if street <= self._whole_streets:

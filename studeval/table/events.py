@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 from ..cards import UP, Card, KnownCards, format_cards, is_up
 from .betting import Action
 from .pots import Award, called_chips
+from .rules import Rules
 from .state import PublicState
 
 __all__ = [
@@ -174,14 +175,18 @@ def _betting(hand: PublicState, street: int, stacks: list[int]) -> Iterator[Acte
         top = max(bets)
         bets[seat] += chips
         stacks[seat] -= chips
-        if action is Action.FOLD:
-            verb: Verb = "fold"
-        elif action is Action.CHECK_CALL:
-            verb = "call" if chips else "check"
-        elif action is Action.BRING_IN:
-            verb = "bring in"
-        elif not top:
-            verb = "bet"
-        else:
-            verb = "complete" if street == 3 and bets[seat] == hand.rules.small_bet else "raise"
+        verb = verb_of(hand.rules, street, action, chips, bets[seat], top)
         yield Acted(street, seat, action, verb, chips, bets[seat], not stacks[seat])
+
+
+def verb_of(rules: Rules, street: int, action: Action, chips: int, total: int, top: int) -> Verb:
+    """Names an action that adds `chips` to make `total`, where the largest bet was `top`."""
+    if action is Action.FOLD:
+        return "fold"
+    if action is Action.CHECK_CALL:
+        return "call" if chips else "check"
+    if action is Action.BRING_IN:
+        return "bring in"
+    if not top:
+        return "bet"
+    return "complete" if street == 3 and total == rules.small_bet else "raise"

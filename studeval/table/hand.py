@@ -19,8 +19,8 @@ from .machine import BaseHand
 from .plain import view_as_dict
 from .pots import called_chips
 from .rules import Rules
-from .seats import FixedCards, parse_fixed
-from .showdown import Showdown
+from .seats import FixedCards, Names, parse_fixed
+from .showdown import Showdown, Turns
 from .state import Due, PublicState
 
 _MOST_SHUFFLES = 20_000
@@ -30,7 +30,7 @@ class Hand(BaseHand):
     """One hand of stud. You supply the players' actions, and it deals and pays by itself.
 
     `stacks` gives the chips of each of two to eight seats, and `players` may give their names. A
-    seat with 0 chips is empty, and is not dealt in.
+    seat with 0 chips is empty: it is not dealt in, and its name may be None.
 
     `cards[seat]` fixes a seat's first cards, and `community` fixes the shared card, if one turns
     out to be needed. All other cards come from a shuffled deck. `seed` decides the shuffle, and is
@@ -57,7 +57,7 @@ class Hand(BaseHand):
         cards: FixedCards | CardSource | None = None,
         community: CardsLike | None = None,
         *,
-        players: Iterable[str] | None = None,
+        players: Iterable[str | None] | None = None,
     ) -> None:
         super().__init__(rules, stacks, players)
         if isinstance(cards, CardSource):  # a resampled or replayed hand brings its own deck
@@ -90,14 +90,22 @@ class Hand(BaseHand):
         return showdown
 
 
+def deck_of(hand: Hand) -> Deck:
+    """Returns the hand's deck, or raises `TableError` if it was replayed from a history."""
+    if not isinstance(hand._deck, Deck):
+        raise TableError(
+            "a replayed hand has no deck, so it cannot be played on: "
+            "use record.resume() or hand.view(seat).resample()"
+        )
+    return hand._deck
+
+
 def deck_order(hand: Hand) -> list[Card]:
     """Returns the 52 cards in the order that makes a compiled hand deal the same as `hand`.
 
     A compiled hand has no fixed cards, so every card is put at the place that it is dealt from.
     """
-    deck = hand._deck
-    if not isinstance(deck, Deck):
-        raise TableError("a replayed hand has no deck: use hand.view(seat).resample()")
+    deck = deck_of(hand)
     if hand.street < STREETS[-1] and not hand.is_over:
         order: list[Card | None] = deck.set_aside_order()
     else:
@@ -226,9 +234,19 @@ class View(PublicState):
             shuffle = b"resample %d %b" % (attempt, key)
             cards = self.known_cards if ranges is None else self._dealt_from(ranges, shuffle)
             deck = Deck(shuffled(shuffle), len(cards), cards, self._community)
-            if hand := replayed_on(self, deck, self._players):
+            if hand := self._played_with(deck):
                 return hand
         raise TableError("no deal of the unknown up cards fits the order of play")
+
+    def _played_with(self, deck: Deck) -> Hand | None:
+        """Plays this view's moves with `deck`. Returns None if its cards make a move illegal."""
+        rakes = self._settlement and [pot.rake for pot in self._settlement.pots]
+        hand = rerun(self._rules, self._starting_stacks, self._players, deck, self._showdown, rakes)
+        for _, seat, action, _ in self.moves:
+            if hand._actor != seat or action not in hand._legal:
+                return None
+            hand.act(action)
+        return hand if self._actor in (None, hand._actor) else None
 
     def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
         """Returns `known_cards`, with a holding drawn for each seat that has a range."""
@@ -268,32 +286,34 @@ class View(PublicState):
         return f"<View from {viewer} of {cards}, pot {self.pot}, {state}>"
 
 
-def replayed_on(view: View, deck: Deck, players: Iterable[str] | None) -> Hand | None:
-    """Plays a view's moves with `deck`. Returns None if its cards make a move illegal."""
-    if view.showdown or view.settlement:
-        hand: Hand = _Rerun(view, deck, players)
-    else:
-        hand = Hand(view.rules, view.starting_stacks, cards=deck, players=players)
-    for _, seat, action, _ in view.moves:
-        if hand._actor != seat or action not in hand._legal:
-            return None
-        hand.act(action)
-    return hand if view.actor in (None, hand._actor) else None
+def rerun(
+    rules: Rules,
+    stacks: Sequence[int],
+    players: Names | None,
+    deck: Deck,
+    showdown: Turns,
+    rakes: Sequence[int] | None,
+) -> Hand:
+    """Starts a hand again. If its showdown or its rakes are known, it will end with those."""
+    if not showdown and not rakes:
+        return Hand(rules, stacks, cards=deck, players=players)
+    hand = object.__new__(_Rerun)  # it needs its ending first, as the antes alone may end a hand
+    hand._turns, hand._rakes = showdown, rakes
+    Hand.__init__(hand, rules, stacks, cards=deck, players=players)
+    return hand
 
 
 class _Rerun(Hand):
-    """A resampled hand that keeps the view's showdown and rake, whatever the mucked cards are."""
+    """A hand that keeps a known showdown and rake, whatever the mucked cards are."""
 
-    __slots__ = ("_view",)
+    __slots__ = ("_rakes", "_turns")
 
-    def __init__(self, view: View, deck: Deck, players: Iterable[str] | None) -> None:
-        self._view = view
-        super().__init__(view.rules, view.starting_stacks, cards=deck, players=players)
+    _rakes: Sequence[int] | None
+    _turns: Turns
 
     def _show_down(self) -> Showdown | None:
-        self._showdown = self._view.showdown
+        self._showdown = self._turns
         return super()._show_down()
 
     def _rake(self, pots: list[int]) -> Sequence[int]:
-        paid = self._view.settlement
-        return [pot.rake for pot in paid.pots] if paid else super()._rake(pots)
+        return self._rakes or super()._rake(pots)

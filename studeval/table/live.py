@@ -43,7 +43,7 @@ class LiveHand(BaseHand):
     __slots__ = ()
 
     def __init__(
-        self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None = None
+        self, rules: Rules, stacks: Iterable[int], players: Iterable[str | None] | None = None
     ) -> None:
         super().__init__(rules, stacks, players)
         self._play_from(3)

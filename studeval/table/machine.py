@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
+from types import EllipsisType
 from typing import Self
 
 from .._checks import whole_number
@@ -32,12 +33,14 @@ class BaseHand(PublicState, ABC):
     _moves: list[Move]  # append-only, so that views can share it
     _stacks: list[int]
 
-    def __init__(self, rules: Rules, stacks: Iterable[int], players: Iterable[str] | None) -> None:
+    def __init__(
+        self, rules: Rules, stacks: Iterable[int], players: Iterable[str | None] | None
+    ) -> None:
         # This only posts the antes. A subclass gets ready to deal, and then calls `_play_from(3)`.
         self._rules = rules = rules_or_default(rules)
         self._starting_stacks = stacks = tuple(chips_by_seat(stacks, "stacks", 0))
         seats, ante = len(stacks), rules.ante
-        self._players = None if players is None else names_by_seat(players, seats)
+        self._players = None if players is None else names_by_seat(players, stacks)
         self._stacks = [stack - ante if stack > ante else 0 for stack in stacks]
         self._cards: list[KnownCards] = [()] * seats
         self._live = [seat for seat in range(seats) if stacks[seat]]  # the other seats are empty
@@ -56,13 +59,15 @@ class BaseHand(PublicState, ABC):
     def _show_down(self) -> Showdown | None:
         """Returns who showed and who mucked, or None if some seat has yet to do either."""
 
-    def act(self, action: Action | int, seat: int | None = None) -> None:
-        """Plays the actor's action. If you give a `seat`, it must be the actor.
+    def act(self, action: Action | int, seat: int | EllipsisType | None = ...) -> None:
+        """Plays the actor's action. If you pass a `seat`, it must be the actor's.
 
-        An illegal action raises `IllegalActionError`, and leaves the hand unchanged.
+        An illegal action raises `IllegalActionError`, and leaves the hand unchanged. So does the
+        seat None, which is a spectator's.
         """
-        if seat is not None and self._seat(seat) != self._actor:
-            raise IllegalActionError(f"seat {seat} cannot act: {self._waiting_for()}")
+        if seat is not ... and (seat is None or self._seat(seat) != self._actor):
+            who = "a spectator" if seat is None else f"seat {seat}"
+            raise IllegalActionError(f"{who} cannot act: {self._waiting_for()}")
         if type(action) is not Action:
             if isinstance(action, str):
                 raise IllegalActionError(f"pass an Action, such as Action.FOLD, not {action!r}")
@@ -98,7 +103,7 @@ class BaseHand(PublicState, ABC):
 
     @property
     def to_call(self) -> int:
-        """The chips that CHECK_CALL adds: 0 for a check, and before the bring-in."""
+        """The chips that the actor's CHECK_CALL adds: 0 for a check, and before the bring-in."""
         return self._round.to_call() if self._round else 0
 
     @property

@@ -1,6 +1,6 @@
 """Checks and parses the arguments that have one item for each seat: chips, names and cards."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
@@ -21,6 +21,7 @@ from ..errors import CardError, TableError
 
 Item = TypeVar("Item")
 FixedCards: TypeAlias = Iterable[KnownCardsLike] | Mapping[int, KnownCardsLike]
+Names: TypeAlias = tuple[str | None, ...]  # an empty seat's may be None
 
 _ENDLESS = 100  # stop counting seats here, in case the iterable is infinite
 
@@ -45,11 +46,15 @@ def chips_by_seat(amounts: Iterable[int], name: str, least: int) -> list[int]:
     return chips
 
 
-def names_by_seat(players: Iterable[str], seats: int) -> tuple[str, ...]:
+def names_by_seat(players: Iterable[str | None], stacks: Sequence[int]) -> Names:
     names = tuple(islice(in_order(players, "players"), MOST_SEATS + 1))
-    if len(names) != seats or not all(isinstance(name, str) for name in names):
-        raise TableError(f"players must be {seats} names, one for each stack, not {names!r}")
+    if len(names) != len(stacks) or not all(map(_is_name, names, stacks)):
+        raise TableError(f"players must be {len(stacks)} names, one for each stack, not {names!r}")
     return names
+
+
+def _is_name(name: object, stack: int) -> bool:
+    return isinstance(name, str) or (name is None and not stack)
 
 
 def parse_fixed(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from ..cards import Card, KnownCards, known
-from ..evaluator import evaluate
+from ..evaluator import best_five, evaluate
 from ..games import Game
 
 Score: TypeAlias = tuple[int, int]  # high, low
@@ -18,6 +18,12 @@ def score(cards: KnownCards, community: Card | None, game: Game) -> Score:
     if None in playing:
         playing = known(playing)
     return evaluate(playing, game) if len(playing) >= 5 else (0, 0)
+
+
+def hand_names(cards: KnownCards, community: Card | None, game: Game) -> list[str]:
+    """Names the high and the low of a shown hand, leaving out a half that it does not have."""
+    playing = known([*cards, community])
+    return [five.name for five in best_five(playing, game) if five] if len(playing) >= 5 else []
 
 
 class Showdown:

@@ -6,9 +6,10 @@ from operator import sub
 from typing import Literal
 
 from ..cards import Card, KnownCards
-from .betting import Action, Move
+from .betting import BRING_IN, CHECK_CALL, FOLD, Action, Move
 from .pots import Settlement
 from .rules import Rules
+from .seats import Names
 from .showdown import Turns
 
 
@@ -59,7 +60,7 @@ class PublicState:
     _legal: tuple[Action, ...]
     _live: Sequence[int]
     _moves: Sequence[Move]
-    _players: tuple[str, ...] | None
+    _players: Names | None
     _rules: Rules
     _settlement: Settlement | None
     _showdown: Turns
@@ -74,8 +75,8 @@ class PublicState:
         return self._rules
 
     @property
-    def players(self) -> tuple[str, ...] | None:
-        """Each seat's name, if they were given."""
+    def players(self) -> Names | None:
+        """Each seat's name, if they were given. A `Table` gives None for an empty seat."""
         return self._players
 
     @property
@@ -91,6 +92,23 @@ class PublicState:
     def legal_actions(self) -> tuple[Action, ...]:
         """Returns the actor's legal actions in ascending order, or `()` if there is no actor."""
         return self._legal
+
+    @property
+    def to_call(self) -> int:
+        """The chips that the actor's CHECK_CALL adds."""
+        raise NotImplementedError
+
+    @property
+    def default_action(self) -> Action | None:
+        """The action for a player who does not answer, or None if there is no actor.
+
+        It is a check if that is free, or else the bring-in if that is due, or else a fold.
+        """
+        if self._actor is None:
+            return None
+        if BRING_IN in self._legal:
+            return BRING_IN
+        return FOLD if self.to_call else CHECK_CALL
 
     @property
     def is_over(self) -> bool:

@@ -3,52 +3,41 @@
 from __future__ import annotations
 
 from random import Random, SystemRandom
-from typing import Literal, NamedTuple, overload
+from typing import Any, Literal, Self, overload
 
 from .._checks import whole_number
-from .._docs import with_field_docs
 from .._seeds import Seed, seed_key
 from ..cards import MOST_SEATS, CardsLike
-from ..errors import TableError
-from .hand import Hand
+from ..errors import IllegalActionError, TableError
+from .betting import Action
+from .hand import Hand, View
 from .live import LiveHand
+from .plain import rules_as_dict
+from .player import Player
 from .rules import Rules, checked_rules, rules_or_default
 from .seats import FixedCards
-
-
-@with_field_docs
-class Player(NamedTuple):
-    """Somebody seated at a `Table`.
-
-    - `name`: the player's name.
-    - `seat`: their place at the table. A hand numbers only those who are dealt in.
-    - `stack`: their chips as of the last finished hand, with any that they have added since.
-    - `sitting_out`: whether they are left out of new hands.
-    """
-
-    name: str
-    seat: int
-    stack: int
-    sitting_out: bool = False
+from .snapshot import Stored, read_snapshot, write_snapshot
+from .transcript import at_seats
 
 
 class Table:
     """A table of up to eight named players, whose chips carry over from hand to hand.
 
-    Sitting down, sitting out and adding chips during a hand take effect from the next deal. With no
-    `seed`, or with a `random.SystemRandom`, every hand is shuffled from the system's entropy.
+    A player has the same seat number in every hand as at the table. Sitting down, sitting out and
+    adding chips during a hand take effect from the next deal. With no `seed`, or with a
+    `random.SystemRandom`, every hand is shuffled from the system's entropy.
 
     >>> table = Table(Rules(), seed=1)
     >>> table.sit("Ann", 100), table.sit("Bo", 100)
     (0, 1)
     >>> hand = table.deal(cards=["AsAd2c", "7h8dKs"])
-    >>> hand.act(Action.BET_RAISE)
-    >>> hand.act(Action.FOLD)
+    >>> table.act("Ann", Action.BET_RAISE)
+    >>> table.act("Bo", Action.FOLD)
     >>> table.stacks
     {'Ann': 101, 'Bo': 99}
     """
 
-    __slots__ = ("_hand", "_in_hand", "_players", "_random", "_rules")
+    __slots__ = ("_dealt_in", "_hand", "_is_playing", "_players", "_random", "_rules")
 
     def __init__(self, rules: Rules | None = None, seed: Seed = None) -> None:
         self._rules = rules_or_default(rules)
@@ -56,7 +45,8 @@ class Table:
         self._random = None if uses_entropy else Random(seed_key(seed))
         self._players: dict[str, Player] = {}
         self._hand: Hand | LiveHand | None = None
-        self._in_hand: dict[str, int] = {}  # by name, the seats whose results are still to come
+        self._dealt_in: set[str] = set()  # the hand's players, less any who have left since
+        self._is_playing = False  # whether the hand's results have yet to reach their stacks
 
     @property
     def hand(self) -> Hand | LiveHand | None:
@@ -105,11 +95,12 @@ class Table:
 
     def leave(self, name: str) -> int:
         """Frees the seat and returns the player's chips. A player in a hand must first fold."""
-        chips, hand = self._player(name).stack, self._hand
-        if hand and name in self._in_hand:
-            if self._in_hand[name] in hand.live:
+        _, seat, chips, _ = self._player(name)
+        if self._hand and self._is_playing and name in self._dealt_in:
+            if seat in self._hand.live:
                 raise TableError(f"{name!r} cannot leave during a hand without folding first")
-            chips -= hand.put_in[self._in_hand.pop(name)]
+            chips -= self._hand.put_in[seat]
+        self._dealt_in.discard(name)
         del self._players[name]
         return chips
 
@@ -146,14 +137,18 @@ class Table:
     ) -> Hand | LiveHand:
         """Starts and returns a hand among the players who have chips and are not sitting out.
 
-        `hand.players` says who is in each of the hand's seats. With `live=True` it is a `LiveHand`,
-        to which you deal the cards yourself.
+        The hand's seats are the table's, up to the last that is dealt in. Any other seat among them
+        has 0 chips and the name None. With `live=True` it is a `LiveHand`, to which you deal the
+        cards yourself.
         """
         self._between_hands("deal")
         playing = [player for player in self.players if player.stack and not player.sitting_out]
         if len(playing) < 2:
             raise TableError(f"a hand needs 2 players with chips, but the table has {len(playing)}")
-        stacks, names = [player.stack for player in playing], [player.name for player in playing]
+        names: list[str | None] = [None] * (playing[-1].seat + 1)
+        stacks = [0] * len(names)
+        for player in playing:
+            names[player.seat], stacks[player.seat] = player.name, player.stack
         hand: Hand | LiveHand
         if not live:
             hand = Hand(self.rules, stacks, self._random, cards, community, players=names)
@@ -161,31 +156,92 @@ class Table:
             hand = LiveHand(self.rules, stacks, names)
         else:
             raise TableError("a live hand takes no fixed cards: give them to its deal method")
-        self._hand, self._in_hand = hand, {name: seat for seat, name in enumerate(names)}
+        self._hand, self._is_playing = hand, True
+        self._dealt_in = {player.name for player in playing}
         return hand
 
-    def resume(self, hand: Hand | LiveHand) -> None:
-        """Takes up a hand, whose players must be seated with the chips that they started it with.
+    def act(self, name: str, action: Action | int) -> None:
+        """Plays a legal action if it is that player's turn, or raises `IllegalActionError`."""
+        hand = self._hand
+        if hand is None or hand.is_over:
+            raise IllegalActionError(f"{name!r} cannot act: no hand is being played")
+        if (seat := self._seat_in_hand(name)) is None:
+            raise IllegalActionError(f"{name!r} cannot act: they are not in the hand")
+        hand.act(action, seat)
 
-        A player who has folded need not be seated, as they may have left.
+    def view(self, name: str | None = None) -> View | None:
+        """Returns a player's `View` of the current or last hand, or None before the first.
+
+        Anybody who was not dealt in, or has left since, gets a spectator's view.
+        """
+        return None if self._hand is None else self._hand.view(self._seat_in_hand(name))
+
+    def to_dict(self, name: str | None = None) -> dict[str, Any]:
+        """Returns all that a player's client needs to draw the table, as data for `json.dumps`.
+
+        It has the `rules`, the seated `players`, and the `hand`, which is `view(name).to_dict()` or
+        None. It has no card that the player may not see.
+        """
+        view = self.view(name)
+        return {
+            "rules": rules_as_dict(self._rules),
+            "players": [player._asdict() for player in self.players],
+            "hand": view and view.to_dict(),
+        }
+
+    def snapshot(self) -> dict[str, Any]:
+        """Returns the whole table as data for `json.dumps`, which `Table.restore` opens.
+
+        It has every card, including those not yet dealt, so keep it private.
+
+        >>> table = Table()
+        >>> table.sit("Ann", 100)
+        0
+        >>> Table.restore(table.snapshot()).stacks
+        {'Ann': 100}
+        """
+        stored = Stored(self._rules, self.players, self._hand, self._dealt_in, self._random)
+        return write_snapshot(stored)
+
+    @classmethod
+    def restore(cls, data: dict[str, Any]) -> Self:
+        """Returns a table that goes on exactly as the one that made this `snapshot` would have.
+
+        Raises `TableError` if the snapshot is damaged, or is in the format of a later release.
+        """
+        rules, players, hand, dealt_in, random = read_snapshot(data)
+        table = cls(rules)
+        table._players = {player.name: player for player in players}
+        table._hand, table._dealt_in, table._random = hand, dealt_in, random
+        table._is_playing = hand is not None and not hand.is_over
+        return table
+
+    def resume(self, hand: Hand | LiveHand) -> None:
+        """Continues a hand from elsewhere, such as `record.resume()`, and takes on its rules.
+
+        Its players must be seated with the chips that they started it with, except that one who has
+        folded may have left. Play on through `table.hand`, which has the table's seat numbers: it
+        is a copy if the hand's own are different.
         """
         if not isinstance(hand, Hand | LiveHand):
             raise TypeError(f"resume takes a Hand or a LiveHand, not {type(hand).__name__}")
         self._between_hands("resume a hand")
         if hand.players is None:
             raise TableError("the hand must have its players' names, to say whose it is")
-        in_hand: dict[str, int] = {}
+        seated: dict[int, Player] = {}  # by their seat in the hand
         for seat, (name, stack) in enumerate(zip(hand.players, hand.starting_stacks, strict=True)):
-            if not stack or (name not in self._players and seat not in hand.live):
+            if name is None or not stack or (name not in self._players and seat not in hand.live):
                 continue
-            if name in in_hand:
+            if (player := self._player(name)) in seated.values():
                 raise TableError(f"{name!r} has two seats in the hand")
-            if (held := self._player(name).stack) != stack:
+            if player.stack != stack:
                 raise TableError(
-                    f"{name!r} started the hand with {stack:,} chips, but has {held:,}"
+                    f"{name!r} started the hand with {stack:,} chips, but has {player.stack:,}"
                 )
-            in_hand[name] = seat
-        self._hand, self._in_hand = hand, in_hand
+            seated[seat] = player
+        self._hand = at_seats(hand, {seat: player.seat for seat, player in seated.items()})
+        self._rules, self._is_playing = hand.rules, True
+        self._dealt_in = {player.name for player in seated.values()}
 
     def _player(self, name: str) -> Player:
         self._collect()
@@ -193,15 +249,18 @@ class Table:
             raise TableError(f"{name!r} is not at the table")
         return self._players[name]
 
+    def _seat_in_hand(self, name: str | None) -> int | None:
+        return self._players[name].seat if name in self._dealt_in else None
+
     def _between_hands(self, purpose: str) -> None:
         self._collect()
-        if self._in_hand:
+        if self._is_playing:
             raise TableError(f"cannot {purpose} during a hand: play it out first")
 
     def _collect(self) -> None:
-        """If the current hand is over, adds each player's result to their stack."""
-        if self._hand and (payoffs := self._hand.payoffs):
-            for name, seat in self._in_hand.items():
+        """If the hand has just ended, adds each player's result to their stack."""
+        if self._hand and self._is_playing and (payoffs := self._hand.payoffs):
+            for name in self._dealt_in:
                 player = self._players[name]
-                self._players[name] = player._replace(stack=player.stack + payoffs[seat])
-            self._in_hand = {}
+                self._players[name] = player._replace(stack=player.stack + payoffs[player.seat])
+            self._is_playing = False

@@ -34,6 +34,15 @@ def test_a_person_plays_is_asked_again_and_sees_no_hidden_card():
     assert all("(?? ??)" in line for line in boards)
 
 
+def test_a_bot_that_busts_leaves_a_gap_and_the_others_keep_their_seats(run):
+    options = ["play", "--auto", "--reveal", "--seed", 1, "--hands", 4, "--stack", 5]
+    options += ["--bots", "call"]
+    dealt = [row["cards"] for row in json_lines(run(*options, "--json")) if "cards" in row]
+    assert any("" in cards for cards in dealt if isinstance(cards, list))
+    text = run(*options)
+    assert ("None" in text, "()" in text) == (False, False)
+
+
 def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
     assert "999 chips (-1)" in studeval("play", "--seed", 3, "--players", 3, stdin="q\n").stdout
 

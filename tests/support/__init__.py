@@ -75,6 +75,20 @@ def choose(hand, rng, folding=0.1):
     return rng.choices(legal, [folding if action is Action.FOLD else 1 for action in legal])[0]
 
 
+def step(hand, rng, deck, folding=0.1):
+    """Does whatever the hand is waiting for. A LiveHand is dealt in any order, and may muck."""
+    due = getattr(hand, "due", None)
+    if not due:
+        hand.act(choose(hand, rng, folding), hand.actor)
+    elif due.kind == "cards":
+        seat = rng.choice([seat for seat in hand.live if len(hand.cards[seat]) < hand.street])
+        hand.deal(seat, [deck.pop() for _ in range(hand.street - len(hand.cards[seat]))])
+    elif due.kind == "community":
+        hand.deal_community(deck.pop())
+    else:
+        rng.choice([hand.show, hand.muck])(due.seat)
+
+
 def play_out(hand, rng):
     folding = rng.choice([0.01, 0.1, 0.6])
     while not hand.is_over:

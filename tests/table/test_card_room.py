@@ -1,42 +1,32 @@
-"""What a server needs: seating during a hand, plain data, and hands that are stored and resumed."""
+"""What a server needs: seating during a hand, taking turns, and plain data for clients."""
 
 import json
 import pickle
 import random
+import sqlite3
+import subprocess
+import sys
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
+from typing import get_args
 
 import pytest
 
 from studeval import (
     Action,
     Hand,
-    HistoryError,
     IllegalActionError,
     LiveHand,
     Rules,
     Table,
     TableError,
     equity,
-    history,
     sim,
 )
-from support import choose, random_rules, random_stacks
-
-
-def step(hand, rng, deck, folding=0.1):
-    """Does whatever the hand is waiting for. A LiveHand is dealt in any order, and may muck."""
-    due = getattr(hand, "due", None)
-    if not due:
-        hand.act(choose(hand, rng, folding), hand.actor)
-    elif due.kind == "cards":
-        seat = rng.choice([seat for seat in hand.live if len(hand.cards[seat]) < hand.street])
-        hand.deal(seat, [deck.pop() for _ in range(hand.street - len(hand.cards[seat]))])
-    elif due.kind == "community":
-        hand.deal_community(deck.pop())
-    else:
-        rng.choice([hand.show, hand.muck])(due.seat)
+from studeval.table.events import Verb
+from support import ROOT, call_down, choose, json_lines, play, random_rules, random_stacks, step
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -63,8 +53,10 @@ def test_no_order_of_calls_creates_or_loses_a_chip(seed):
             else:
                 table, deck = pickle.loads(pickle.dumps(table)), rng.sample(range(52), 52)
                 hand = table.deal(live=rng.random() < 0.5)
-                stacks = {p.name: p.stack for p in before if p.stack and not p.sitting_out}
-                assert dict(zip(hand.players, hand.starting_stacks, strict=True)) == stacks
+                seats = enumerate(zip(hand.players, hand.starting_stacks, strict=True))
+                assert [(name, seat, stack) for seat, (name, stack) in seats if name or stack] == [
+                    (p.name, p.seat, p.stack) for p in before if p.stack and not p.sitting_out
+                ]
                 hands.append(hand)
         except TableError:
             assert table.players == before
@@ -95,6 +87,8 @@ def test_only_the_actor_s_seat_may_act():
     hand, live = Hand(Rules(), [9, 9], cards=["AsAd2c", "7h8dKs"]), LiveHand(Rules(), [9, 9])
     for each, seat, error, words in [
         (hand, 1, IllegalActionError, "seat 1 cannot act: seat 0 is to act"),
+        (hand, None, IllegalActionError, "a spectator cannot act: seat 0 is to act"),
+        (live, None, IllegalActionError, "a spectator cannot act"),
         (hand, False, TableError, "whole number"),
         (hand, -2, TableError, "from 0 to 1"),
         (live, 0, IllegalActionError, "seat 0 is due cards"),
@@ -104,22 +98,81 @@ def test_only_the_actor_s_seat_may_act():
         assert not each.moves
 
 
-def test_a_table_takes_up_only_a_hand_that_fits_its_players():
-    table, hand = Table(), Hand(Rules(), [50, 0, 60], 1, players=["A", "", "B"])
-    table.sit("A", 50)
-    for given, words in (hand, "'B' is not at the table"), (Hand(Rules(), [9, 9]), "names"):
-        with pytest.raises(TableError, match=words):
-            table.resume(given)
-    table.sit("B", 59)
-    with pytest.raises(TableError, match="'B' started the hand with 60 chips, but has 59"):
-        table.resume(hand)
-    table.add_chips("B", 1)
-    table.resume(hand)
-    with pytest.raises(TableError, match="during a hand"):
-        table.resume(hand)
-    hand.act(Action.BET_RAISE)
-    hand.act(Action.FOLD)
-    assert table.stacks == {"A": hand.stacks[0], "B": hand.stacks[2]}
+def test_only_the_player_whose_turn_it_is_may_act():
+    table = Table()
+    for name in "ABCD":
+        table.sit(name, 100)
+    with pytest.raises(IllegalActionError, match="no hand is being played"):
+        table.act("A", Action.FOLD)
+    table.sit_out("A")
+    hand = table.deal(cards={1: "AsAd9c", 2: "7h8d2s", 3: "9h9dQs"})
+    for name, words in [
+        ("B", "seat 1 cannot act: seat 2 is to act"),
+        *((name, "not in the hand") for name in ("A", "nobody", None)),
+    ]:
+        with pytest.raises(IllegalActionError, match=words):
+            table.act(name, Action.BRING_IN)
+    table.act("C", Action.BRING_IN)
+    assert hand.moves == ((3, 2, Action.BRING_IN, 2),)
+
+
+@pytest.mark.parametrize("newcomer", ["B", "N"])
+def test_whoever_takes_a_folded_player_s_seat_never_sees_their_cards(newcomer):
+    table = Table()
+    for name in "ABC":
+        table.sit(name, 100)
+    table.deal(cards=["AsAd2c", "7h8dKs", "9h9dQs"])
+    table.act("A", Action.BRING_IN)
+    table.act("B", Action.FOLD)
+    assert "7h8d" in json.dumps(table.to_dict("B"))
+    table.leave("B")
+    assert table.sit(newcomer, 100) == 1
+    for _ in "during the hand", "after it":
+        for each in table, Table.restore(table.snapshot()):
+            assert each.view(newcomer) == each.view("B") == table.hand.view(None)
+            assert "7h" not in json.dumps(each.to_dict(newcomer))
+        call_down(table.hand)
+
+
+def test_the_default_action_checks_or_else_brings_it_in_or_else_folds():
+    hand = Hand(Rules(free_fold=True), [50] * 3, cards=["AsAd2c3c", "7h8dKsKd", "9h9dQs4c"])
+    defaults = []
+    for action in "BRING_IN", "CHECK_CALL", "FOLD", "BET_RAISE", "FOLD":
+        assert hand.view(None).default_action == hand.default_action
+        defaults.append(hand.default_action.name)
+        play(hand, action)
+    assert defaults == ["BRING_IN", "FOLD", "FOLD", "CHECK_CALL", "FOLD"]
+    assert hand.default_action is LiveHand(Rules(), [9, 9]).default_action is None
+
+
+def test_a_client_can_draw_the_seats_before_the_first_hand():
+    table = Table(Rules(game="razz", rake_percent=Fraction(9, 2)))
+    table.sit("A", 100, seat=3)
+    table.sit_out("A")
+    seen = json.loads(json.dumps(table.to_dict("A")))
+    assert seen["players"] == [{"name": "A", "seat": 3, "stack": 100, "sitting_out": True}]
+    assert (seen["hand"], table.view("A")) == (None, None)
+    assert Rules(**seen["rules"]) == table.rules
+
+
+def test_a_client_is_sent_the_pots_so_far_and_the_names_of_shown_hands():
+    cards = ["As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h", "7c7d8h"]
+    hand = Hand(Rules(), [6, 100, 100, 100], cards=cards)
+
+    def pots():
+        return [(pot["amount"], pot["players"]) for pot in hand.view(None).to_dict()["pots"]]
+
+    play(hand, "BRING_IN", "BET_RAISE", "CHECK_CALL", "FOLD")
+    assert pots() == [(4, [0, 1, 2])]  # the antes
+    play(hand, "CHECK_CALL", "BET_RAISE")
+    assert pots() == [(19, [0, 1, 2]), (10, [1, 2])]
+    call_down(hand)
+    assert pots() == [(19, [0, 1, 2]), (30, [1, 2])]
+    assert {turn["seat"]: turn["hands"] for turn in hand.view(None).to_dict()["showdown"]} == {
+        0: ["high card, ace", "6-4-3-2-A"],
+        1: ["full house, kings full of nines"],
+        2: ["two pair, queens and jacks"],
+    }
 
 
 def plain(view):
@@ -159,6 +212,9 @@ def test_plain_data_depends_only_on_what_may_be_seen(seed):
             assert plain(twin.view(seat)) == plain(view)
             assert json.loads(plain(view))[0] == view.to_dict()
             assert bool(view.to_dict()["legal"]) == (seat is not None and seat == hand.actor)
+            if view.is_over:
+                paid = [{"amount": p.amount, "players": [*p.players]} for p in hand.settlement.pots]
+                assert view.to_dict()["pots"] == paid
             assert view.due == getattr(hand, "due", None)
             met["mucked"] += twin.cards != hand.cards and None in dict(hand.showdown).values()
     assert met["mucked"]
@@ -174,9 +230,10 @@ def test_the_offers_are_what_the_actions_cost():
                 (after := hand.copy()).act(Action[offer["action"]])
                 acted = [event for event in after.events if hasattr(event, "verb")][-1]
                 assert (offer["chips"], offer["total"]) == (acted.chips, acted.total)
-                met.add(offer["action"])
+                assert offer["verb"] == acted.verb
+                met |= {offer["action"], offer["verb"]}
             hand.act(choose(hand, rng))
-    assert len(met) == len(Action)
+    assert met == {*Action.__members__, *get_args(Verb)}
 
 
 def test_a_spectator_s_view_works_wherever_it_can():
@@ -187,39 +244,75 @@ def test_a_spectator_s_view_works_wherever_it_can():
         sim.observe(view)
 
 
-def views(hand):
-    return [(view, plain(view)) for view in map(hand.view, [None, *range(len(hand.stacks))])]
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_s_plain_data_depends_on_no_hidden_card(seed):
+    rng = random.Random(seed)
+    table = Table(random_rules(rng), seed)
+    for name, seat in zip("abcde", rng.sample(range(8), 5), strict=True):
+        table.sit(name, rng.choice([9, 200]), seat)
+    table.sit_out("e")
+    seats = table.snapshot()
+    hand = table.deal()
+    while not hand.is_over:
+        step(hand, rng, None)
+        name = rng.choice([None, *"abcde"])
+        twin = Table.restore(seats)
+        twin.resume(table.view(name).resample(rng))
+        assert twin.hand.cards != hand.cards or hand.is_over
+        assert json.dumps(twin.to_dict(name)) == json.dumps(table.to_dict(name))
 
 
-@pytest.mark.parametrize("is_live", [False, True])
-@pytest.mark.parametrize("seats", [2, 4, 8])
-def test_a_hand_written_at_any_turn_resumes_with_the_same_views(tmp_path, seats, is_live):
-    rng, path, met = random.Random(seats), tmp_path / "hand.phh", set()
-    for number in range(4):
-        rules, stacks = random_rules(rng), [rng.choice([5, 30, 999, 999]) for _ in range(seats)]
-        names = [None, [f"p{seat + 1}" for seat in range(seats)]][number % 2]
-        hand = LiveHand(rules, stacks, names) if is_live else Hand(rules, stacks, 1, players=names)
-        deck = rng.sample(range(52), 52)
-        while True:
-            history.write_phh(hand, path)
-            (record,) = history.read(path)
-            assert views(record.resume(1, is_live)) == views(hand)
-            dealing = record.resume(1)
-            assert dealing.showdown[: len(hand.showdown)] == hand.showdown
-            assert dealing.actor is not None or dealing.is_over
-            met.add(is_live and hand.due and (hand.due.kind, bool(hand.showdown)))
-            if hand.is_over:
-                break
-            step(hand, rng, deck, 0.01)
-    assert not is_live or {("cards", False), ("show", True)} <= met
+# Plays in the example's room until its `life` runs out, at some SQL statement or message.
+SERVER = """
+import itertools, json, os, random, sys
+sys.path.insert(0, sys.argv[1])
+from card_room import Room
+from studeval import Rules
+
+path, life = sys.argv[2], int(sys.argv[3])
+ticks, rng = itertools.count(), random.Random(life)
+
+def tick(*_):
+    if next(ticks) == life:
+        os._exit(9)
+
+def send(name, text):
+    tick()
+    print(text, flush=True)
+
+room = Room(path, Rules(50, 100, 5, 15, "razz", rake_percent=5), send)
+room.db.set_trace_callback(tick)
+while True:
+    table = room.load()
+    if len(table.players) < 4:
+        with room.change() as table:
+            table.sit("abcd"[len(table.players)], 10**5 if table.players else 20)
+    elif not table.hand or table.hand.is_over:
+        with room.change() as table:
+            for player in table.players:
+                table.sit_in(player.name)
+            table.deal()
+    elif rng.random() < 0.4:
+        room.on_timeout(table.hand.players[table.hand.actor])
+    else:
+        action = rng.choice(table.hand.legal_actions())
+        room.on_message(table.hand.players[table.hand.actor], action.name)
+"""
 
 
-def test_empty_seats_are_closed_up_and_unknown_cards_need_a_live_hand(tmp_path):
-    hand, path = Hand(Rules(), [0, 50, 0, 60], 1, players=["", "B", "", "D"]), tmp_path / "a.phh"
-    history.write_phh(hand.view(3), path)
-    (record,) = history.read(path)
-    with pytest.raises(HistoryError, match=r"'B' has \?\?\?\?.*live=True"):
-        record.resume()
-    live = record.resume(live=True)
-    assert (live.players, live.view(1).cards) == (("B", "D"), hand.cards[3])
-    assert live.players[live.actor] == hand.players[hand.actor]
+def test_the_example_room_loses_nothing_wherever_it_is_killed(tmp_path):
+    path, told = tmp_path / "room.db", []
+    for life in [3, 8, *random.Random(1).sample(range(250), 18)]:
+        command = [sys.executable, "-I", "-c", SERVER, ROOT / "examples", path, str(life)]
+        server = subprocess.run(command, capture_output=True, text=True)
+        assert server.returncode == 9, server.stderr
+        told += [seen["hand"] for seen in json_lines(server.stdout) if seen["hand"]]
+        with closing(sqlite3.connect(path)) as db:
+            table = Table.restore(json.loads(*db.execute("SELECT snapshot FROM room").fetchone()))
+            log = [json.loads(view) for (view,) in db.execute("SELECT view FROM hands")]
+        for name, seat, stack, _ in table.players:
+            won = sum(hand["payoffs"][seat] for hand in log)
+            assert stack == (20 if name == "a" else 10**5) + won
+        finished = {(*hand["up_cards"], *hand["stacks"]) for hand in told if hand["is_over"]}
+        assert finished <= {(*hand["up_cards"], *hand["stacks"]) for hand in log}
+    assert (table.rules.game, len(finished) > 5) == ("razz", True)

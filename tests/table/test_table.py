@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from studeval import Hand, Rules, Table, TableError
+from studeval import Hand, Rules, Table, TableError, format_cards
 from support import call_down, play, play_out
 
 
@@ -19,10 +19,35 @@ def test_stacks_carry_over_and_the_bust_are_not_dealt_in():
     hand = table.deal(["2c3d9h4s7cJdQh", "AcAdAhAsKcKdKh", "5c5d8hTs"])
     play(hand, "BRING_IN", "CHECK_CALL", "BET_RAISE", "FOLD")
     assert table.stacks == {"ann": 0, "bob": 504, "cy": 497}
-    assert play_out(table.deal(), random.Random(1)).players == ("bob", "cy")
+    assert play_out(table.deal(), random.Random(1)).players == (None, "bob", "cy")
     table.add_chips("ann", 30)
     table.sit_out("bob")
-    assert table.deal().players == ("ann", "cy")
+    assert table.deal().players == ("ann", None, "cy")
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_a_player_has_the_same_seat_in_the_hand(is_live):
+    table = seated(ann=10, bo=20, cy=30, di=40)
+    table.sit_out("ann"), table.sit_out("di")
+    cards = {1: "AsAd2c", 2: "7h8dKs"}
+    hand = table.deal(live=True) if is_live else table.deal(cards)
+    for seat in cards if is_live else ():
+        hand.deal(seat, cards[seat])
+    assert (hand.players, hand.starting_stacks) == ((None, "bo", "cy"), (0, 20, 30))
+    assert (format_cards(hand.view(1).cards), table.view("bo")) == ("AsAd2c", hand.view(1))
+    assert table.view("ann") == table.view("nobody") == table.view() == hand.view(None)
+
+
+def test_a_table_with_no_gaps_deals_what_it_did_in_0_4_0():
+    table = seated(7, ann=50, bo=50)
+    dealt = [format_cards(call_down(table.deal()).cards[1]) for _ in range(2)]
+    assert dealt == ["AsAh4c9c5d2s8d", "Th7dKc6h7s2h2c"]
+
+
+def test_only_an_empty_seat_may_have_no_name():
+    assert Hand(Rules(), [0, 5, 5], players=[None, "a", "b"]).players[0] is None
+    with pytest.raises(TableError, match="3 names"):
+        Hand(Rules(), [0, 5, 5], players=["a", None, "b"])
 
 
 def test_seats_are_kept_and_reused():
@@ -32,7 +57,7 @@ def test_seats_are_kept_and_reused():
     assert table.sit("di", 40) == 0
     table.sit_out("di")
     table.sit_in("di")
-    assert table.deal().players == ("di", "bob", "cy")
+    assert table.deal().players == ("di", "bob", *[None] * 5, "cy")
 
 
 def test_a_hand_must_end_before_its_players_leave_or_the_next_begins():
