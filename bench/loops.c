@@ -1,9 +1,27 @@
 /* The loops that the benchmarks time from C. */
+#include <string.h>
+
 #include "studeval.h"
 
-/* The least that a table evaluator can do: sum seven 64-bit keys, load once from a 256 KB table,
- * and store four bytes. It checks nothing and scores nothing. */
-void floor_loop(const uint8_t *restrict cards, size_t rows, const uint64_t *restrict keys,
+/* The limit for any evaluator: read every card and write two scores, which here mean nothing. */
+void limit_loop(const uint8_t *restrict cards, size_t rows, uint16_t *restrict high,
+                uint16_t *restrict low) {
+    enum { RUN = 16 }; /* rows at a time, so that the compiler moves whole vectors */
+    for (size_t row = 0; row + RUN <= rows; row += RUN, cards += 7 * RUN) {
+        uint8_t sums[2 * RUN];
+        __builtin_prefetch(cards + 1024), __builtin_prefetch(cards + 1088);
+        for (size_t i = 0; i < RUN; i++) {
+            sums[i] = cards[i] + cards[RUN + i] + cards[2 * RUN + i] + cards[3 * RUN + i];
+            sums[RUN + i] = cards[4 * RUN + i] + cards[5 * RUN + i] + cards[6 * RUN + i];
+        }
+        memcpy(high + row, sums, sizeof sums);
+        memcpy(low + row, sums, sizeof sums);
+    }
+}
+
+/* The plain way to write a lookup evaluator: sum seven 64-bit keys, load once from a 256 KB table,
+ * and store four bytes. It checks nothing, and has no flushes. */
+void plain_loop(const uint8_t *restrict cards, size_t rows, const uint64_t *restrict keys,
                 const uint32_t *restrict table, uint32_t *restrict out) {
     for (size_t row = 0; row < rows; row++, cards += 7) {
         uint64_t sum = 0;

@@ -25,9 +25,10 @@ def faster(work: str, ours: str, theirs: str, least: float) -> Target:
 
 
 TARGETS = [
-    Target("evaluate_many: time / floor", "batch[1]", "floor", most=1.1),
-    Target("evaluate_many, two threads: time / floor", "batch[2]", "floor", most=0.65),
-    Target("running sum in C: time / floor", "running_sum", "floor", most=0.8),
+    Target("evaluate_many: time / moving its bytes", "batch[1]", "limit", most=4),
+    faster("evaluate_many: speed / plain lookup", "batch[1]", "plain_lookup", 1.35),
+    faster("evaluate_many, two threads: speed / plain lookup", "batch[2]", "plain_lookup", 2.2),
+    faster("running sum in C: speed / plain lookup", "running_sum", "plain_lookup", 1.25),
     faster("evaluate: speed / pkrbot", "evaluate", "pkrbot", 1),
     faster("numba loop: speed / phevaluator", "numba", "numba_phevaluator", 2.5),
     Target("import: time / NumPy", "import[studeval]", "import[numpy]", most=0.5),
@@ -46,7 +47,7 @@ TARGETS = [
     faster("equity_many, 2 seats: speed / poker-equity", "to_an_error[2]", "sample_peer[2]", 60),
     faster("equity_many, 6 seats: speed / poker-equity", "to_an_error[6]", "sample_peer[6]", 60),
     Target(
-        "equity_many: time a hand / evaluate_many", "to_an_error[6], a hand", "batch[1]", most=2
+        "equity_many: time a hand / plain lookup", "to_an_error[6], a hand", "plain_lookup", most=2
     ),
     faster("exact third street: speed / 250,000 peer deals", "exact_third", "peer_third", 3),
     faster("exact sixth street: speed / poker-equity", "exact_sixth", "peer_sixth", 5),

@@ -24,19 +24,26 @@ def hands():
     return random_rows(ROWS)
 
 
-def test_floor(measure, hands, loops):
+def test_limit(measure, hands, loops):
+    high, low = np.ones((2, ROWS), np.uint16)
+    arguments = hands.ctypes, ctypes.c_size_t(ROWS), high.ctypes, low.ctypes
+    measure(lambda: loops.limit_loop(*arguments), ROWS, rounds=60)
+    assert low.view(np.uint8).sum(dtype=np.uint8) == hands.sum(dtype=np.uint8)
+
+
+def test_plain_lookup(measure, hands, loops):
     rng = np.random.default_rng(1)
     keys = rng.integers(0, 2**64, 52, np.uint64)
     table = rng.integers(0, 2**32, 2**16, np.uint32)
     out = np.ones(ROWS, np.uint32)
     arguments = hands.ctypes, ctypes.c_size_t(ROWS), keys.ctypes, table.ctypes, out.ctypes
-    measure(lambda: loops.floor_loop(*arguments), ROWS, rounds=60)
+    measure(lambda: loops.plain_loop(*arguments), ROWS, rounds=60)
     assert out[-1] == table[sum(keys[hands[-1]].tolist()) % 2**64 >> 48]
 
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_batch(measure, agree, hands, threads):
-    out = tuple(np.ones((2, ROWS), np.uint16))  # like the floor's, its output is already there
+    out = tuple(np.ones((2, ROWS), np.uint16))  # like the limit's, its output is already there
     measure(lambda: studeval.evaluate_many(hands, threads=threads, out=out), ROWS, rounds=60)
     agree("scores", crc32(np.array(out)))
 

@@ -35,6 +35,15 @@ STUDEVAL_INLINE void studeval_prefetch(const void *start, size_t size) {
         STUDEVAL_PREFETCH((const char *)start + offset);
 }
 
+/* Unrolls a short loop, which compilers would otherwise do only at -O3. */
+#if defined(__clang__)
+#define STUDEVAL_UNROLL _Pragma("clang loop unroll(full)")
+#elif defined(__GNUC__) && __GNUC__ >= 8
+#define STUDEVAL_UNROLL _Pragma("GCC unroll 32")
+#else
+#define STUDEVAL_UNROLL
+#endif
+
 #if defined(__AARCH64EL__) || defined(_M_ARM64)
 #define STUDEVAL_HAS_NEON
 #elif defined(__clang__) && defined(_MSC_VER) && __clang_major__ < 19 && !defined(__AVX2__)

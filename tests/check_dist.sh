@@ -31,7 +31,7 @@ diff -r studeval-c-* "$(env/bin/python -c 'import studeval; print(studeval.get_i
 
 # The smoke test must notice a vector kernel whose lanes are reversed.
 tar xf "$root"/dist/*.tar.gz --one-top-level=broken --strip-components=1
-sed -i 's/v_store_keys(keys + 4 \* i, key\[i\])/v_store_keys(keys + 4 * i, key[3 - i])/' \
+sed -i 's/table\[indexes\[row\]\]/table[indexes[STUDEVAL_LANES - 1 - row]]/' \
     broken/csrc/scoring/batch_vector.h
 env/bin/python -m pip install --quiet --force-reinstall --no-deps ./broken
 { ! env/bin/python -I "$root/tests/smoke.py"; } 2>&1 | grep "kernel on 7 cards gave"

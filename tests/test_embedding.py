@@ -34,7 +34,7 @@ def output(*command, **options):
         ("own_bot", r"searcher: [+-][\d.]+ chips a hand"),
         (
             "card_room",
-            r"\w+ times out, and leaves with 199 chips\nDi saw .*'\?\?\?\?\w\w'.*'Di': 200",
+            r"Di saw \['.*'\], and it ends .*'Di': 200",
         ),
         ("dask_cluster", r"tight wins \d+\.\d\d chips a hand\nAs2s3d has 3\d\.\d%"),
     ],
@@ -128,13 +128,13 @@ def test_a_table_written_as_c_is_the_table_in_memory(library, tmp_path):
 
 @needs_cc
 @pytest.mark.skipif(sys.platform != "linux", reason="reads ELF symbols")
-def test_the_library_has_one_prefix_no_mutable_state_and_half_a_megabyte_of_tables(library):
+def test_the_library_has_one_prefix_no_mutable_state_and_under_a_megabyte_of_tables(library):
     symbols = [line.split() for line in output("nm", "-P", library).splitlines()]
     assert {name[:9] for name, kind, *_ in symbols if kind in "TR"} == {"studeval_"}
     assert not [name for name, kind, *_ in symbols if kind in "bBdDC"]
     outside = {name for name, kind, *_ in symbols if kind == "U" and not name.startswith("_")}
     assert outside <= {"memcpy", "memset"}
-    assert 300_000 < sum(int(symbol[3], 16) for symbol in symbols if symbol[1] == "R") < 2**19
+    assert 600_000 < sum(int(symbol[3], 16) for symbol in symbols if symbol[1] == "R") < 2**20
 
 
 @needs_cc

@@ -1,6 +1,6 @@
 import json
 import tracemalloc
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 import pytest
@@ -116,25 +116,51 @@ def test_lists_and_names():
         assert np.transpose(evaluate_many(rows))[-1].tolist() == [5854, 6175]
 
 
+def refusal(rows, **options):
+    with pytest.raises(CardError) as caught:
+        evaluate_many(rows, **options)
+    return str(caught.value)
+
+
 @each_kernel
+@pytest.mark.parametrize("game", ["stud8", "razz"])  # razz has a loop of its own
 @pytest.mark.parametrize("width", [5, 6, 7])
-def test_a_duplicate_in_any_two_places_of_any_lane_is_found(kernel, width):
+def test_a_duplicate_in_any_two_places_of_any_lane_is_found(kernel, width, game):
     clean = ROWS[:1200, :width]
     for row in [*range(520, 553), 0, 511, 1199]:
         for first, second in combinations(range(width), 2):
             rows = clean.copy()
             rows[row, first] = rows[row, second]
-            with pytest.raises(CardError, match=f"row {row}: duplicate card"):
-                evaluate_many(rows, kernel=kernel)
+            assert refusal(rows, game=game, kernel=kernel).startswith(f"row {row}: duplicate card")
 
 
 @each_kernel
-def test_every_byte_outside_the_deck_is_found(kernel):
-    for card in range(52, 256):
-        rows = ROWS[:1200].copy()
-        rows[card * 3, card % 7] = card
-        with pytest.raises(CardError, match=f"row {card * 3}: card {card} "):
-            evaluate_many(rows, kernel=kernel)
+@pytest.mark.parametrize("width", [5, 6, 7])
+def test_every_byte_outside_the_deck_is_found_in_any_place_of_any_lane(kernel, width):
+    clean = ROWS[:64, :width]
+    for row, place, card in product(range(32), range(width), range(52, 256)):
+        rows = clean.copy()
+        rows[row, place] = card
+        assert refusal(rows, kernel=kernel).startswith(f"row {row}: card {card} ")
+
+
+@each_kernel
+@pytest.mark.parametrize("width", [5, 6, 7])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_pattern_of_ranks_and_every_flush_scores_as_one_hand_does(kernel, width, game):
+    patterns = np.uint8([*combinations_with_replacement(range(13), width)])
+    mixed = 4 * patterns + np.arange(width, dtype=np.uint8) % 4
+    flushes = [
+        [*(4 * rank + suit for rank in ranks), *((card + suit) % 52 for card in others)]
+        for suited in range(5, width + 1)
+        for ranks in combinations(range(13), suited)
+        for suit, others in [(sum(ranks) % 4, [4 * ranks[0] + 1, 50][: width - suited])]
+    ]
+    rows = np.uint8([row for row in [*mixed.tolist(), *flushes] if len(set(row)) == width])
+    rng = np.random.default_rng(1)
+    for order in rows, rng.permuted(rng.permutation(rows), axis=1):  # flushes together, and apart
+        expected = [evaluate(row, game) for row in order.tolist()]
+        assert np.array_equal(evaluate_many(order, game, kernel=kernel), np.transpose(expected))
 
 
 @pytest.mark.parametrize("card", [-1, -256, 256, 300, 2**32 + 1, -(2**63)])
@@ -222,7 +248,6 @@ def test_every_short_length_is_scored_and_checked_to_its_last_row(width):
 
 
 def test_every_pattern_of_repeated_cards_is_refused():
-    """The vector kernel adds its comparisons up, and no two of them may cancel out."""
     patterns = [[0]]
     for _ in range(6):
         patterns = [[*each, card] for each in patterns for card in range(max(each) + 2)]

@@ -1,191 +1,193 @@
 /* The vector kernel, written once over the `lanes` type and `v_` operations that batch_neon.c and
- * batch_avx2.c define. A lane is one byte and serves one row, so that each operation checks or
- * sums a card of STUDEVAL_LANES hands at once. Only the table lookups go a row at a time.
+ * batch_avx2.c define. A lane is one byte and serves one row, so each operation works on a card of
+ * STUDEVAL_LANES hands at once.
+ *
+ * It sorts each hand. A repeated card is then beside its twin, a card outside the deck is last, and
+ * the ranks give an index into one table of scores. Only reading that table, and scoring the
+ * flushes, go a row at a time.
  */
-#include <string.h>
 
 enum { STUDEVAL_BLOCK = 512, STUDEVAL_AHEAD = 96 /* rows to prefetch by */ };
 
 /* Turns rows of cards into a vector of first cards, one of second cards, and so on. */
-STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lanes out[8]) {
-    uint8_t interleave[16];
-    lanes pairs[8], fours[8], eights[8];
-    for (size_t i = 0; i < 16; i++)
-        interleave[i] = (uint8_t)(i / 2 + i % 2 * count);
-    for (size_t i = 0; i < 7; i++)
-        pairs[i] = v_lookup(v_load_rows(cards + 2 * i * count, count), v_table(interleave));
-    /* The last load starts early, so that it ends where the rows do. */
-    const lanes early = v_fill((uint8_t)(16 - 2 * count));
-    pairs[7] =
-        v_lookup(v_load_rows(cards + 16 * count - 16, count), v_add(v_table(interleave), early));
+STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lanes card[8]) {
+    lanes fours[8], eights[8];
+    STUDEVAL_UNROLL
     for (size_t i = 0; i < 4; i++)
-        v_zip16(pairs[2 * i], pairs[2 * i + 1], &fours[i], &fours[i + 4]);
+        v_load_four_rows(cards + 4 * i * count, count, i == 3, &fours[i], &fours[i + 4]);
+    STUDEVAL_UNROLL
     for (size_t i = 0; i < 4; i++)
         v_zip32(fours[2 * i], fours[2 * i + 1], &eights[i + i / 2 * 2], &eights[i + i / 2 * 2 + 2]);
+    STUDEVAL_UNROLL
     for (size_t i = 0; i < 4; i++)
-        v_zip64(eights[2 * i], eights[2 * i + 1], &out[2 * i], &out[2 * i + 1]);
+        v_zip64(eights[2 * i], eights[2 * i + 1], &card[2 * i], &card[2 * i + 1]);
 }
 
-/* Returns a value beyond the deck in each lane that has an invalid or repeated card. */
-STUDEVAL_VECTOR lanes studeval_faults(const lanes card[8], size_t count) {
-    /* Two equal cards compare as 255, which is -1, so a repeat leaves `repeats` beyond the deck. To
-     * save time, comparisons are added in pairs, as their difference. A pair of matches can then
-     * cancel, but the second copy of a card matches only one earlier card, so that one always
-     * counts. */
-    lanes repeats = v_fill(0), worst = card[0];
-    for (size_t i = 1; i < count; i++) {
-        if (i % 2)
-            repeats = v_add(repeats, v_equal(card[i], card[i - 1]));
-        for (size_t earlier = 1; earlier < i; earlier += 2)
-            repeats = v_add_either(repeats, v_equal(card[i], card[earlier - 1]),
-                                   v_equal(card[i], card[earlier]));
-        worst = v_max(worst, card[i]);
-    }
-    return v_max(worst, repeats);
-}
-
-/* Returns lanes with bit 3 or 7 set where five cards share a suit. Each suit is counted in four
- * bits, starting at three so that a fifth card sets the top bit. One lookup counts two cards. */
-STUDEVAL_VECTOR lanes studeval_five_suited(const lanes card[8], size_t count) {
-    lanes five = v_fill(0);
-    for (unsigned first = 0; first < 4; first += 2) { /* a byte has room for two suits */
-        uint8_t one[16], two[16];
-        for (unsigned suit = 0; suit < 16; suit++)
-            one[suit] = (uint8_t)((suit % 4 == first) + 16 * (suit % 4 == first + 1));
-        for (unsigned suits = 0; suits < 16; suits++)
-            two[suits] = (uint8_t)(one[suits % 4] + one[suits / 4]);
-        for (unsigned suit = 0; suit < 16; suit++)
-            one[suit] += 0x33;
-        lanes counts =
-            count % 2 ? v_lookup(v_table(one), v_and(card[count - 1], v_fill(3))) : v_fill(0x33);
+/* Returns STUDEVAL_MARK_BITS bits for each lane, of which the lowest is set if it has a flush. Each
+ * suit is counted in four bits, starting at three so that a fifth card sets the top bit. */
+STUDEVAL_VECTOR uint64_t studeval_mark_flushes(const lanes card[8], size_t count) {
+    lanes counts[2];
+    STUDEVAL_UNROLL
+    for (size_t half = 0; half < 2; half++) { /* a byte has room for two suits */
+        const lanes one = v_table(studeval_one_suit[half]), two = v_table(studeval_two_suits[half]);
+        counts[half] = count % 2 ? v_lookup(one, v_and(card[count - 1], v_fill(3))) : v_fill(0x33);
+        STUDEVAL_UNROLL
         for (size_t i = 1; i < count; i += 2)
-            counts = v_add(counts, v_lookup(v_table(two), v_suits(card[i - 1], card[i])));
-        five = v_or(five, counts);
+            counts[half] = v_add(counts[half], v_lookup(two, v_suits(card[i - 1], card[i])));
     }
-    return five;
+    return v_mark_top_bits(v_or(counts[0], counts[1]));
 }
 
-STUDEVAL_VECTOR void studeval_sum_keys(const lanes card[8], size_t count, uint32_t *keys) {
-    lanes sum[4], lower[2], upper[2], key[4];
-    for (size_t byte = 0; byte < 4; byte++) {
-        lanes table = v_table(studeval_key_bytes[byte]);
-        sum[byte] = v_fill(0);
+/* A sorting network. It has the fewest steps possible for seven cards, and for five or six when the
+ * steps beyond them are left out. */
+STUDEVAL_VECTOR void studeval_sort(lanes card[8], size_t count) {
+    static const uint8_t steps[16][2] = {{0, 1}, {2, 3}, {4, 5}, {0, 2}, {1, 3}, {4, 6},
+                                         {1, 2}, {5, 6}, {0, 4}, {1, 5}, {2, 6}, {2, 4},
+                                         {3, 5}, {1, 2}, {3, 4}, {5, 6}};
+    STUDEVAL_UNROLL
+    for (size_t step = 0; step < 16; step++) {
+        const size_t lower = steps[step][0], higher = steps[step][1];
+        if (higher < count) {
+            const lanes least = v_min(card[lower], card[higher]);
+            card[higher] = v_max(card[lower], card[higher]);
+            card[lower] = least;
+        }
+    }
+}
+
+/* Returns each sorted hand's last card, or 255 if it has a repeat. */
+STUDEVAL_VECTOR lanes studeval_worst_card(const lanes card[8], size_t count) {
+    lanes worst = card[count - 1];
+    STUDEVAL_UNROLL
+    for (size_t i = 1; i < count; i++)
+        worst = v_or(worst, v_equal(card[i - 1], card[i]));
+    return worst;
+}
+
+/* Writes each sorted hand's index, which is within its table whatever the bytes are. */
+STUDEVAL_VECTOR void studeval_index(const lanes card[8], size_t count, uint16_t *indexes) {
+    lanes units = v_rank(card[0]), lines = v_fill(0), pages = v_fill(0);
+    STUDEVAL_UNROLL
+    for (size_t place = 1; place < count; place++) {
+        const lanes rank = v_rank(card[place]);
+        if (place < STUDEVAL_FIRST_IN_PAGES)
+            units = v_add(units, v_lookup(v_table(studeval_units[place]), rank));
+        if (place >= STUDEVAL_FIRST_IN_PAGES)
+            pages = v_add(pages, v_lookup(v_table(studeval_pages[place]), rank));
+        else if (place >= STUDEVAL_FIRST_IN_LINES)
+            lines = v_add(lines, v_lookup(v_table(studeval_lines[place]), rank));
+    }
+    v_store_indexes(indexes, units, lines, pages);
+}
+
+/* One vector of rows that is ready to be scored. */
+typedef struct {
+    const uint8_t *cards;
+    uint64_t flushes;
+    uint16_t indexes[STUDEVAL_LANES];
+} studeval_indexed;
+
+/* Writes high | low << 16 for each row. */
+STUDEVAL_VECTOR void studeval_look_up(const studeval_indexed *rows, size_t count, int plays_high,
+                                      uint32_t *scores) {
+    const uint32_t *table = count == 5   ? studeval_sorted_5
+                            : count == 6 ? studeval_sorted_6
+                                         : studeval_sorted_7;
+    /* Without volatile, compilers move these through the vector unit, which is the busy one. */
+    const volatile uint16_t *indexes = rows->indexes;
+    volatile uint32_t *entries = scores;
+    STUDEVAL_UNROLL
+    for (size_t row = 0; row < STUDEVAL_LANES; row++)
+        entries[row] = table[indexes[row]];
+    if (!plays_high)
+        return;
+    /* Whether a vector has a flush cannot be predicted. So if it has none, its last row is tried
+     * anyway, which changes nothing. */
+    const uint64_t last_row = UINT64_C(1) << (STUDEVAL_LANES - 1) * STUDEVAL_MARK_BITS;
+    uint64_t flushes = rows->flushes;
+    do {
+        const size_t row = studeval_lowest_bit(flushes | last_row) / STUDEVAL_MARK_BITS;
+        uint64_t suits = 0;
+        STUDEVAL_UNROLL
         for (size_t i = 0; i < count; i++)
-            sum[byte] = v_add(sum[byte], v_lookup(table, v_rank(card[i])));
-    }
-    v_zip8(sum[0], sum[1], &lower[0], &lower[1]);
-    v_zip8(sum[2], sum[3], &upper[0], &upper[1]);
-    v_zip16(lower[0], upper[0], &key[0], &key[1]);
-    v_zip16(lower[1], upper[1], &key[2], &key[3]);
-    for (size_t i = 0; i < 4; i++)
-        v_store_keys(keys + 4 * i, key[i]);
+            suits += studeval_suits[rows->cards[row * count + i]];
+        const uint32_t with_flush = (scores[row] & 0xFFFF0000) | studeval_best_flush(suits);
+        scores[row] = with_flush > scores[row] ? with_flush : scores[row];
+    } while (flushes &= flushes - 1);
 }
 
-STUDEVAL_VECTOR void studeval_look_up(const uint32_t *keys, uint32_t *scores, size_t quarter) {
-    for (size_t i = quarter * STUDEVAL_LANES / 4; i < (quarter + 1) * STUDEVAL_LANES / 4; i++)
-        scores[i] = studeval_pattern(keys[i] * studeval_multiplier);
+/* As studeval_halves, for half a vector of rows. */
+STUDEVAL_VECTOR void studeval_split(const uint32_t *scores, int plays_high, int16_t worst_low,
+                                    uint16_t *high, uint16_t *low) {
+    lanes highs, lows;
+    v_load_halves(scores, &highs, &lows);
+    v_store(high, plays_high ? highs : v_fill(0));
+    v_store(low, v_and(lows, v_at_least16(lows, worst_low)));
 }
 
-/* Scores a block by ranks alone and marks its flushes. Returns whether all its cards are good.
+/* Scores a whole number of vectors. If any card is bad, it writes nothing and returns 0.
  *
- * Lookups run one step behind the keys and are spread between the vector stages, so that the
- * scalar and vector units work side by side. `scores` has room for that first, idle step. */
-STUDEVAL_VECTOR int studeval_score_ranks(studeval_batch block, uint32_t *scores, uint8_t *suited) {
-    const size_t count = block.count;
-    uint32_t keys[STUDEVAL_LANES + STUDEVAL_BLOCK];
-    lanes faults = v_fill(0);
-    memset(keys, 0, STUDEVAL_LANES * sizeof *keys);
-    for (size_t at = 0; at < block.rows; at += STUDEVAL_LANES) {
+ * Each vector is looked up while the next is sorted, so that the scalar and vector units work side
+ * by side. `scores` has room for the first, idle lookup. */
+STUDEVAL_VECTOR int studeval_score_block(studeval_batch block, size_t count, int plays_high) {
+    uint32_t scores[STUDEVAL_LANES + STUDEVAL_BLOCK];
+    studeval_indexed previous = {block.cards, 0, {0}};
+    lanes worst = v_fill(0);
+    for (size_t row = 0; row < block.rows; row += STUDEVAL_LANES) {
+        const uint8_t *cards = block.cards + row * count;
         lanes card[8];
-        studeval_prefetch((const void *)((uintptr_t)block.cards + (at + STUDEVAL_AHEAD) * count),
+        studeval_prefetch((const void *)((uintptr_t)cards + STUDEVAL_AHEAD * count),
                           STUDEVAL_LANES * count);
-        STUDEVAL_PREFETCH(block.high + at);
-        STUDEVAL_PREFETCH(block.low + at);
-        studeval_transpose(block.cards + at * count, count, card);
-        studeval_look_up(keys + at, scores + at, 0);
-        studeval_sum_keys(card, count, keys + at + STUDEVAL_LANES);
-        studeval_look_up(keys + at, scores + at, 1);
-        faults = v_max(faults, studeval_faults(card, count));
-        studeval_look_up(keys + at, scores + at, 2);
-        v_store(suited + at, studeval_five_suited(card, count));
-        studeval_look_up(keys + at, scores + at, 3);
+        STUDEVAL_PREFETCH(block.high + row);
+        STUDEVAL_PREFETCH(block.low + row);
+        studeval_transpose(cards, count, card);
+        const uint64_t flushes = plays_high ? studeval_mark_flushes(card, count) : 0;
+        studeval_sort(card, count);
+        studeval_look_up(&previous, count, plays_high, scores + row);
+        previous.cards = cards, previous.flushes = flushes;
+        studeval_index(card, count, previous.indexes);
+        worst = v_max(worst, studeval_worst_card(card, count));
     }
-    for (size_t quarter = 0; quarter < 4; quarter++)
-        studeval_look_up(keys + block.rows, scores + block.rows, quarter);
-    return !v_any(v_excess(faults, v_fill(STUDEVAL_DECK - 1)));
+    studeval_look_up(&previous, count, plays_high, scores + block.rows);
+    if (v_any_above(worst, STUDEVAL_DECK - 1))
+        return 0;
+    const int16_t worst_low = studeval_games[block.game].worst_low;
+    for (size_t row = 0; row < block.rows; row += STUDEVAL_LANES)
+        STUDEVAL_UNROLL
+    for (size_t at = 0; at < STUDEVAL_LANES; at += STUDEVAL_LANES / 2)
+        studeval_split(scores + STUDEVAL_LANES + row + at, plays_high, worst_low,
+                       block.high + row + at, block.low + row + at);
+    return 1;
 }
 
-/* As studeval_halves, but all in sixteen bits, so that the compiler does more rows at a time. */
-STUDEVAL_VECTOR void studeval_split(const uint32_t *restrict scores, size_t rows,
-                                    studeval_game game, uint16_t *restrict high,
-                                    uint16_t *restrict low) {
-    const uint16_t highs = studeval_games[game].plays_high ? UINT16_MAX : 0;
-    const int16_t worst_low = studeval_games[game].worst_low;
-    for (size_t row = 0; row < rows / STUDEVAL_LANES * STUDEVAL_LANES; row++) {
-        int16_t halves[2]; /* both vector targets are little-endian */
-        memcpy(&halves[0], (const char *)scores + 4 * row, 2);
-        memcpy(&halves[1], (const char *)scores + 4 * row + 2, 2);
-        high[row] = (uint16_t)halves[0] & highs;
-        low[row] = halves[1] >= worst_low ? (uint16_t)halves[1] : 0;
-    }
-}
-
-/* Scores the marked flushes. At three hands in a hundred, they are too common for a branch to
- * predict well, and too rare to be worth scoring in every lane. */
-STUDEVAL_VECTOR void studeval_score_flushes(studeval_batch block, uint8_t *suited) {
-    enum { USUAL = 4 }; /* few runs of 64 hands have more flushes */
-    uint16_t rows[STUDEVAL_BLOCK + USUAL];
-    size_t found = 0;
-    memset(suited + block.rows, 0, 64);
-    for (size_t at = 0; at < block.rows; at += 64) {
-        /* A fixed number of iterations, some of them idle, costs less than a mispredicted
-         * branch. */
-        uint64_t bits = v_flush_bits(suited + at);
-        do
-            for (size_t i = 0; i < USUAL; i++, bits &= bits - 1) {
-                rows[found] = (uint16_t)(at + studeval_lowest_bit(bits | UINT64_C(1) << 63));
-                found += bits != 0;
-            }
-        while (bits);
-    }
-    for (size_t i = 0; i < found; i++) {
-        studeval_hand hand = studeval_empty_hand();
-        for (size_t card = 0; card < block.count; card++)
-            hand = studeval_add_card(hand, block.cards[rows[i] * block.count + card]);
-        block.high[rows[i]] = studeval_flush(hand.suits);
+/* Constant arguments let the compiler unroll the loops over cards, and leave out idle work. */
+STUDEVAL_VECTOR int studeval_score_by_count(studeval_batch block, int plays_high) {
+    switch (block.count) {
+    case 5: return studeval_score_block(block, 5, plays_high);
+    case 6: return studeval_score_block(block, 6, plays_high);
+    default: return studeval_score_block(block, 7, plays_high);
     }
 }
 
-STUDEVAL_VECTOR size_t studeval_score_blocks(studeval_batch batch, size_t count) {
+STUDEVAL_VECTOR size_t studeval_score_vectors(studeval_batch batch) {
     size_t done = 0;
     while (done < batch.rows && batch.rows >= STUDEVAL_LANES) {
         /* The last vector overlaps rows that were already scored, so that it is full. */
         const size_t first =
             done + STUDEVAL_LANES > batch.rows ? batch.rows - STUDEVAL_LANES : done;
         const size_t whole = (batch.rows - first) / STUDEVAL_LANES * STUDEVAL_LANES;
-        const studeval_batch block = {batch.cards + first * count,
+        const studeval_batch block = {batch.cards + first * batch.count,
                                       whole < STUDEVAL_BLOCK ? whole : STUDEVAL_BLOCK,
-                                      count,
+                                      batch.count,
                                       batch.game,
                                       batch.high + first,
                                       batch.low + first};
-        uint32_t scores[STUDEVAL_LANES + STUDEVAL_BLOCK];
-        uint8_t suited[STUDEVAL_BLOCK + 64];
-        if (!studeval_score_ranks(block, scores, suited))
+        const int is_good = studeval_games[batch.game].plays_high
+                                ? studeval_score_by_count(block, 1)
+                                : studeval_score_by_count(block, 0);
+        if (!is_good)
             break;
-        studeval_split(scores + STUDEVAL_LANES, block.rows, batch.game, block.high, block.low);
-        if (studeval_games[batch.game].plays_high)
-            studeval_score_flushes(block, suited);
         done = first + block.rows;
     }
     return done;
-}
-
-STUDEVAL_VECTOR size_t studeval_score_vectors(studeval_batch batch) {
-    /* A constant count lets the compiler unroll every loop over a row's cards. */
-    switch (batch.count) {
-    case 5: return studeval_score_blocks(batch, 5);
-    case 6: return studeval_score_blocks(batch, 6);
-    default: return studeval_score_blocks(batch, 7);
-    }
 }

@@ -46,11 +46,7 @@ int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) 
     return (int)studeval_board_score(key, game);
 }
 
-/* Seven cards hold at most one flush, and never a full house or quads beside it. */
-uint16_t studeval_flush(uint64_t suits) {
-    return studeval_flushes[suits & 0x1FFF] | studeval_flushes[suits >> 16 & 0x1FFF] |
-           studeval_flushes[suits >> 32 & 0x1FFF] | studeval_flushes[suits >> 48 & 0x1FFF];
-}
+uint16_t studeval_flush(uint64_t suits) { return studeval_best_flush(suits); }
 
 int studeval_category(uint16_t high) {
     int category = 0;

@@ -2,10 +2,17 @@
 #ifndef STUDEVAL_TABLES_H
 #define STUDEVAL_TABLES_H
 
-#include <stdint.h>
+#include "compiler.h"
 
 /* By the ranks held in one suit: the high that they make, or 0 if they are fewer than five. */
 extern const uint16_t studeval_flushes[1 << 13];
+
+/* studeval_flush, for a loop that cannot afford a call. Seven cards hold at most one flush, and
+ * never a full house or quads beside it. */
+STUDEVAL_INLINE uint16_t studeval_best_flush(uint64_t suits) {
+    return studeval_flushes[suits & 0x1FFF] | studeval_flushes[suits >> 16 & 0x1FFF] |
+           studeval_flushes[suits >> 32 & 0x1FFF] | studeval_flushes[suits >> 48 & 0x1FFF];
+}
 
 /* By score: the five cards' ranks, four bits each, with the most significant in the lowest bits. */
 extern const uint32_t studeval_high_ranks[], studeval_low_ranks[];
@@ -16,9 +23,17 @@ extern const uint16_t studeval_category_floors[9];
 /* The weakest unpaired low with each top card, from the five to the king. */
 extern const uint16_t studeval_low_floors[9];
 
-/* [byte][rank] is that byte of the rank's key. A hand's hash is the sum of its ranks' keys times
- * the multiplier. */
-extern const uint8_t studeval_key_bytes[4][16];
-extern const uint32_t studeval_multiplier;
+/* By the index of a hand's sorted ranks: high | low << 16, as if it had no flush. */
+extern const uint32_t studeval_sorted_5[], studeval_sorted_6[], studeval_sorted_7[];
+
+/* By a card's place in its sorted hand, and then its rank: its term of that index. A term is split
+ * into units + 32 * lines + 256 * pages, so that each part can be summed in a byte. The first two
+ * places have only units, and the last two have only pages. */
+enum { STUDEVAL_LINE = 32, STUDEVAL_FIRST_IN_LINES = 2, STUDEVAL_FIRST_IN_PAGES = 5 };
+extern const uint8_t studeval_units[7][16], studeval_lines[7][16], studeval_pages[7][16];
+
+/* Counts of clubs and diamonds, and then of hearts and spades, in four bits each. They are for one
+ * card's suit, with three added to each count, and for two cards' suits in two bits each. */
+extern const uint8_t studeval_one_suit[2][16], studeval_two_suits[2][16];
 
 #endif

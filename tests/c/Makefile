@@ -7,6 +7,8 @@ STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
 SOURCES := $(OUT)/studeval.c $(addprefix csrc/equity/,count.c sample.c shares.c) \
 	csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
+# The sanitizer that needs no runtime library, and so works under qemu.
+TRAPS := -fsanitize=undefined -fsanitize-undefined-trap-on-error
 SIGNATURE := d67008166a6625f2
 
 ifeq ($(shell uname -m),aarch64)
@@ -39,12 +41,12 @@ threads: $(SOURCES)
 	$(call expect,,setarch -R $(OUT)/$@)
 
 x86: $(SOURCES)
-	$(X86_CC) $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
+	$(X86_CC) $(STRICT) -O3 $(TRAPS) -static $(CHECK) -o $(OUT)/$@
 	$(call expect,avx2,qemu-x86_64 -cpu max $(OUT)/$@)
 	$(call expect,portable,qemu-x86_64 -cpu Nehalem $(OUT)/$@)
 
 arm: $(SOURCES)
-	$(ARM_CC) $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
+	$(ARM_CC) $(STRICT) -O3 $(TRAPS) -static $(CHECK) -o $(OUT)/$@
 	$(call expect,neon,qemu-aarch64 $(OUT)/$@)
 
 musl: $(SOURCES)

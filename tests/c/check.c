@@ -56,6 +56,24 @@ static void check_scores(run *r, size_t rows, size_t count, studeval_game game) 
     free(low);
 }
 
+/* A vector kernel reads its table before it knows that the cards are good, so any bytes must be
+ * safe. Low bytes that repeat give the largest indexes, and so do high ones where a lookup wraps
+ * round. */
+static void check_any_bytes(size_t count) {
+    enum { ROWS = 64 };
+    uint8_t *cards = malloc(ROWS * count);
+    uint16_t high[ROWS] = {0}, low[ROWS] = {0};
+    size_t scored;
+    for (unsigned first = 0; first <= UINT8_MAX; first++) {
+        for (size_t i = 0; i < ROWS * count; i++)
+            cards[i] = (uint8_t)(i % count ? i / count * 4 : first);
+        REQUIRE(studeval_evaluate_many(cards, ROWS, count, STUDEVAL_STUD8, STUDEVAL_FASTEST, high,
+                                       low, &scored));
+        REQUIRE(!scored && !high[0] && !high[ROWS - 1]);
+    }
+    free(cards);
+}
+
 /* Weights are whole numbers here, so every sum is exact. */
 static void sign_tally(run *r, const studeval_tally *tally) {
     double sums[sizeof *tally / sizeof(double)];
@@ -250,6 +268,8 @@ int main(void) {
     pthread_t thread;
     check_refusals();
     check_bad_tables();
+    for (size_t count = 5; count <= 7; count++)
+        check_any_bytes(count);
     REQUIRE(!pthread_create(&thread, NULL, check_all, &there));
     check_all(&here);
     REQUIRE(!pthread_join(thread, NULL));
