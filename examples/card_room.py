@@ -6,7 +6,7 @@ killed at any moment. The database holds every card, so keep it private.
 
 import json
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,26 +34,28 @@ class Room:
     def change(self):
         """Yields the table. If the block succeeds, it is stored and then sent to the players."""
         table = self.load()
-        logged = table.hand if table.hand and table.hand.is_over else None
+        last = table.hand
+        logged = last if last and last.is_over else None
         yield table
         with self.db:  # one transaction, so that the log and the stacks always agree
             self.db.execute("UPDATE room SET snapshot = ?", [json.dumps(table.snapshot())])
-            if table.hand is not logged and table.hand.is_over:
-                view = json.dumps(table.view().to_dict())
-                self.db.execute("INSERT INTO hands (view) VALUES (?)", [view])
+            for hand in dict.fromkeys([last, table.hand]):  # a change may end one and deal the next
+                if hand and hand.is_over and hand is not logged:
+                    view = json.dumps(hand.view(None).to_dict())
+                    self.db.execute("INSERT INTO hands (view) VALUES (?)", [view])
         for player in table.players:
             self.send(player.name, json.dumps(table.to_dict(player.name)))
 
     def on_message(self, name, action):
         try:
             with self.change() as table:
-                table.act(name, Action[action])
-        except (KeyError, IllegalActionError):
+                table.act(name, Action.__members__.get(str(action)))
+        except IllegalActionError:
             self.send(name, json.dumps({"error": "you cannot do that now"}))
 
     def on_timeout(self, name):
         """Moves for a player who has not answered, and leaves them out of later hands."""
-        with self.change() as table:
+        with suppress(IllegalActionError), self.change() as table:  # they may have just moved
             table.act(name, table.hand.default_action)
             table.sit_out(name)
 

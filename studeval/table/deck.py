@@ -112,8 +112,9 @@ class Deck(CardSource):
         places = [card for cards in zip(*self._set_aside, strict=True) for card in cards]
         if len(places) > DECK and (None in places[:DECK] or self._community is not None):
             raise TableError(
-                "with eight seats, a compiled hand cannot keep a fixed community card, or a fixed "
-                "seventh card for seats 4 to 7: pass the hand after that card has been dealt"
+                "with eight seats, a compiled hand cannot keep a fixed community card, or a "
+                "seventh card for seats 4 to 7 that was fixed or came from another seat: pass "
+                "the hand after that card has been dealt"
             )
         return (places + [None] * DECK)[:DECK]
 

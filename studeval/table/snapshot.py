@@ -83,13 +83,13 @@ def _check(data: object) -> None:
 
 
 def _checksum(part: object) -> int:
-    return crc32(json.dumps(part, sort_keys=True).encode())
+    return crc32(json.dumps(part, sort_keys=True, default=repr).encode())
 
 
 def _write_rules(rules: Rules) -> dict[str, Any]:
     """The rake is text, such as "4.1" or "1/3", since a store may round or respell a float."""
     percent: object = rules.rake_percent
-    if type(percent) not in (int, float):
+    if not isinstance(percent, int | float):
         percent = "{}/{}".format(*(100 * rake_rate(rules)).as_integer_ratio())
     return asdict(rules) | {"rake_percent": str(percent)}
 

@@ -138,8 +138,8 @@ class Table:
         """Starts and returns a hand among the players who have chips and are not sitting out.
 
         The hand's seats are the table's, up to the last that is dealt in. Any other seat among them
-        has 0 chips and the name None. With `live=True` it is a `LiveHand`, to which you deal the
-        cards yourself.
+        has 0 chips and the name None. `cards` goes by those seats, as in `{2: "AsAd2c"}`. With
+        `live=True` it is a `LiveHand`, to which you deal the cards yourself.
         """
         self._between_hands("deal")
         playing = [player for player in self.players if player.stack and not player.sitting_out]
@@ -167,6 +167,9 @@ class Table:
             raise IllegalActionError(f"{name!r} cannot act: no hand is being played")
         if (seat := self._seat_in_hand(name)) is None:
             raise IllegalActionError(f"{name!r} cannot act: they are not in the hand")
+        if hand.actor not in (None, seat):
+            actor = next(player.name for player in self.players if player.seat == hand.actor)
+            raise IllegalActionError(f"{name!r} cannot act: it is the turn of {actor!r}")
         hand.act(action, seat)
 
     def view(self, name: str | None = None) -> View | None:
@@ -250,6 +253,8 @@ class Table:
         return self._players[name]
 
     def _seat_in_hand(self, name: str | None) -> int | None:
+        if not isinstance(name, str | None):
+            raise TypeError(f"a table takes a player's name, not {name!r}")
         return self._players[name].seat if name in self._dealt_in else None
 
     def _between_hands(self, purpose: str) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from ..cards import MOST_CARDS, MOST_SEATS, STREETS, Card, KnownCards
 from ..errors import IllegalActionError, TableError
 from .betting import Move
+from .boards import clockwise
 from .deck import Deck, DeckParts
 from .hand import Hand, deck_of, rerun
 from .live import LiveHand
@@ -103,7 +104,8 @@ def transcript_of(hand: Hand | LiveHand) -> Transcript:
 def at_seats(hand: Hand | LiveHand, new_seats: Mapping[int, int]) -> Hand | LiveHand:
     """Returns the hand, or a copy if any seat differs from `new_seats[seat]`.
 
-    A seat that `new_seats` leaves out has folded, and gets any place that fits the order of play.
+    The seats must keep their clockwise order. One that `new_seats` leaves out has folded, and gets
+    any empty place between its neighbours.
     """
     transcript = transcript_of(hand)
     if all(old == new for old, new in new_seats.items()):
@@ -114,7 +116,9 @@ def at_seats(hand: Hand | LiveHand, new_seats: Mapping[int, int]) -> Hand | Live
     empty = [seat for seat in range(MOST_SEATS) if seat not in new_seats.values()]
     for places in permutations(empty, len(gone)):
         seats = {**new_seats, **dict(zip(gone, places, strict=True))}
-        with suppress(IllegalActionError):
+        if not _is_clockwise([seats[old] for old in sorted(seats)]):
+            continue
+        with suppress(IllegalActionError):  # a new lowest seat can break a tie another way
             moved = transcript.reseated(seats).play()
             if all(_standing(hand, old) == _standing(moved, new) for old, new in seats.items()):
                 return moved
@@ -123,6 +127,10 @@ def at_seats(hand: Hand | LiveHand, new_seats: Mapping[int, int]) -> Hand | Live
         f"the hand's order of play does not fit these seats: seat {order} in that order, "
         "and leave an empty seat for any who have left"
     )
+
+
+def _is_clockwise(seats: list[int]) -> bool:
+    return seats == clockwise(sorted(seats), seats[0])
 
 
 def _standing(hand: BaseHand, seat: int) -> object:

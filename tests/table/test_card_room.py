@@ -107,11 +107,14 @@ def test_only_the_player_whose_turn_it_is_may_act():
     table.sit_out("A")
     hand = table.deal(cards={1: "AsAd9c", 2: "7h8d2s", 3: "9h9dQs"})
     for name, words in [
-        ("B", "seat 1 cannot act: seat 2 is to act"),
+        ("B", "'B' cannot act: it is the turn of 'C'"),
         *((name, "not in the hand") for name in ("A", "nobody", None)),
     ]:
         with pytest.raises(IllegalActionError, match=words):
             table.act(name, Action.BRING_IN)
+    for call in table.view, table.to_dict, lambda seat: table.act(seat, Action.BRING_IN):
+        with pytest.raises(TypeError, match="a player's name, not 2"):
+            call(2)
     table.act("C", Action.BRING_IN)
     assert hand.moves == ((3, 2, Action.BRING_IN, 2),)
 
@@ -292,6 +295,11 @@ while True:
             for player in table.players:
                 table.sit_in(player.name)
             table.deal()
+    elif rng.random() < 0.1:
+        with room.change() as table:  # it may end one hand and deal the next
+            table.act(table.hand.players[table.hand.actor], table.hand.default_action)
+            if table.hand.is_over and not any(player.sitting_out for player in table.players):
+                table.deal()
     elif rng.random() < 0.4:
         room.on_timeout(table.hand.players[table.hand.actor])
     else:

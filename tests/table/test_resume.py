@@ -121,6 +121,14 @@ def test_seats_that_would_change_the_order_of_play_are_refused(seats):
         resumed_at(**seats)
 
 
+def test_the_order_of_the_seats_matters_even_before_anybody_has_acted():
+    table = Table()
+    for name in "ACB":
+        table.sit(name, 50)
+    with pytest.raises(TableError, match="in that order"):
+        table.resume(Hand(Rules(), [50] * 3, players=[*"ABC"]))
+
+
 def test_a_replayed_hand_is_refused_and_the_table_goes_on(tmp_path):
     history.write_phh(Hand(Rules(game="razz"), [50, 50], players=[*"AB"]), tmp_path / "a.phh")
     (record,) = history.read(tmp_path / "a.phh")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from studeval import Action, Rules, StudevalError, Table, TableError, format_cards
@@ -37,7 +38,7 @@ def any_call(table, rng, is_crowded):
             deck = sorted({*range(52)} - {hand.community}.union(*hand.cards))
             return step(hand, rng, rng.sample(deck, len(deck)), 0.01 if is_crowded else 0.3)
         if rng.random() < 0.3:
-            percent = rng.choice([0, 4.1, 5.0, Decimal("2.5"), Fraction(10, 3)])
+            percent = rng.choice([0, np.float64(4.1), 5.0, Decimal("2.5"), Fraction(10, 3)])
             table.rules = replace(random_rules(rng), rake_percent=percent)
         elif rng.random() < 0.4:
             table.deal(live=True)

@@ -93,6 +93,7 @@ def test_a_view_has_no_field_that_views_lack_without_a_reason():
     excused = {
         "actor": "it is always `seat`",
         "legal_actions": "`legal` has them",
+        "default_action": "a policy always answers",
         "due": "a batch deals for itself",
         "to_dict": "use views[i]",
         "total_after": "`raise_to` is the usual one, and views[i] has the others",
