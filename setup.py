@@ -48,7 +48,7 @@ def extension_of(name: str, sources: list[str]) -> Extension:
 
 
 core = extension_of("studeval._core", library.PRIVATE)
-fast = extension_of("studeval._fast", ["csrc/python/fast.c"])
+fast = extension_of("studeval._fast", sorted(map(Path.as_posix, Path("csrc/python").glob("*.c"))))
 
 setup(
     ext_modules=[core, fast],

@@ -10,6 +10,7 @@ import numpy as np
 
 from studeval import (
     BettingTable,
+    Encoding,
     Hand,
     HandBatch,
     Matchup,
@@ -21,6 +22,7 @@ from studeval import (
     evaluate,
     evaluate_many,
     settle_many,
+    settle_scores,
     sim,
 )
 from workloads import (
@@ -65,6 +67,12 @@ HOT_PATHS = {
     "evaluate_many": lambda: evaluate_many(ROWS),
     "evaluate on rows": partial(lambda rows: list(map(evaluate, rows)), list(WIDE[:5000])),
     "evaluate_many on int64": lambda: evaluate_many(WIDE),
+    "evaluate_many on lists": lambda: evaluate_many(LISTS),
+    "evaluate_many, live": partial(evaluate_many, ROWS, live=ROWS[:, 0] < 26),
+    "Encoding.decode": partial(Encoding(range(52)).decode, WIDE),
+    "settle_scores": partial(
+        settle_scores, SIX[:, :, 0] // 10, *evaluate_many(SIX), SIX[:, :, 1] >= 0
+    ),
     "best_five_many": lambda: best_five_many(ROWS[:20_000]),
     "settle_many": lambda: settle_many(SIX[:, :, 0] // 10, SIX, SIX[:, :, 1] >= 0),
     "equity_many": lambda: equity_many(SIX[:200, :2, :3], seed=1),

@@ -29,6 +29,24 @@ TARGETS = [
     faster("evaluate_many: speed / plain lookup", "batch[1]", "plain_lookup", 1.35),
     faster("evaluate_many, two threads: speed / plain lookup", "batch[2]", "plain_lookup", 2.2),
     faster("running sum in C: speed / plain lookup", "running_sum", "plain_lookup", 1.25),
+    Target("own numbers to payouts: time / scoring", "whole_path", "six_seats[cards]", most=9),
+    Target("settle_many: time / scoring", "settle_many", "six_seats[cards]", most=6),
+    Target("settle_scores: time / scoring", "settle_scores", "six_seats[cards]", most=3),
+    Target("a slice of decks: time / scoring", "six_seats[sliced]", "six_seats[cards]", most=1.5),
+    faster("live hands: speed / gathering in NumPy", "live[ours]", "live[numpy]", 1.8),
+    *(
+        faster(
+            f"decoding {kind}: speed / NumPy",
+            f"decode[{kind}-ours]",
+            f"decode[{kind}-numpy]",
+            least,
+        )
+        for kind, least in [("bytes", 3), ("treys", 5), ("masks", 25)]
+    ),
+    *(
+        faster(f"lists of {kind}: speed / a loop", f"lists[{kind}-many]", f"lists[{kind}-loop]", 1)
+        for kind in ("ints", "names", "texts")
+    ),
     faster("evaluate: speed / pkrbot", "evaluate", "pkrbot", 1),
     faster("numba loop: speed / phevaluator", "numba", "numba_phevaluator", 2.5),
     Target("import: time / NumPy", "import[studeval]", "import[numpy]", most=0.5),

@@ -37,12 +37,13 @@ static inline studeval_hand studeval_add_cards(studeval_hand hand, uint64_t card
     return hand;
 }
 
-/* The size of a small set of cards or seats. */
+/* The size of a set of cards or seats. It adds up the bits of each pair, nibble and byte in turn.
+ */
 static inline unsigned studeval_count_bits(uint64_t bits) {
-    unsigned count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (unsigned)(bits * UINT64_C(0x0101010101010101) >> 56);
 }
 
 static inline int64_t studeval_lesser(int64_t a, int64_t b) { return a < b ? a : b; }

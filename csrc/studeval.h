@@ -89,7 +89,8 @@ typedef enum {
     STUDEVAL_BAD_SEAT,
     STUDEVAL_BAD_CHIPS,
     STUDEVAL_BAD_SAMPLES,
-    STUDEVAL_BAD_WEIGHTS
+    STUDEVAL_BAD_WEIGHTS,
+    STUDEVAL_NO_HAND
 } studeval_status;
 
 typedef enum { STUDEVAL_FASTEST, STUDEVAL_PORTABLE, STUDEVAL_NEON, STUDEVAL_AVX2 } studeval_kernel;
@@ -292,6 +293,13 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
 studeval_status studeval_settle(const studeval_table *table, const int64_t *put_in,
                                 const int8_t *cards, unsigned live, int community,
                                 int64_t *payouts);
+
+/* The same for any game whose hands you have scored. A bigger score wins, 0 is no hand, and `low`
+ * may be NULL. It uses only the table's seats and rake, and odd chips go by position. If several
+ * seats are in a pot and none has a hand, it returns STUDEVAL_NO_HAND. */
+studeval_status studeval_settle_scores(const studeval_table *table, const int64_t *put_in,
+                                       const uint16_t *high, const uint16_t *low, unsigned live,
+                                       int64_t *payouts);
 
 /* Range against range, for two seats on seventh street. */
 

@@ -1,6 +1,8 @@
 """Seven Card Stud Hi/Lo and its relatives: an evaluator, a table and an equity calculator.
 
 - To score hands: `evaluate`, `best_five`, and `evaluate_many` for arrays.
+- For a simulator's own arrays: `Encoding` to convert its cards, and `settle_many` or
+  `settle_scores` to pay its pots.
 - To play them: `Hand` and `Rules`, and `HandBatch` for thousands at once.
 - For the odds: `equity`, and `equity_many` for arrays.
 - `history` reads and writes played hands, and `sim` has bots and matches.
@@ -17,7 +19,7 @@ except ImportError as error:
         "`pip install -e .`, or start Python outside it to use an installed wheel."
     ) from error
 
-from . import evaluator  # noqa: F401 (it gives `_fast.evaluate` the C function to call)
+from . import scoring  # noqa: F401 (it gives `_fast.evaluate` the C function to call)
 
 __version__ = "0.4.0"
 
@@ -27,13 +29,15 @@ _NAMES_BY_MODULE = {
     ".cards": "format_cards parse_cards",
     ".errors": "BotError CardError EquityError HistoryError IllegalActionError RangeError "
     "RulesError StudevalError TableError",
-    ".evaluator": "CATEGORIES BestFive Five LowFive best_five evaluate rank_board",
     ".odds": "Equity Range SeatEquity equity equity_by_street",
     ".odds.many": "Equities equity_many",
     ".odds.matchup": "Matchup",
-    ".scoring": "best_five_many category evaluate_many kernels",
+    ".scoring": "CATEGORIES BestFive Five LowFive best_five evaluate name_of_high name_of_low "
+    "rank_board",
+    ".scoring.encoding": "Encoding",
+    ".scoring.many": "best_five_many category evaluate_many kernels",
     ".table": "Action Award Hand LiveHand Pot Rules Settlement Table View settle",
-    ".vector": "BettingTable HandBatch ViewBatch betting_key settle_many",
+    ".vector": "BettingTable HandBatch ViewBatch betting_key settle_many settle_scores",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 _PACKAGES = ("history", "sim")

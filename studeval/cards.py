@@ -31,10 +31,15 @@ DOWN_CARDS = MOST_CARDS - MOST_UP
 SEPARATORS = r"""\s,;|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
-_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
+_SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤"
+_SYMBOLS = str.maketrans(_SUIT_SYMBOLS, SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 
-set_letters(RANKS, SUITS)
+for _rank, _letter in enumerate(RANKS):
+    set_letters(_letter + _letter.lower(), _rank, -1)
+for _suit, _letter in enumerate(SUITS):
+    set_letters(_letter + _letter.upper() + _SUIT_SYMBOLS[_suit :: len(SUITS)], -1, _suit)
+set_letters(_WORD.sub("", bytes(range(128)).decode()), -1, -1)
 
 
 def plain_spelling(text: str) -> str:

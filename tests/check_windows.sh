@@ -57,7 +57,7 @@ compile() {
 # shellcheck disable=SC2046
 compile _core "$packages/studeval/include/studeval.c" "$scratch/core.c" \
     $(python -c "from csrc.generate.library import PRIVATE; print(*PRIVATE)")
-compile _fast csrc/python/fast.c
+compile _fast csrc/python/*.c
 python -m compileall -q "$packages/studeval" "$packages"/{_pytest,numpy,rich} || true
 
 # Wine's Z: drive does not work under qemu, so the folder gets a letter of its own.

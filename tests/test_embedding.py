@@ -31,6 +31,7 @@ def output(*command, **options):
         ("numba_loop", r"(47\.9|48\.[0-6])%"),
         ("pettingzoo_episode", r"(player_\d nets -?\d+\n){3}street"),
         ("solve", r"Exploitability is 0\.0[0-4]\d% .*\n.*\n\nSeat 1 .* check +bet\n  pair +48%"),
+        ("horse", r"hold'em: .* on \w{10} pays \[.*, 0\]\n(.* pays \[.*, 0\]\n){4}$"),
         ("own_bot", r"searcher: [+-][\d.]+ chips a hand"),
         (
             "card_room",

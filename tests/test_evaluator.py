@@ -12,11 +12,14 @@ from studeval import (
     Five,
     Rules,
     RulesError,
+    StudevalError,
     best_five,
     evaluate,
     evaluate_many,
     format_cards,
     kernels,
+    name_of_high,
+    name_of_low,
     parse_cards,
     rank_board,
 )
@@ -162,6 +165,31 @@ def test_a_high_is_not_a_low():
     assert high != low
     with pytest.raises(TypeError, match="same half"):
         sorted([high, low])
+
+
+@pytest.mark.parametrize("compare", [lt, le, gt, ge])
+@pytest.mark.parametrize("game", GAMES)
+def test_only_hands_that_play_for_one_half_have_an_order(game, compare):
+    hands = "Ac2d3h4s5c", "KcKdKh9s9c", "KcKdKh9s9d"
+    for one, other in product(hands, repeat=2):
+        fives = best_five(one, game), best_five(other, game)
+        assert repr(fives[0]).startswith("BestFive(high=")
+        if game in ("stud", "razz"):
+            assert compare(*fives) == compare(evaluate(one, game), evaluate(other, game))
+        else:
+            with pytest.raises(TypeError, match="split-pot hands have no order"):
+                compare(*fives)
+
+
+def test_a_score_is_named_as_best_five_names_it():
+    for hand in random_rows(300):
+        high, low = best_five(hand, "hilo-regular")
+        assert (name_of_high(np.uint16(high.rank)), name_of_low(low.rank)) == (high.name, low.name)
+    assert (name_of_high(7462), name_of_low(6175)) == ("royal flush", "5-4-3-2-A")
+    for name_of, best in (name_of_high, 7462), (name_of_low, 6175):
+        for score in 0, -1, best + 1, 1.0, True:
+            with pytest.raises(StudevalError, match="must be"):
+                name_of(score)
 
 
 def test_names_of_lows():

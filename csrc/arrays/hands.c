@@ -1,40 +1,8 @@
-/* Scores and ranks arrays that have one hand in each row. */
+/* Picks fives, ranks boards and unpacks masks, for callers in Python. */
 #include <string.h>
 
 #include "arrays/arrays.h"
 #include "cards.h"
-
-/* Converts cards to bytes. A negative or large value becomes 255, which is still invalid. */
-static void narrow(const int64_t *restrict wide, size_t count, uint8_t *restrict bytes) {
-    enum { RUN = 32, AHEAD = 4096 }; /* cards at a time; bytes to prefetch by */
-    uint64_t seen = 0;
-    size_t done = 0;
-    for (; done + RUN <= count; done += RUN) {
-        studeval_prefetch((const void *)((uintptr_t)(wide + done) + AHEAD), RUN * sizeof *wide);
-        for (size_t i = done; i < done + RUN; i++)
-            bytes[i] = (uint8_t)wide[i], seen |= (uint64_t)wide[i];
-    }
-    for (size_t i = done; i < count; i++)
-        bytes[i] = (uint8_t)wide[i], seen |= (uint64_t)wide[i];
-    for (size_t i = 0; seen > UINT8_MAX && i < count; i++)
-        bytes[i] = (uint64_t)wide[i] > UINT8_MAX ? UINT8_MAX : bytes[i];
-}
-
-size_t studeval_evaluate_rows(const void *cards, size_t card_size, size_t rows, size_t count,
-                              int game, int kernel, uint16_t *high, uint16_t *low) {
-    enum { PART = 512 }; /* rows that are narrowed at a time */
-    uint8_t bytes[PART * STUDEVAL_MOST_CARDS];
-    const size_t most = card_size == 1 ? rows : PART;
-    for (size_t first = 0; first < rows; first += most) {
-        size_t part = rows - first < most ? rows - first : most, scored;
-        if (card_size > 1)
-            narrow((const int64_t *)cards + first * count, part * count, bytes);
-        if (studeval_evaluate_many(card_size == 1 ? cards : bytes, part, count, (studeval_game)game,
-                                   (studeval_kernel)kernel, high + first, low + first, &scored))
-            return first + scored;
-    }
-    return rows;
-}
 
 size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, studeval_game game,
                                uint8_t *high, uint8_t *low) {
@@ -45,6 +13,20 @@ size_t studeval_best_five_rows(const uint8_t *cards, size_t rows, size_t count, 
         if (studeval_best_five(cards + row * count, count, game, &score, high + 5 * row,
                                low + 5 * row))
             return row;
+    return rows;
+}
+
+size_t studeval_unpack_masks(const uint64_t *masks, size_t rows, uint64_t known_bits,
+                             const int8_t *card_of_bit, int8_t *restrict cards) {
+    for (size_t row = 0; row < rows; row++, cards += STUDEVAL_MOST_CARDS) {
+        uint64_t left = masks[row];
+        const uint64_t unknown = left & ~known_bits;
+        for (size_t i = 0; i < STUDEVAL_MOST_CARDS; i++, left &= left - 1)
+            cards[i] =
+                (int8_t)(card_of_bit[studeval_lowest_bit(left | UINT64_C(1) << 63)] | -!left);
+        if (left | unknown)
+            return row;
+    }
     return rows;
 }
 

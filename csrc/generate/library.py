@@ -7,8 +7,8 @@ from pathlib import Path
 from . import tables
 
 CSRC = Path(__file__).resolve().parent.parent
-_PLAYING = ("table/rules.c", "table/pay.c", "table/play.c", "table/search.c", "arrays/deals.c")
-_EQUITY = ("equity/ring.c", "equity/matchup.c")
+_PLAYING = ("table/rules.c", "table/pay.c", "table/play.c", "table/search.c", "arrays/settling.c")
+_EQUITY = ("arrays/sampling.c", "equity/ring.c", "equity/matchup.c")
 SOURCES = [*sorted(CSRC.glob("scoring/*.c")), *(CSRC / name for name in (*_PLAYING, *_EQUITY))]
 # The C that is of use only from Python, and so is not in the one-file library.
 PRIVATE = [

@@ -20,7 +20,9 @@ from . import ranking
 RANK_KEYS: list[int] = [5 ** (rank // 4) << 8 * (rank % 4) for rank in range(12)] + [0x1A1A1A1A]
 MULTIPLIER = 0x9E3779B1  # 2**32 over the golden ratio
 ROWS, COLUMNS = 1 << 13, 1 << 14
-LINE, PAGE, FIRST_IN_LINES, FIRST_IN_PAGES = 32, 256, 2, 5  # as in csrc/scoring/tables.h
+# These are as in csrc/scoring/tables.h.
+LINE, PAGE, FIRST_IN_LINES, FIRST_IN_PAGES = 32, 256, 2, 5
+INVALID_BIT, ABSENT_BIT = 56, 60
 
 
 def pattern_hash(pattern: ranking.Pattern) -> int:
@@ -69,8 +71,11 @@ def card_tables() -> str:
     keys = [pattern_hash((rank,)) << 32 | 1 << 4 * suit for rank, suit in cards]
     suits = [1 << 16 * suit + rank for rank, suit in cards]
     beyond = 256 - len(cards)
-    return array("uint64_t studeval_keys[]", map(hex, keys + [0] * beyond)) + array(
-        "uint64_t studeval_suits[]", [*map(hex, suits), *["STUDEVAL_NO_CARD"] * beyond]
+    bits = [*(1 << card for card in range(52)), *[1 << INVALID_BIT] * (beyond - 1), 1 << ABSENT_BIT]
+    return (
+        array("uint64_t studeval_keys[]", map(hex, keys + [0] * beyond))
+        + array("uint64_t studeval_suits[]", [*map(hex, suits), *["STUDEVAL_NO_CARD"] * beyond])
+        + array("uint64_t studeval_card_bits[]", map(hex, bits))
     )
 
 

@@ -36,8 +36,7 @@ STUDEVAL_ZIP(16)
 STUDEVAL_ZIP(32)
 STUDEVAL_ZIP(64)
 
-/* Loads two rows into each half and interleaves them. The load starts `early` by that many bytes.
- */
+/* Loads two rows into each half and interleaves them. The load starts `early` bytes before. */
 STUDEVAL_VECTOR lanes v_load_two_rows(const uint8_t *cards, size_t count, size_t early) {
     static const uint8_t place[16] = {0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7};
     const lanes starts = _mm256_set1_epi16((short)(early | (early + count) << 8));

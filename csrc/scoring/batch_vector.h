@@ -11,6 +11,8 @@ enum { STUDEVAL_BLOCK = 512, STUDEVAL_AHEAD = 96 /* rows to prefetch by */ };
 
 /* Turns rows of cards into a vector of first cards, one of second cards, and so on. */
 STUDEVAL_VECTOR void studeval_transpose(const uint8_t *cards, size_t count, lanes card[8]) {
+    /* fours[i] has cards 0-3 of four rows, and fours[i + 4] has cards 4-7. eights[2 * n] has cards
+     * 2n and 2n + 1 of the first eight rows, and eights[2 * n + 1] has those of the other eight. */
     lanes fours[8], eights[8];
     STUDEVAL_UNROLL
     for (size_t i = 0; i < 4; i++)
@@ -128,7 +130,7 @@ STUDEVAL_VECTOR void studeval_split(const uint32_t *scores, int plays_high, int1
 /* Scores a whole number of vectors. If any card is bad, it writes nothing and returns 0.
  *
  * Each vector is looked up while the next is sorted, so that the scalar and vector units work side
- * by side. `scores` has room for the first, idle lookup. */
+ * by side. So the scores come one vector late, and `scores` starts with one that is not used. */
 STUDEVAL_VECTOR int studeval_score_block(studeval_batch block, size_t count, int plays_high) {
     uint32_t scores[STUDEVAL_LANES + STUDEVAL_BLOCK];
     studeval_indexed previous = {block.cards, 0, {0}};
@@ -152,11 +154,12 @@ STUDEVAL_VECTOR int studeval_score_block(studeval_batch block, size_t count, int
     if (v_any_above(worst, STUDEVAL_DECK - 1))
         return 0;
     const int16_t worst_low = studeval_games[block.game].worst_low;
-    for (size_t row = 0; row < block.rows; row += STUDEVAL_LANES)
+    for (size_t row = 0; row < block.rows; row += STUDEVAL_LANES) {
         STUDEVAL_UNROLL
-    for (size_t at = 0; at < STUDEVAL_LANES; at += STUDEVAL_LANES / 2)
-        studeval_split(scores + STUDEVAL_LANES + row + at, plays_high, worst_low,
-                       block.high + row + at, block.low + row + at);
+        for (size_t at = 0; at < STUDEVAL_LANES; at += STUDEVAL_LANES / 2)
+            studeval_split(scores + STUDEVAL_LANES + row + at, plays_high, worst_low,
+                           block.high + row + at, block.low + row + at);
+    }
     return 1;
 }
 

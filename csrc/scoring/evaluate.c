@@ -73,6 +73,7 @@ const char *studeval_status_text(studeval_status status) {
         return "chips cannot be negative, and those of one hand may total 2^53";
     case STUDEVAL_BAD_SAMPLES: return "samples must be from 1 to 10^12";
     case STUDEVAL_BAD_WEIGHTS: return "a weight must be from 0 to 1e30";
+    case STUDEVAL_NO_HAND: return "nobody in a pot has a hand";
     }
     return "no such status";
 }

@@ -4,6 +4,11 @@
 
 #include "compiler.h"
 
+/* By a card as an unsigned byte: bit n for card n, or one of these bits for -1 or any other value.
+ * There is room below each of them for a sum of seven. */
+enum { STUDEVAL_INVALID_BIT = 56, STUDEVAL_ABSENT_BIT = 60 };
+extern const uint64_t studeval_card_bits[UINT8_MAX + 1];
+
 /* By the ranks held in one suit: the high that they make, or 0 if they are fewer than five. */
 extern const uint16_t studeval_flushes[1 << 13];
 

@@ -231,20 +231,24 @@ studeval_status studeval_act(const studeval_table *table, studeval_play *play, i
 }
 
 void studeval_payoffs(const studeval_table *table, const studeval_play *play, int64_t *payoffs) {
-    uint64_t cards[STUDEVAL_SEATS] = {0};
     if (play->actor >= 0 || !play->live) {
         memset(payoffs, 0, table->seats * sizeof *payoffs);
         return;
     }
-    for (unsigned left = studeval_is_alone(play->live) ? 0 : play->live; left; left &= left - 1) {
+    uint64_t cards[STUDEVAL_SEATS] = {0};
+    uint16_t high[STUDEVAL_SEATS] = {0}, low[STUDEVAL_SEATS] = {0};
+    const studeval_showdown showdown = {
+        &table->house, table->seats, play->live, high, low, cards, studeval_community_set(play)};
+    const unsigned shown = studeval_is_alone(play->live) ? 0 : play->live;
+    for (unsigned left = shown; left; left &= left - 1) {
         unsigned seat = studeval_lowest_bit(left);
         for (size_t nth = 0; nth < STUDEVAL_SEVENTH; nth++)
             cards[seat] |= UINT64_C(1) << play->cards[seat][nth];
         if (play->community < 0)
             cards[seat] |= UINT64_C(1) << play->cards[seat][STUDEVAL_SEVENTH];
     }
-    studeval_pay(&table->house, table->seats, play->put_in, play->live, cards,
-                 studeval_community_set(play), payoffs);
+    studeval_score_seats(&showdown, shown, high, low);
+    studeval_pay(&showdown, play->put_in, payoffs);
     for (size_t seat = 0; seat < table->seats; seat++)
         payoffs[seat] -= play->put_in[seat];
 }

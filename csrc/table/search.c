@@ -84,14 +84,11 @@ studeval_status studeval_equity(const studeval_table *table, const studeval_play
     if (samples < 1 || samples > INT64_C(1000000000000) || (uint64_t)samples > SIZE_MAX)
         return STUDEVAL_BAD_SAMPLES;
     int8_t seen[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS];
-    int64_t cards[STUDEVAL_SEATS * STUDEVAL_MOST_CARDS], community = play->community;
     uint8_t live[STUDEVAL_SEATS];
     studeval_sums sums[STUDEVAL_SEATS];
-    const studeval_deals deals = {1,     table->seats, STUDEVAL_MOST_CARDS, 0,
-                                  cards, live,         &community,          NULL};
+    const studeval_deals deals = {1,    table->seats, STUDEVAL_MOST_CARDS, 0,
+                                  seen, live,         &play->community,    NULL};
     studeval_cards_seen(table, play, (unsigned)seat, seen);
-    for (size_t i = 0; i < (size_t)table->seats * STUDEVAL_MOST_CARDS; i++)
-        cards[i] = seen[i];
     for (size_t other = 0; other < STUDEVAL_SEATS; other++)
         live[other] = play->live >> other & 1;
     if (live[seat])

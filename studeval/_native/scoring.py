@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
-from .._core import lib
+from .._core import ffi, lib
 from . import check, pointer
 
 # The kernels and the halves are in the order of their C enums.
@@ -15,6 +15,7 @@ BAD_COUNT: int = lib.STUDEVAL_BAD_COUNT
 BAD_CARD: int = lib.STUDEVAL_BAD_CARD
 DUPLICATE_CARD: int = lib.STUDEVAL_DUPLICATE_CARD
 BEST_HIGH: int = lib.STUDEVAL_BEST_HIGH
+BEST_LOW: int = lib.STUDEVAL_BEST_LOW
 
 
 def pick_five(cards: bytes, score: int, half: int) -> tuple[int, ...]:
@@ -47,22 +48,22 @@ def fastest_kernel() -> Kernel:
 _evaluate_rows = lib.studeval_evaluate_rows  # looked up once: a lookup is 5% of a small call
 
 
-def evaluate_rows(game: int, kernel: int, cards: Any, high: Any, low: Any) -> int:
-    """Scores contiguous uint8 or int64 rows. Returns how many were scored before any bad row."""
+def evaluate_rows(game: int, kernel: int, cards: Any, live: Any, high: Any, low: Any) -> int:
+    """Scores contiguous rows of bytes. Returns how many were scored before any bad row."""
+    flags, width = ffi.NULL if live is None else pointer(live), cards.shape[-1]
     done: int = _evaluate_rows(
-        pointer(cards),
-        cards.itemsize,
-        high.size,
-        cards.shape[-1],
-        game,
-        kernel,
-        pointer(high),
-        pointer(low),
+        pointer(cards), flags, high.size, width, game, kernel, pointer(high), pointer(low)
     )
     return done
 
 
 def best_five_rows(cards: Any, game: int, high: Any, low: Any) -> int:
-    """Picks the best fives of uint8 rows. Returns how many were done before any bad row."""
-    arguments = pointer(cards), *cards.shape, game, pointer(high), pointer(low)
+    """Picks the best fives of rows of bytes. Returns how many were done before any bad row."""
+    arguments = pointer(cards), len(high), cards.shape[-1], game, pointer(high), pointer(low)
     return int(lib.studeval_best_five_rows(*arguments))
+
+
+def unpack_masks(masks: Any, known_bits: int, card_of_bit: bytes, cards: Any) -> int:
+    """Lists the cards of uint64 masks. Returns how many were done before any bad mask."""
+    arguments = pointer(masks), masks.size, known_bits, card_of_bit, pointer(cards)
+    return int(lib.studeval_unpack_masks(*arguments))

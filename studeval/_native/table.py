@@ -43,6 +43,15 @@ def settle_rows(deals: DealArrays, table: bytes, put_in: Any, payouts: Any) -> i
     return done
 
 
+def settle_scored_rows(
+    table: bytes, put_in: Any, high: Any, low: Any, live: Any, payouts: Any
+) -> int:
+    """Pays each row from its scores. Returns how many were paid before any bad row."""
+    arrays = map(pointer_or_null, (put_in, high, low, live, payouts))
+    done: int = lib.studeval_settle_scored_rows(pointer(table), *put_in.shape, *arrays)
+    return done
+
+
 def played(table: bytes, deck: bytes, stacks: Sequence[int], actions: Iterable[int]) -> bytes:
     """Deals a `studeval_play` from `deck`, plays `actions` on it, and returns it."""
     rules, play = pointer(table), ffi.new("studeval_play *")

@@ -14,8 +14,8 @@ from rich.text import Text
 from .._native.equity import WHOLE_POT
 from ..cards import MOST_SEATS, Cards, format_cards, parse_card, parse_cards
 from ..errors import CardError
-from ..evaluator import best_five, parse_hand
 from ..games import Game, row_of
+from ..scoring import best_five, parse_hand
 from ..table import Rules, settle
 from .options import add_game
 from .output import cards_text, say, say_json

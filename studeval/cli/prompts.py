@@ -3,8 +3,9 @@
 from collections import Counter
 
 from ..cards import MOST_CARDS, RANKS, Cards, ace_low, known, rank_of
-from ..evaluator import best_five, high_name, low_name
 from ..games import Game, row_of
+from ..scoring import best_five
+from ..scoring.names import high_name, low_name
 from ..table import Action, Hand, View
 from .pot_odds import Call, beside_the_price, own_equity
 

@@ -10,9 +10,9 @@ from numba.extending import overload, register_jitable
 from .._native.scoring import BAD_CARD, BAD_COUNT, BEST_HIGH, DUPLICATE_CARD
 from ..cards import CardsLike
 from ..errors import CardError, RulesError, StudevalError
-from ..evaluator import evaluate, rank_board
 from ..games import GAMES, Game
-from ..scoring import category
+from ..scoring import evaluate, rank_board
+from ..scoring.many import category
 from .calls import c_function, stamp
 from .guard import can_raise, guard
 

@@ -19,6 +19,7 @@ from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS
 from ..errors import EquityError
 from ..games import Game, game_code
+from ..scoring.many import Hands
 from ..table.rules import Rules, game_rules
 from ..vector import ViewBatch
 from ..vector.deals import Deals
@@ -53,7 +54,7 @@ class Equities:
 
 
 def equity_many(
-    cards: ArrayLike | ViewBatch,
+    cards: Hands | ViewBatch,
     dead: ArrayLike | None = None,
     live: ArrayLike | None = None,
     community: ArrayLike | None = None,
@@ -67,6 +68,7 @@ def equity_many(
     """Estimates each seat's share of the pot in N spots, from `samples` random deals of each.
 
     - `cards`: shape (N, seats, up to 7), in the order dealt. -1 is unknown or still to come.
+      Hands may also be text, such as "????9c".
       You can instead pass a `ViewBatch`, to use what each row's actor can see. It supplies its own
       rules, and the next three arguments.
     - `dead`: shape (N, any), padded with -1.
@@ -89,7 +91,7 @@ def equity_many(
     rules = game_rules(game, rules)
     samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
     workers, number = _parallel.thread_count(threads), seed_number(seed_key(seed))
-    deals = Deals(cast("ArrayLike", cards), live, community, dead)
+    deals = Deals(cast("Hands", cards), live, community, dead)
 
     def sample(task: _Task) -> tuple[_Task, NDArray[np.float64]]:
         rows, piece, count = task

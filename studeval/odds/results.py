@@ -9,9 +9,9 @@ from typing import Any
 from .._frozen import FrozenDict
 from .._native.equity import WHOLE_POT, Figures, Tally
 from ..cards import RANKS, Card, KnownCards
-from ..evaluator import CATEGORIES
 from ..games import ROWS, GameRow
 from ..ranges.reading import Seat
+from ..scoring import CATEGORIES
 
 
 def _low_names(game: GameRow) -> list[str]:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import int_array, narrowed
 from .._checks import about, check_unmasked
 from ..cards import DECK, MOST_CARDS, STREETS, UP, known, parse_cards
 from ..errors import CardError, RangeError
+from ..scoring.arrays import int_array, narrowed
 from .card_sets import ANY
 from .holdings import MOST_HOLDINGS, Listing
 from .notation import Term

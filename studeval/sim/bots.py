@@ -12,8 +12,8 @@ import numpy as np
 from .._native import scoring as core
 from ..cards import RANKS, Card, ace_low, known, rank_of, suit_of
 from ..errors import StudevalError, TableError
-from ..evaluator import CATEGORIES, evaluate
 from ..games import row_of
+from ..scoring import CATEGORIES, evaluate
 from ..table import Action, View
 from ..vector import HandBatch
 from .solid import solid_policy

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import int_array, narrowed
 from ..cards import DECK, MOST_CARDS, RANKS, STREETS, SUITS, rank_of, suit_of
 from ..games import row_of
+from ..scoring.arrays import int_array, narrowed
 from ..table.betting import BET_RAISE, BRING_IN, CHECK_CALL, DOUBLE_BET, FOLD
 from ..vector import ViewBatch
 from .bots import (

@@ -1,6 +1,6 @@
 """The game itself: its rules, a hand from the antes to the payout, and a table of players."""
 
-from ..evaluator import rank_board
+from ..scoring import rank_board
 from .betting import Action
 from .hand import Hand, View
 from .live import LiveHand

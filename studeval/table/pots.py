@@ -14,8 +14,8 @@ from .._docs import with_field_docs
 from .._native.scoring import HIGH, LOW
 from ..cards import MOST_CARDS, Card, CardsLike, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
-from ..evaluator import Five, best_five, evaluate, parse_hand
 from ..games import Game, row_of
+from ..scoring import Five, best_five, evaluate, parse_hand
 from .rules import Rules, rules_or_default
 from .seats import by_seat, chips_by_seat, parse_deal
 from .showdown import Showdown

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from ..cards import Card, KnownCards, known
-from ..evaluator import best_five, evaluate
 from ..games import Game
+from ..scoring import best_five, evaluate
 
 Score: TypeAlias = tuple[int, int]  # high, low
 Turn: TypeAlias = tuple[int, KnownCards | None]  # a seat, and its cards unless it mucked

@@ -2,7 +2,7 @@
 
 from .betting_table import BettingTable, betting_key
 from .hand_batch import HandBatch
-from .settling import settle_many
+from .settling import settle_many, settle_scores
 from .view_batch import ViewBatch
 
-__all__ = ["BettingTable", "HandBatch", "ViewBatch", "betting_key", "settle_many"]
+__all__ = ["BettingTable", "HandBatch", "ViewBatch", "betting_key", "settle_many", "settle_scores"]

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import bool_array, int_array, narrowed
 from .._checks import about, as_int, whole_number
 from .._native.table import MOST_CHIPS
 from ..cards import MOST_CARDS
 from ..errors import CardError, TableError
+from ..scoring.arrays import bool_array, int_array, narrowed
 from ..table.seats import parse_fixed
 
 

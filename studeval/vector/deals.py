@@ -5,11 +5,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import bool_array, int_array, narrowed
 from .._checks import about
 from .._native import table as core
 from ..cards import MOST_CARDS, MOST_SEATS, Card, KnownCards, check_distinct, known, parse_cards
 from ..errors import CardError, TableError
+from ..scoring.arrays import bool_array, int_array
+from ..scoring.blocks import block, card_array
+from ..scoring.many import Hands
+
+
+def check_seats(seats: int) -> None:
+    if not 2 <= seats <= MOST_SEATS:
+        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {seats}")
+
+
+def live_seats(live: NDArray[np.bool_], row: int) -> list[int]:
+    """Returns the seats that are live in one row, or raises `TableError` if there are none."""
+    if not live.any():
+        raise TableError(f"row {row}: every seat has folded, and somebody must take the pot")
+    return np.flatnonzero(live).tolist()
 
 
 class Deals:
@@ -20,17 +34,16 @@ class Deals:
 
     def __init__(
         self,
-        cards: ArrayLike,
+        cards: Hands,
         live: ArrayLike | None,
         community: ArrayLike | None,
         dead: ArrayLike | None = None,
     ) -> None:
-        self._cards = cards = int_array(cards, "cards")
+        self._cards = cards = card_array(cards, "cards", is_padded=True)
         if cards.ndim != 3 or cards.shape[2] > MOST_CARDS:
             raise CardError(f"cards must have shape (N, seats, up to 7), not {cards.shape}")
         self.rows, self.seats = self.shape = cards.shape[:2]
-        if not 2 <= self.seats <= MOST_SEATS:
-            raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {self.seats}")
+        check_seats(self.seats)
         self._live = self._community = self._dead = None
         if live is not None:
             self._live = bool_array(live, "live")
@@ -54,10 +67,10 @@ class Deals:
         """Returns some of the rows, as the arrays that C reads."""
         live, community, dead = self._live, self._community, self._dead
         return core.DealArrays(
-            narrowed(self._cards[rows], np.int64),
+            block(self._cards[rows], is_padded=True),
             None if live is None else np.ascontiguousarray(live[rows]),
-            None if community is None else narrowed(community[rows], np.int64),
-            None if dead is None else narrowed(dead[rows], np.int64),
+            None if community is None else block(community[rows], is_padded=True),
+            None if dead is None else block(dead[rows], is_padded=True),
         )
 
     def row(self, row: int) -> tuple[list[KnownCards], list[int], Card | None]:
@@ -73,7 +86,5 @@ class Deals:
                 parse_cards(known(read[holder]))
         with about(f"row {row}"):
             check_distinct(read.items())
-        if not live.any():
-            raise TableError(f"row {row}: every seat has folded, and somebody must take the pot")
         *held, _, (community,) = read.values()
-        return held, np.flatnonzero(live).tolist(), community
+        return held, live_seats(live, row), community

@@ -9,7 +9,6 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import int_array, narrowed
 from .._checks import whole_number
 from .._native.table import ACTIONS, copy_logs
 from .._seeds import Seed, seed_key, seed_number
@@ -17,6 +16,7 @@ from ..cards import DECK, MOST_CARDS, STREETS
 from ..errors import IllegalActionError, TableError
 from ..ranges import RangeLike
 from ..ranges.drawing import card_array, draw
+from ..scoring.arrays import int_array, narrowed
 from ..table import Hand, Rules, View
 from ..table.deck import Deck
 from .arguments import check_cards, check_stacks, indices, padded, read_cards, read_stacks

@@ -18,6 +18,7 @@ from ..numba import check_row
 from ..numba.calls import c_function
 from ..numba.guard import can_raise, guard
 from .betting_table import BettingTable
+from .numba_settling import settle_scores
 from .numba_types import (
     FINGERPRINT,
     RECORD,
@@ -34,7 +35,7 @@ from .numba_types import (
     table_record,
 )
 
-__all__ = ["deal"]
+__all__ = ["deal", "settle_scores"]
 
 _INLINED = {"forceinline": True}  # a call that is not inlined copies the hand two more times
 

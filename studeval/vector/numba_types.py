@@ -201,15 +201,21 @@ def blank_play(typing: Any) -> Any:
     return RECORD(), generate
 
 
-@intrinsic
-def scratch(typing: Any) -> Any:
-    """Returns a zeroed `_SCRATCH` record on the stack, valid until the caller returns."""
-    kind, zeros = from_dtype(_SCRATCH), ir.ArrayType(ir.IntType(8), _SCRATCH.itemsize)(None)
+def zeroed(layout: np.dtype[Any]) -> Any:
+    """Makes a function that puts a zeroed record on the stack, valid until its caller returns."""
+    kind, zeros = from_dtype(layout), ir.ArrayType(ir.IntType(8), layout.itemsize)(None)
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _on_the_stack(context, builder, zeros, kind)
+    @intrinsic
+    def new_record(typing: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return _on_the_stack(context, builder, zeros, kind)
 
-    return kind(), generate
+        return kind(), generate
+
+    return new_record
+
+
+scratch = zeroed(_SCRATCH)
 
 
 @intrinsic

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import check_out
 from ..cards import DECK, MOST_UP, STREETS, UP, down_cards, known
 from ..errors import TableError
+from ..scoring.arrays import check_out
 from ..table import Action, Rules, View
 from ..table.betting import Move
 

@@ -9,7 +9,7 @@ SOURCES := $(OUT)/studeval.c $(addprefix csrc/equity/,count.c sample.c shares.c)
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
 # The sanitizer that needs no runtime library, and so works under qemu.
 TRAPS := -fsanitize=undefined -fsanitize-undefined-trap-on-error
-SIGNATURE := d67008166a6625f2
+SIGNATURE := afcd4c09fc854bc8
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc
@@ -32,7 +32,7 @@ $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 sanitizers: $(SOURCES)
 	$(CC) $(STRICT) -O2 -fsanitize=address,undefined -fno-sanitize-recover=all $(CHECK) -o $(OUT)/$@
 	$(call expect,,$(OUT)/$@)
-	$(CC) $(STRICT) -fsyntax-only -DPy_LIMITED_API=0x030B0000 csrc/python/fast.c \
+	$(CC) $(STRICT) -fsyntax-only -DPy_LIMITED_API=0x030B0000 csrc/python/*.c \
 		-isystem $$($(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")
 
 # ThreadSanitizer needs a memory layout that address randomisation can upset.

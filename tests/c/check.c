@@ -180,7 +180,7 @@ static void check_matchup(run *r, size_t dead_count, studeval_game game) {
 /* Rows of seats with any cards missing, and in the end one row that is anything at all. */
 static void check_arrays(run *r, size_t seats, const studeval_house *house) {
     enum { ROWS = 200, WIDTH = 6 };
-    int64_t *cards = malloc(ROWS * seats * WIDTH * 8), community[ROWS], dead[ROWS];
+    int8_t *cards = malloc(ROWS * seats * WIDTH), community[ROWS], dead[ROWS];
     int64_t *put_in = malloc(ROWS * seats * 8), *payouts = malloc(ROWS * seats * 8);
     uint8_t *live = malloc(ROWS * seats);
     studeval_sums *sums = malloc(ROWS * seats * sizeof *sums);
@@ -210,19 +210,41 @@ static void check_arrays(run *r, size_t seats, const studeval_house *house) {
         free(blocks[i]);
 }
 
-static void check_wide(run *r, size_t rows, size_t count) {
-    int64_t *cards = malloc(rows * count * sizeof *cards);
-    uint16_t *high = malloc(2 * rows), *low = malloc(2 * rows);
-    for (size_t i = 0; i < rows * count; i++)
-        cards[i] = (int64_t)(i * 11 % STUDEVAL_DECK);
-    size_t bad = below(r, (uint32_t)rows);
-    REQUIRE(studeval_evaluate_rows(cards, 8, rows, count, 0, 0, high, low) == rows);
-    sign(r, high[bad]);
-    cards[bad * count] += 256;
-    REQUIRE(studeval_evaluate_rows(cards, 8, rows, count, 0, 0, high, low) == bad);
-    free(cards);
-    free(high);
-    free(low);
+/* Folded hands are anything at all, and the others are paid from their scores. */
+static void check_live(run *r, size_t rows, size_t count, const studeval_table *table) {
+    const size_t seats = table->seats, hands = rows * seats;
+    uint8_t *cards = malloc(hands * count), *live = malloc(hands);
+    uint16_t *high = malloc(2 * hands), *low = malloc(2 * hands);
+    int64_t *put_in = malloc(8 * hands), *payouts = malloc(8 * hands), paid[STUDEVAL_SEATS];
+    for (size_t hand = 0; hand < hands; hand++) {
+        uint64_t deck = FULL_DECK;
+        live[hand] = hand % seats == seats - 1 || below(r, 2);
+        put_in[hand] = below(r, 4);
+        for (size_t i = 0; i < count; i++)
+            cards[hand * count + i] = live[hand] ? draw(r, &deck) : (uint8_t)below(r, 256);
+    }
+    REQUIRE(studeval_evaluate_rows(cards, live, hands, count, 0, 0, high, low) == hands);
+    REQUIRE(studeval_settle_scored_rows(&table->house, rows, seats, put_in, high, low, live,
+                                        payouts) == rows);
+    for (size_t at = 0; at < hands; at += seats) {
+        unsigned bits = 0;
+        for (size_t seat = 0; seat < seats; seat++) {
+            bits |= (unsigned)live[at + seat] << seat;
+            sign(r, (uint64_t)payouts[at + seat] << 16 | high[at + seat]);
+        }
+        REQUIRE(!studeval_settle_scores(table, put_in + at, high + at, low + at, bits, paid));
+        REQUIRE(!memcmp(paid, payouts + at, seats * sizeof *paid));
+    }
+    memset(high, 0, 2 * seats);
+    REQUIRE(studeval_settle_scores(table, put_in, high, NULL, 3, paid) == STUDEVAL_NO_HAND);
+    REQUIRE(studeval_settle_scores(table, put_in, high, NULL, 0, paid) == STUDEVAL_BAD_SEAT);
+    REQUIRE(studeval_settle_scores(table, put_in, high, NULL, 256, paid) == STUDEVAL_BAD_SEAT);
+    REQUIRE(!memcmp(paid, payouts + hands - seats, seats * sizeof *paid));
+    cards[hands * count - 1] = STUDEVAL_DECK;
+    REQUIRE(studeval_evaluate_rows(cards, live, hands, count, 0, 0, high, low) == hands - 1);
+    void *blocks[] = {cards, live, high, low, put_in, payouts};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        free(blocks[i]);
 }
 
 static void *check_all(void *argument) {
@@ -242,7 +264,7 @@ static void *check_all(void *argument) {
         check_table(argument, &table);
         if (which < 5) {
             check_arrays(argument, table.seats, &table.house);
-            check_wide(argument, 1 + 1025 * which, 7 - which % 3);
+            check_live(argument, 1 + 205 * which, 7 - which % 3, &table);
         }
     }
     return NULL;

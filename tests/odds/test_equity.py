@@ -13,6 +13,7 @@ from statistics import fmean, pstdev
 import pytest
 
 from studeval import (
+    CATEGORIES,
     Action,
     CardError,
     EquityError,
@@ -27,7 +28,6 @@ from studeval import (
     parse_cards,
     settle,
 )
-from studeval.evaluator import CATEGORIES
 from studeval.sim import call_bot
 from support import GAMES, cases, reference
 

@@ -143,3 +143,15 @@ def kinds(hand):
         "tie": len(pot.high_winners) > 1 or len(pot.low_winners) > 1,
     }
     yield from (kind for kind, did in happened.items() if did)
+
+
+def random_scores(rng, rows, seats, has_lows=True):
+    """Returns put_in, high, low and live, with many ties and side pots. Everybody has a hand."""
+
+    def drawn(choices):
+        return np.array([rng.choices(choices, k=seats) for _ in range(rows)])
+
+    low, live = drawn([0, 0, 1, 65_535]) * has_lows, drawn([True, True, False])
+    live[np.arange(rows), [rng.randrange(seats) for _ in range(rows)]] = True
+    high = np.maximum(drawn([0, 1, 2, 40_000, 65_535]), low == 0)
+    return drawn([0, 3, 7, 20, 20, 20, 31]), high, low, live

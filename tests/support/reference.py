@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -90,7 +90,20 @@ def halves(scores):
 
 
 def payouts(rules, put_in, hands, community=None):
-    """Pays a chip at a time. `hands` has the seats still in."""
+    """`hands` has the cards of the seats still in. Returns the payouts and the rake."""
+    return _paid(rules, put_in, hands, partial(_portions, rules, community=community))
+
+
+def payouts_by_score(rules, put_in, high, low, live):
+    def portions(chips, scores):
+        return _halves(chips, winners(scores, 0), winners(scores, 1))
+
+    scores = {seat: (high[seat], low[seat]) for seat in range(len(live)) if live[seat]}
+    return _paid(rules, put_in, scores, portions)[0]
+
+
+def _paid(rules, put_in, hands, portions):
+    """Pays a chip at a time."""
     paid, left = [0] * len(put_in), list(put_in)
     while left.count(max(left)) == 1:
         seat = left.index(max(left))
@@ -108,7 +121,7 @@ def payouts(rules, put_in, hands, community=None):
         rake = min(due, due if rules.rake_cap is None else rules.rake_cap) - raked
         raked += rake
         rivals = {seat: cards for seat, cards in hands.items() if left[seat] >= level}
-        for chips, queue in _portions(rules, pot - rake, rivals, community):
+        for chips, queue in portions(pot - rake, rivals):
             for chip in range(chips):
                 paid[queue[chip % len(queue)]] += 1
     return paid, raked
@@ -127,6 +140,10 @@ def _portions(rules, chips, rivals, community):
         for half, seats in enumerate((high, low)):
             seats.sort(key=lambda seat: _top_of_five(rivals[seat], shared, rules.game, half))
             seats.reverse()
+    return _halves(chips, high, low)
+
+
+def _halves(chips, high, low):
     if high and low and set(high) != set(low):
         return [((chips + 1) // 2, high), (chips // 2, low)]
     return [(chips, high or low)]

@@ -106,6 +106,7 @@ def test_any_integers_and_strides():
             CardError,
             ".*duplicate card As: in seat 0 and in seat 2",
         ),
+        ("cards", (2, slice(2, 5)), 51, CardError, "(, seat 2)?: duplicate card As"),
         ("cards", (1, slice(3)), -1, CardError, ", seat 1: a hand has 5 to 7 cards, not 4"),
         ("community", (), 51, CardError, ", seat 0: a hand has 5 to 7 cards, not 8"),
         ("community", (), 20, CardError, ": duplicate card 7c: in seat 2 and in the community"),

@@ -7,34 +7,53 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import as_int, check_unmasked, in_order, is_masked
-from .errors import StudevalError
+from .._checks import as_int, check_unmasked, in_order, is_masked
+from .._fast import read_ints
+from ..errors import StudevalError
 
-_DEEPEST = 32  # NumPy's own limit, which also stops a list that contains itself
+DEEPEST = 32  # NumPy's own limit on axes, which also stops a list that contains itself
 
 
 def as_array(value: Any, name: str) -> NDArray[Any] | None:
-    """Converts an array, a data frame or rectangular lists of ints to an array.
+    """Converts an array, a data frame or a list of arrays of ints. Returns None for the rest.
 
-    Returns None for anything else, which the caller must parse item by item. Left to itself, NumPy
-    would drop a mask, read True among ints as 1, and pad every string to the longest one.
+    Left to itself, NumPy would drop a mask, read True among ints as 1, and pad every string to the
+    longest one.
     """
     if type(value) is np.ndarray:
         return value
     check_unmasked(value, name)
     if hasattr(value, "__array__") or isinstance(value, memoryview):
         return np.asarray(value)
-    if _holds_only_ints(in_order(value, name)):
+    has_arrays = type(value) in (list, tuple) and value and type(value[0]) is np.ndarray
+    return _stacked(value) if has_arrays and value[0].ndim > 1 else None
+
+
+def _stacked(nest: Any) -> NDArray[Any] | None:
+    """Converts rectangular lists of ints, or of arrays of ints. Returns None for the rest."""
+    if _holds_only_ints(nest):
         with suppress(ValueError):  # ragged
-            array = np.asarray(value)
+            array = np.asarray(nest)
             return array if array.dtype.kind in "iu" or not array.size else None
     return None
+
+
+def _from_lists(nest: Any) -> NDArray[Any] | None:
+    """Like `_stacked`, and much faster for plain ints."""
+    shape: list[int] = []
+    first = nest
+    while type(first) in (list, tuple) and first and len(shape) < DEEPEST:
+        shape.append(len(first))
+        first = first[0]
+    if type(first) is int and read_ints(nest, array := np.empty(shape, np.int64)):
+        return array
+    return _stacked(nest)
 
 
 def _holds_only_ints(nest: Any) -> bool:
     """Returns whether nested lists or tuples end in nothing but ints, or arrays of ints."""
     level = [nest]
-    for _ in range(_DEEPEST):
+    for _ in range(DEEPEST):
         if not set(map(type, level)) <= {list, tuple}:
             break
         kinds = set(map(type, chain.from_iterable(level)))
@@ -50,6 +69,8 @@ def int_array(value: Any, name: str) -> NDArray[Any]:
     The dtype is any integer type, or `object` with Python ints.
     """
     array = as_array(value, name)
+    if array is None:
+        array = _from_lists(in_order(value, name))
     if array is None:
         _check_unmasked_within(value, name)
         array = np.array(list(value), object)
@@ -94,13 +115,6 @@ def narrowed(array: NDArray[Any], kind: type[np.integer[Any]]) -> NDArray[Any]:
             array = np.where((exact < limits.min) | (exact > limits.max), limits.max, exact)
     array = np.ascontiguousarray(array, kind)
     return array if array.flags.aligned else array.copy()
-
-
-def rows_of(array: NDArray[Any], part: slice) -> NDArray[Any]:
-    """Returns a slice of rows, with the leading axes flattened. At most those rows are copied."""
-    if array.ndim == 2 or array.flags.c_contiguous:
-        return array.reshape(-1, array.shape[-1])[part]
-    return array[np.unravel_index(np.arange(part.start, part.stop), array.shape[:-1])]
 
 
 def place(index: tuple[SupportsIndex, ...]) -> str:
