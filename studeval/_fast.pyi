@@ -27,8 +27,8 @@ def read_hands(
     last hand.
     """
 
-def read_ints(nest: object, out: Any, /) -> bool:
-    """Fills an int64 array from nested lists. Returns whether they were plain ints of its shape."""
+def read_lists(nest: object, out: Any, /) -> bool:
+    """Fills an int64 or bool array from nested lists. Returns whether their items fitted it."""
 
 def to_bytes(array: Any, is_signed: bool, decoder: bytes | None, out: Any, /) -> bool:
     """Writes a byte for each integer of an array. Returns whether all of them could be converted.

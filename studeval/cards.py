@@ -47,6 +47,11 @@ def plain_spelling(text: str) -> str:
     return text.translate(_SYMBOLS).lower().replace("10", "t")
 
 
+def count_words(text: str) -> int:
+    """Returns how many cards the text would be read as, without checking that they are cards."""
+    return len(_WORD.findall(plain_spelling(text)))
+
+
 def rank_of(card: Card) -> int:
     """Returns a card's rank, from 0 for a deuce to 12 for an ace."""
     return card >> 2

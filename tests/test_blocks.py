@@ -1,6 +1,9 @@
 """Every array call reads any dtype, layout or spelling of its cards in the same way."""
 
 import random
+from array import array
+from collections import deque
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -76,10 +79,11 @@ def test_text_and_lists(call):
         [[f"{hand[0]}\ufe0f{''.join(hand[1:])}" for hand in table] for table in names],
     ):
         assert np.array_equal(call(given), call(cards))
-    texts[40][np.argmax(LIVE[40])] = "As Kd 7x"
-    for given in texts, np.array(texts):
-        with pytest.raises(CardError, match=f"^row 40, seat {np.argmax(LIVE[40])}: '7x'"):
-            call(given)
+    for row in 40, 0:
+        texts[row][np.argmax(LIVE[row])] = "As Kd 2c 3c 7x"
+        for given in texts, np.array(texts):
+            with pytest.raises(CardError, match=f"^row {row}, seat {np.argmax(LIVE[row])}: '7x'"):
+                call(given)
 
 
 def test_c_reads_text_as_python_does_or_else_leaves_it_to_python():
@@ -117,13 +121,31 @@ def test_a_name_is_never_joined_to_the_next():
 def test_a_hand_may_be_given_in_pieces_or_from_memory_that_is_used_again():
     assert evaluate_many([["AsKsQsJsTs", "2c3d"], ["2c3d", "AsKsQsJsTs"]])[0].tolist() == [7462] * 2
 
-    def reused(row):
-        for hand in TABLES[:9, 0]:
-            row[:] = hand.tolist()
-            yield row
+    def reused(memory, rows):
+        for row in rows.tolist():
+            for at, item in enumerate(row):
+                memory[at] = item
+            yield memory
 
-    for row in [], np.empty(7, int):
-        assert np.array_equal(evaluate_many(reused(row)), evaluate_many(TABLES[:9, 0]))
+    hands = TABLES[:9, 0].copy()
+    for memory in [0] * 7, np.empty(7, int), array("b", [0] * 7), deque([0] * 7):
+        for live in None, [True] * 9:
+            found = evaluate_many(reused(memory, hands), live=live)
+            assert np.array_equal(found, evaluate_many(hands))
+    for call in evaluate_many, lambda cards: equity_many(cards, samples=1, seed=1).equity:
+        assert np.array_equal(call(reused(np.empty((6, 7), int), TABLES[:9])), call(TABLES[:9]))
+    groups = (cards for _, cards in groupby(hands[0].tolist(), lambda _: 0))
+    assert np.array_equal(evaluate_many(groups), evaluate_many(hands[:1]))
+    hands[4, 0] = 99
+    with pytest.raises(CardError, match="row 4: card 99"):
+        evaluate_many(reused([0] * 7, hands))
+
+
+@pytest.mark.parametrize("dtype", ["U2", object, float])
+def test_an_empty_array_keeps_its_shape(dtype):
+    for call in CALLS.values():
+        assert np.shape(call(np.empty((0, 6, 7), dtype))) == np.shape(call(TABLES[:0]))
+    assert np.shape(evaluate_many([], live=[])) == (2, 0)
 
 
 def test_an_array_that_is_long_in_a_later_axis():
@@ -173,7 +195,13 @@ def test_bad_live_hands_and_bad_flags_are_named():
 def test_the_hands_of_a_deal_may_be_short_unknown_or_missing():
     texts, live = [["As2s3d", "????9c", None]], [[True, True, False]]
     numbers = np.array([[[51, 3, 5], [-1, -1, 28], [-1, -1, -1]]])
-    for given in texts, [[[51, 3, 5, -1], [None, -1, "9c"], ""]]:
+    for given in (
+        texts,
+        [[[51, 3, 5, -1], [None, -1, "9c"], ""]],
+        [[array("b", [51, 3, 5]), deque([-1, -1, 28]), "??"]],
+        [pd.DataFrame(numbers[0])],
+        pd.DataFrame([["As2s3d", "????9c", np.nan]]),
+    ):
         found = equity_many(given, live=live, seed=1).equity
         assert np.array_equal(found, equity_many(numbers, live=live, seed=1).equity)
 
@@ -183,6 +211,8 @@ def test_the_hands_of_a_deal_may_be_short_unknown_or_missing():
     [
         ([[51, 3, 5], [46, 45, 28]], CardError, r"shape \(N, seats, up to 7\)"),
         ([["As", "2s", "3d"], ["Kh", "Kd", "9c"]], CardError, r"shape \(N, seats, up to 7\)"),
+        (np.array([["As", "2s", "3d"]]), CardError, r"shape \(N, seats, up to 7\), not \(1, 3\)"),
+        ([["As2s3d", "2c3c4c5c6c7c8c9c"]], CardError, "row 0, seat 1: .* at most 7 cards, not 8"),
         (["As2s3d", "KhKd9c"], TypeError, "row 0: .*must be a list"),
         ([["As2s3d", "KhKd9c"], ["As2s3d"]], CardError, "row 1 has 1 hands, but the first has 2"),
         ([["As2s3d", "KhAs9c"]], CardError, "row 0: duplicate card As: in seat 0 and in seat 1"),

@@ -103,6 +103,8 @@ def test_masks_list_their_cards_from_the_lowest_bit(bits):
 def test_a_bad_mask_is_named_with_its_row_and_seat(mask, words):
     with pytest.raises(CardError, match=f"^row 1, seat 2: the mask .*{words}"):
         Encoding(BY_SUIT).decode_masks([[31, 31, 31], [31, 0, mask]])
+    with pytest.raises(CardError, match=f"^the mask .*{words}"):
+        Encoding(BY_SUIT).decode_masks(mask)
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ static PyMethodDef methods[] = {
     {"set_letters", set_letters, METH_VARARGS, NULL},
     {"plain_cards", plain_cards, METH_O, NULL},
     {"read_hands", read_hands, METH_VARARGS, NULL},
-    {"read_ints", read_ints, METH_VARARGS, NULL},
+    {"read_lists", read_lists, METH_VARARGS, NULL},
     {"to_bytes", to_bytes, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

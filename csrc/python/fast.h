@@ -62,7 +62,7 @@ int read_hand(const state *s, PyObject *given, packed *hand);
 PyObject *set_letters(PyObject *module, PyObject *args);
 PyObject *plain_cards(PyObject *module, PyObject *given);
 PyObject *read_hands(PyObject *module, PyObject *args);
-PyObject *read_ints(PyObject *module, PyObject *args);
+PyObject *read_lists(PyObject *module, PyObject *args);
 PyObject *to_bytes(PyObject *module, PyObject *args);
 
 #endif

@@ -98,15 +98,20 @@ STUDEVAL_INLINE int read_sequence(const state *s, PyObject *given, int is_list, 
             const long card = PyLong_AsLongAndOverflow(item, &overflow);
             if (overflow || !add_card(&so_far, card))
                 return 0;
-        } else if (PyUnicode_CheckExact(item) || PyUnicode_Check(item)) {
-            if (!read_str(s, item, &so_far))
-                return 0;
+            continue;
+        }
+        int is_read;
+        Py_INCREF(item); /* without a GIL, a call that waits for a lock lets go of the list's */
+        if (PyUnicode_CheckExact(item) || PyUnicode_Check(item)) {
+            is_read = read_str(s, item, &so_far);
         } else {
             *hand = so_far;
-            if (!read_buffer(s, item, 0, hand))
-                return 0;
+            is_read = read_buffer(s, item, 0, hand);
             so_far = *hand;
         }
+        Py_DECREF(item);
+        if (!is_read)
+            return 0;
     }
     *hand = so_far;
     return 1;
@@ -185,9 +190,7 @@ static Py_ssize_t read_each(const state *s, const many_hands *m) {
             continue;
         }
         const int is_read = read_nth(s, m, at, &hand) && unpack(hand, m->is_padded, cards);
-        const int fits = m->is_padded ? hand.count != 1
-                         : size       ? hand.count == size
-                                      : hand.count >= 5;
+        const int fits = m->is_padded || (size ? hand.count == size : hand.count >= 5);
         if (!is_read || !fits) {
             PyObject *parsed = PyObject_CallFunction(m->parse, "nn", at, (Py_ssize_t)size);
             if (!parsed)

@@ -1,32 +1,39 @@
 /* Reads integers in bulk: from nested lists, and from arrays of any type and strides. */
 #include "python/fast.h"
 
-/* Copies nested lists or tuples of plain ints. Returns the end of what it wrote, or NULL if they
- * hold anything else or do not have this shape. */
-static int64_t *copy_ints(PyObject *nest, const Py_ssize_t *shape, int axes, int64_t *out) {
+/* Copies nested lists or tuples of plain ints, or of bools if `size` is 1. Returns the end of what
+ * it wrote, or NULL if they hold anything else or do not have this shape. */
+static char *copy_lists(PyObject *nest, const Py_ssize_t *shape, int axes, Py_ssize_t size,
+                        char *out) {
+    if (!axes && size == 1) {
+        *out = nest == Py_True;
+        return PyBool_Check(nest) ? out + 1 : NULL;
+    }
     if (!axes) {
         int overflow = 1;
-        *out = PyLong_CheckExact(nest) ? PyLong_AsLongLongAndOverflow(nest, &overflow) : 0;
-        return overflow ? NULL : out + 1;
+        const int64_t number =
+            PyLong_CheckExact(nest) ? PyLong_AsLongLongAndOverflow(nest, &overflow) : 0;
+        memcpy(out, &number, sizeof number);
+        return overflow ? NULL : out + sizeof number;
     }
     if ((!PyList_CheckExact(nest) && !PyTuple_CheckExact(nest)) || PySequence_Size(nest) != *shape)
         return NULL;
     for (Py_ssize_t i = 0; out && i < *shape; i++) {
         PyObject *item = PySequence_GetItem(nest, i);
-        out = item ? copy_ints(item, shape + 1, axes - 1, out) : NULL;
+        out = item ? copy_lists(item, shape + 1, axes - 1, size, out) : NULL;
         Py_XDECREF(item);
     }
     return out;
 }
 
-PyObject *read_ints(PyObject *module, PyObject *args) {
+PyObject *read_lists(PyObject *module, PyObject *args) {
     PyObject *nest, *array;
     Py_buffer out;
     (void)module;
     if (!PyArg_ParseTuple(args, "OO", &nest, &array) ||
         PyObject_GetBuffer(array, &out, PyBUF_CONTIG))
         return NULL;
-    const int is_read = copy_ints(nest, out.shape, out.ndim, out.buf) != NULL;
+    const int is_read = copy_lists(nest, out.shape, out.ndim, out.itemsize, out.buf) != NULL;
     PyBuffer_Release(&out);
     return PyErr_Occurred() ? NULL : PyBool_FromLong(is_read);
 }

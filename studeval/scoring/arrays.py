@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import as_int, check_unmasked, in_order, is_masked
-from .._fast import read_ints
+from .._fast import read_lists
 from ..errors import StudevalError
 
 DEEPEST = 32  # NumPy's own limit on axes, which also stops a list that contains itself
@@ -38,16 +38,17 @@ def _stacked(nest: Any) -> NDArray[Any] | None:
     return None
 
 
-def _from_lists(nest: Any) -> NDArray[Any] | None:
-    """Like `_stacked`, and much faster for plain ints."""
+def _from_lists(nest: Any, kind: type[int]) -> NDArray[Any] | None:
+    """Quickly converts rectangular lists of plain ints, or of bools. Returns None for the rest."""
     shape: list[int] = []
     first = nest
     while type(first) in (list, tuple) and first and len(shape) < DEEPEST:
         shape.append(len(first))
         first = first[0]
-    if type(first) is int and read_ints(nest, array := np.empty(shape, np.int64)):
-        return array
-    return _stacked(nest)
+    if type(first) is not kind or not shape:
+        return None
+    array = np.empty(shape, bool if kind is bool else np.int64)
+    return array if read_lists(nest, array) else None
 
 
 def _holds_only_ints(nest: Any) -> bool:
@@ -70,7 +71,9 @@ def int_array(value: Any, name: str) -> NDArray[Any]:
     """
     array = as_array(value, name)
     if array is None:
-        array = _from_lists(in_order(value, name))
+        array = _from_lists(value, int)
+    if array is None:
+        array = _stacked(in_order(value, name))
     if array is None:
         _check_unmasked_within(value, name)
         array = np.array(list(value), object)
@@ -97,11 +100,13 @@ def bool_array(value: Any, name: str) -> NDArray[np.bool_]:
     """Returns an array of bools. Ints are rejected, because 0 and 1 could be seat numbers."""
     if type(value) is np.ndarray and value.dtype == bool:
         return value
+    if (flags := _from_lists(value, bool)) is not None:
+        return flags
     _check_unmasked_within(value, name)
     given = value if hasattr(value, "__array__") else list(in_order(value, name))
     with suppress(ValueError):  # ragged
-        if (array := np.asarray(given)).dtype == bool:
-            return array
+        if (array := np.asarray(given)).dtype == bool or not array.size:
+            return array.astype(bool, copy=False)
     raise TypeError(f"{name} must be bools, in rows of one length")
 
 

@@ -104,7 +104,8 @@ class Encoding:
         cards = np.empty((*given.shape, MOST_CARDS), np.int8)
         for first, part in parts(given):
             if part.dtype.hasobject:  # a mask that does not fit becomes one that is refused
-                part = np.where((part < _LEAST) | (part > _MOST), -1, part) & _MOST
+                fitting = [mask if _LEAST <= mask <= _MOST else -1 for mask in part.flat]
+                part = np.array([mask & _MOST for mask in fitting], np.uint64)
             bits = np.require(_unsigned(part), np.uint64, ["C", "A"])
             done = core.unpack_masks(bits, *self._bits, cards.reshape(-1, MOST_CARDS)[first:])
             if done < part.size:

@@ -180,6 +180,9 @@ def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
     """Raises the error that explains why C rejected this row."""
     index = np.unravel_index(row, hands.shape[:-1])
     with about(place(index)):
+        if -1 in hands[index].tolist():
+            advice = "pass `live` to leave out folded hands, and slice any padding off the others"
+            raise CardError(f"card -1 is outside the deck, 0 to 51: {advice}")
         parse_hand(hands[index])
     raise CardError(f"{place(index)} changed while it was being read")
 

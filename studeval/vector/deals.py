@@ -16,7 +16,7 @@ from ..scoring.many import Hands
 
 def check_seats(seats: int) -> None:
     if not 2 <= seats <= MOST_SEATS:
-        raise TableError(f"stud takes 2 to {MOST_SEATS} seats, not {seats}")
+        raise TableError(f"a table has 2 to {MOST_SEATS} seats, not {seats}")
 
 
 def live_seats(live: NDArray[np.bool_], row: int) -> list[int]:

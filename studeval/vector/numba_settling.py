@@ -37,16 +37,18 @@ _c_settle = c_function(
     types.uintp(from_dtype(_ARGUMENTS), types.uintp, types.uintp, *[types.voidptr] * 5),
 )
 
-_BAD_SEATS, _BAD_RAKE, _BAD_SCORE, _BAD_POT = range(1, 5)
-_SEATS = f"put_in, high, low and live must have an item for each of 2 to {MOST_SEATS} seats"
-_RAKE = (
+# What can be wrong, as an index into the messages. A bad score or amount has one for each seat.
+_BAD_RAKE, _BAD_SEATS, _NOBODY_LIVE, _NO_HAND, _BAD_CHIPS = range(1, 6)
+_BAD_SCORE = _BAD_CHIPS + MOST_SEATS
+_MESSAGES = (
+    "",
     f"rake_percent must be from 0 to 100, with at most {_MOST_PLACES} decimal places, "
-    "and rake_cap must be at least 0"
-)
-_SCORE = f"a score must be from 0 to {BEST_SCORE:,}"
-_POT = (
-    "put_in must be at least 0 and total at most 2^61, a seat must be live, "
-    "and somebody in each pot must have a hand"
+    "and rake_cap must be at least 0",
+    f"put_in, high, low and live must have an item for each of 2 to {MOST_SEATS} seats",
+    "every seat has folded, and somebody must take the pot",
+    "nobody in a pot has a hand: its players all score 0",
+    *(f"seat {n}: put_in must be at least 0, and total at most 2^61" for n in range(MOST_SEATS)),
+    *(f"seat {n}: a score must be from 0 to {BEST_SCORE:,}" for n in range(MOST_SEATS)),
 )
 
 
@@ -83,35 +85,28 @@ def _set_rake(house: Any, percent: Any, cap: Any) -> bool:
 
 
 @register_jitable
-def _copy_scores(scores: Any, out: Any) -> bool:
-    """Returns whether they are all in range."""
-    are_good = True
-    for seat in range(len(scores)):
-        are_good &= 0 <= scores[seat] <= BEST_SCORE
-        out[seat] = scores[seat]
-    return are_good
-
-
-@register_jitable
 def _pay(put_in: Any, high: Any, low: Any, live: Any, percent: Any, cap: Any, out: Any) -> int:
     """Fills `out` and returns 0, or else returns what is wrong."""
     seats, given = len(put_in), _arguments()
     if not 2 <= seats <= MOST_SEATS or len(high) != seats or len(live) != seats:
         return _BAD_SEATS
-    if low is not None:
-        if len(low) != seats:
-            return _BAD_SEATS
-        if not _copy_scores(low, given.low):
-            return _BAD_SCORE
-    if not _copy_scores(high, given.high):
-        return _BAD_SCORE
+    if (seats if low is None else len(low)) != seats:
+        return _BAD_SEATS
     if not _set_rake(given.house, percent, cap):
         return _BAD_RAKE
+    room = np.int64(MOST_SETTLED)
     for seat in range(seats):
-        given.put_in[seat], given.live[seat] = put_in[seat], live[seat]
+        amount, its_low = np.int64(put_in[seat]), 0 if low is None else np.int64(low[seat])
+        if not 0 <= amount <= room:
+            return _BAD_CHIPS + seat
+        if not (0 <= high[seat] <= BEST_SCORE and 0 <= its_low <= BEST_SCORE):
+            return _BAD_SCORE + seat
+        room -= amount
+        given.put_in[seat], given.live[seat] = amount, live[seat]
+        given.high[seat], given.low[seat] = high[seat], its_low
     chips, highs, lows = given.put_in.ctypes, given.high.ctypes, given.low.ctypes
     is_paid = _c_settle(given, 1, seats, chips, highs, lows, given.live.ctypes, out.ctypes)
-    return 0 if is_paid else _BAD_POT
+    return 0 if is_paid else _NO_HAND if given.live.any() else _NOBODY_LIVE
 
 
 @register_jitable
@@ -122,10 +117,10 @@ def _paid(
     fault = _pay(put_in, high, low, live, percent, cap, payouts)
     if fault and may_raise:
         if fault == _BAD_RAKE:
-            raise RulesError(_RAKE)
-        if fault == _BAD_SCORE:
-            raise StudevalError(_SCORE)
-        raise TableError(_SEATS if fault == _BAD_SEATS else _POT)
+            raise RulesError(_MESSAGES[fault])
+        if fault >= _BAD_SCORE:
+            raise StudevalError(_MESSAGES[fault])
+        raise TableError(_MESSAGES[fault])
     if fault:
         payouts[:] = -1
     return payouts

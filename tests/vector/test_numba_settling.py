@@ -47,11 +47,12 @@ def test_tuples_lists_no_lows_and_the_default_rake():
 @pytest.mark.parametrize(
     ("changes", "error", "words"),
     [
-        ({"high": [1, 65_536]}, StudevalError, "from 0 to 65,535"),
-        ({"low": [-1, 0]}, StudevalError, "from 0 to 65,535"),
-        ({"high": [0, 0]}, TableError, "must have a hand"),
-        ({"put_in": [5, -5]}, TableError, "at least 0"),
-        ({"live": [False, False]}, TableError, "must be live"),
+        ({"high": [1, 65_536]}, StudevalError, "seat 1: a score must be from 0 to 65,535"),
+        ({"low": [-1, 0]}, StudevalError, "seat 0: a score must be from 0 to 65,535"),
+        ({"high": [0, 0]}, TableError, "nobody in a pot has a hand"),
+        ({"put_in": [5, -5]}, TableError, "seat 1: put_in must be at least 0"),
+        ({"put_in": [2**61, 1]}, TableError, "total at most"),
+        ({"live": [False, False]}, TableError, "every seat has folded"),
         ({"low": [0] * 9}, TableError, "an item for each"),
         ({"put_in": [5] * 9, "high": [1] * 9, "low": [1] * 9, "live": [True] * 9}, TableError, "8"),
         *(({"percent": bad}, RulesError, "rake_percent") for bad in (-1.0, np.nan, 10 / 3)),

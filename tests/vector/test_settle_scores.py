@@ -86,6 +86,7 @@ def test_a_bad_row_is_named(name, row, error, words):
         ({"low": [[1, 2, 3]]}, TableError, r"low must have shape \(1, 2\)"),
         ({"live": [True, True]}, TableError, "live must have shape"),
         ({"live": [[1, 1]]}, TypeError, "live must be bools"),
+        ({"live": [[True, 1]]}, TypeError, "live must be bools"),
         ({"high": [[1.0, 2.0]]}, TypeError, "high must be integers"),
         ({"rake_percent": 101}, RulesError, "rake_percent"),
         ({"rake_cap": -1}, RulesError, "rake_cap"),
