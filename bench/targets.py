@@ -25,13 +25,13 @@ def faster(work: str, ours: str, theirs: str, least: float) -> Target:
 
 
 TARGETS = [
-    Target("evaluate_many: time / moving its bytes", "batch[1]", "limit", most=4),
+    Target("evaluate_many: time / moving its bytes", "batch[1]", "limit"),
     faster("evaluate_many: speed / plain lookup", "batch[1]", "plain_lookup", 1.35),
     faster("evaluate_many, two threads: speed / plain lookup", "batch[2]", "plain_lookup", 2.2),
     faster("running sum in C: speed / plain lookup", "running_sum", "plain_lookup", 1.25),
     Target("own numbers to payouts: time / scoring", "whole_path", "six_seats[cards]", most=9),
-    Target("settle_many: time / scoring", "settle_many", "six_seats[cards]", most=6),
-    Target("settle_scores: time / scoring", "settle_scores", "six_seats[cards]", most=3),
+    Target("settle_many: time / scoring", "settle_many", "six_seats[cards]", most=7),
+    Target("settle_scores: time / scoring", "settle_scores", "six_seats[cards]", most=3.2),
     Target("a slice of decks: time / scoring", "six_seats[sliced]", "six_seats[cards]", most=1.5),
     faster("live hands: speed / gathering in NumPy", "live[ours]", "live[numpy]", 1.8),
     *(

@@ -44,7 +44,9 @@ STUDEVAL_INLINE void studeval_prefetch(const void *start, size_t size) {
 #define STUDEVAL_UNROLL
 #endif
 
-#if defined(__AARCH64EL__) || defined(_M_ARM64)
+#if defined(__AARCH64EL__) && !defined(__clang__) && defined(__GNUC__) && __GNUC__ < 8
+/* This gcc lacks a load that the NEON kernel needs. */
+#elif defined(__AARCH64EL__) || defined(_M_ARM64)
 #define STUDEVAL_HAS_NEON
 #elif defined(__clang__) && defined(_MSC_VER) && __clang_major__ < 19 && !defined(__AVX2__)
 /* This clang declares no AVX2 types unless AVX2 is on for the whole file. */

@@ -89,31 +89,25 @@ static int read_buffer(const state *s, PyObject *given, int axes, packed *hand) 
     return is_read;
 }
 
+/* Reads an item of a list that is not a plain int. It is apart, to keep the loop for ints short. */
+STUDEVAL_APART int read_name(const state *s, PyObject *item, packed *hand) {
+    Py_INCREF(item); /* without a GIL, a call that waits for a lock lets go of the list's */
+    const int is_text = PyUnicode_CheckExact(item) || PyUnicode_Check(item);
+    const int is_read = is_text ? read_str(s, item, hand) : read_buffer(s, item, 0, hand);
+    Py_DECREF(item);
+    return is_read;
+}
+
 STUDEVAL_INLINE int read_sequence(const state *s, PyObject *given, int is_list, packed *hand) {
-    packed so_far = *hand; /* a local copy stays in registers */
     for (Py_ssize_t i = 0; i < Py_SIZE(given); i++) {
         PyObject *item = is_list ? PyList_GetItem(given, i) : PyTuple_GetItem(given, i);
-        if (PyLong_CheckExact(item)) {
-            int overflow;
-            const long card = PyLong_AsLongAndOverflow(item, &overflow);
-            if (overflow || !add_card(&so_far, card))
-                return 0;
-            continue;
-        }
-        int is_read;
-        Py_INCREF(item); /* without a GIL, a call that waits for a lock lets go of the list's */
-        if (PyUnicode_CheckExact(item) || PyUnicode_Check(item)) {
-            is_read = read_str(s, item, &so_far);
-        } else {
-            *hand = so_far;
-            is_read = read_buffer(s, item, 0, hand);
-            so_far = *hand;
-        }
-        Py_DECREF(item);
-        if (!is_read)
+        int overflow = 0;
+        const int is_read = PyLong_CheckExact(item)
+                                ? add_card(hand, PyLong_AsLongAndOverflow(item, &overflow))
+                                : read_name(s, item, hand);
+        if (!is_read || overflow)
             return 0;
     }
-    *hand = so_far;
     return 1;
 }
 

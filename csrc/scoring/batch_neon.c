@@ -41,7 +41,7 @@ STUDEVAL_VECTOR void v_load_four_rows(const uint8_t *cards, size_t count, int is
     const uint8_t early = (uint8_t)(is_last ? 32 - 4 * count : 0);
     const lanes order =
         vmlaq_u8(v_add(v_table(place), v_fill(early)), v_table(row), v_fill((uint8_t)count));
-    const uint8x16x2_t rows = {{vld1q_u8(cards - early), vld1q_u8(cards - early + 16)}};
+    const uint8x16x2_t rows = vld1q_u8_x2(cards - early); /* as two loads, gcc is a fifth slower */
     *first_four = vqtbl2q_u8(rows, order);
     *rest = vqtbl2q_u8(rows, v_add(order, v_fill(4)));
 }

@@ -203,8 +203,10 @@ def _as_hands(array: Any, live: NDArray[np.bool_] | None = None) -> NDArray[np.i
 def _checked_out(out: Any, hands: NDArray[np.integer[Any]]) -> tuple[Scores, Scores]:
     if len(out) != 2:
         raise TypeError("out must be a pair of uint16 arrays")
-    for scores in out:
-        check_out(scores, np.uint16, hands.shape[:-1])
-    if np.may_share_memory(*out) or any(np.may_share_memory(hands, scores) for scores in out):
+    high, low = out
+    check_out(high, np.uint16, hands.shape[:-1])
+    check_out(low, np.uint16, hands.shape[:-1])
+    overlaps = np.may_share_memory
+    if overlaps(high, low) or overlaps(hands, high) or overlaps(hands, low):
         raise StudevalError("the out arrays must overlap neither each other nor the hands")
-    return out[0], out[1]
+    return high, low
