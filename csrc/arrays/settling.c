@@ -8,7 +8,8 @@
 
 static const uint16_t studeval_no_lows[STUDEVAL_SEATS] = {0};
 
-/* Copies the chips, so that another thread cannot change them once they have been checked. */
+/* Copies the chips, so that another thread cannot change them once they have been checked. Without
+ * volatile, a compiler may call memcpy for the copy and read them again for the check. */
 STUDEVAL_INLINE studeval_status studeval_check_and_pay(const studeval_showdown *showdown,
                                                        const int64_t *put_in, uint64_t most_chips,
                                                        int64_t *payouts) {

@@ -62,10 +62,8 @@ def _listed(rows: Any, name: str, are_hands: bool = False) -> Sequence[Any]:
 
 
 def _copied(item: Any) -> Any:
-    is_whole = isinstance(item, str | bytes | set | frozenset | Mapping) or hasattr(
-        item, "__array__"
-    )
-    if is_whole or not isinstance(item, Iterable):
+    keeps_its_type = isinstance(item, str | bytes | set | frozenset | Mapping)
+    if keeps_its_type or hasattr(item, "__array__") or not isinstance(item, Iterable):
         return copy(item)
     return [each if type(each) is int else _copied(each) for each in item]
 

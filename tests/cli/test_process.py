@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -93,6 +94,10 @@ def test_a_signal_leaves_no_draft(tmp_path, name):
         while running.poll() is None and not any(tmp_path.iterdir()):
             time.sleep(0.01)
         running.send_signal(number)
+        # Python holds a signal that comes just as a read begins, until something ends the read.
+        with suppress(subprocess.TimeoutExpired):
+            running.wait(10)
+        running.send_signal(number)  # this does nothing if it has ended
         assert (running.wait(100), [*tmp_path.iterdir()]) == (128 + number, [])
 
 
