@@ -1,10 +1,13 @@
 import random
+import tomllib
 from collections import deque
 
 import pytest
+import tomli_w
 from pokerkit import HandHistory
 
-from studeval import Hand, history
+from site_text import pokerstars_text
+from studeval import Hand, Rules, history
 from test_playing import RULES, STACKS
 from workloads import play
 
@@ -20,6 +23,34 @@ def phhs(tmp_path_factory):
     path = tmp_path_factory.mktemp("phh") / "hands.phhs"
     history.write_phh(hands, path)
     return path
+
+
+@pytest.fixture(scope="module")
+def site_folders(tmp_path_factory):
+    """A folder of PokerStars text, and a copy of it."""
+    rng, rules = random.Random(1), Rules.preset("pokerstars")
+    names = [f"player_{seat}" for seat in range(len(STACKS))]
+    hands = (play(Hand(rules, STACKS, rng, players=names), rng.random) for _ in range(HANDS))
+    text = "".join(pokerstars_text(hand, number) for number, hand in enumerate(hands))
+    folders = [tmp_path_factory.mktemp("site") for _ in range(2)]
+    for folder in folders:
+        (folder / "hands.txt").write_text(text)
+    return folders
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_site(measure, agree, site_folders, copies):
+    agree("site", measure(lambda: [r.nets for r in history.read(site_folders[:copies])], HANDS))
+
+
+def test_write_phh(measure, phhs, tmp_path):
+    hands = [record.replay() for record in history.read(phhs)]
+    measure(lambda: history.write_phh(hands, tmp_path / "again.phhs"), HANDS)
+
+
+def test_write_toml(measure, phhs):
+    tables = tomllib.loads(phhs.read_text())
+    measure(lambda: tomli_w.dumps(tables), HANDS)
 
 
 def replay(path):

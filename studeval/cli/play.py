@@ -106,7 +106,7 @@ class _Session:
             self._bots = {name: load_bot(bot) for name, bot in bots.items()}
         self._is_auto, self._is_json, self._reveals = args.auto, args.json, args.reveal
         self._random = Random(args.seed)
-        self._writer = Writer(args.save) if args.save else None
+        self._writer = Writer(args.save, append=False) if args.save else None
         self._last_saved: object = None
 
     def _for_people(self) -> Any:

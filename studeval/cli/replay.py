@@ -12,11 +12,12 @@ from ..history import Record, read, write_phh
 from ..table import Hand
 from . import charts, review
 from .options import refuse_to_replace
-from .output import complain, counted, progress_bar
+from .output import complain, counted, printable, progress_bar
 from .totals import Totals
 
 _AGREE, _ASSUMED = "agree", "agree only if missing chips are rake"
 _DISAGREE, _NO_RESULT = "disagree", "with no recorded result"
+_MOST_GAMES = 8  # how many of the skipped games are named
 _VERDICTS = {True: _AGREE, False: _DISAGREE, None: _NO_RESULT}
 
 
@@ -140,7 +141,7 @@ class _Reading:
         verdicts = _AGREE, _ASSUMED, _DISAGREE, _NO_RESULT
         counts = {words: self.verdicts[words] for words in verdicts}
         unseen = {
-            "of other games skipped": self._reader.skipped,
+            f"of other games skipped ({_games(self._reader.skipped_games)})": self._reader.skipped,
             "cancelled": self._reader.cancelled,
             "repeated and read once": self._reader.repeats,
             "not selected": self._passed_over,
@@ -152,6 +153,11 @@ class _Reading:
             print(f"{counted(sum(counts.values()), 'hand')}: {_listed(counts)}.", file=file)
         if self.totals.left_out:
             print(f"Left out of the totals: {_listed(self.totals.left_out)}.", file=file)
+
+
+def _games(counts: Counter[str]) -> str:
+    names = [printable(name) for name, _ in counts.most_common(_MOST_GAMES)]
+    return "; ".join(names) + "; ..." * (len(counts) > _MOST_GAMES)
 
 
 def _listed(counts: Mapping[str, int]) -> str:

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import time
 from decimal import Decimal
+from itertools import chain
 from operator import sub
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from .._docs import with_field_docs
 from .._frozen import FrozenDict
-from ..cards import Card, KnownCards, check_distinct
+from ..cards import Card, KnownCards, check_distinct, known
 from ..errors import HistoryError
 from ..games import Game
 from ..table import Action, Rules, View
@@ -19,6 +21,7 @@ from ..table.state import PublicState
 UNLIMITED = 10**70  # stands for a stack of `inf`: far above any amount that a reader takes
 PLAY_MONEY = "_play_money"  # a detail
 _DEEPEST_DETAIL = 100
+_PLAIN = {str, int, time}
 
 
 def unnamed(seat: int) -> str:
@@ -85,9 +88,11 @@ class Facts:
 
     def __post_init__(self) -> None:
         chips_by_seat(self.stacks, "stacks", 1)
-        hands = [(repr(name), cards) for name, cards in zip(self.players, self.cards, strict=True)]
-        check_distinct([*hands, ("the community card", [self.community])])
-        object.__setattr__(self, "details", _frozen(self.details, _DEEPEST_DETAIL))
+        dealt = known(chain(*self.cards, [self.community]))
+        if len(set(dealt)) < len(dealt):
+            hands = zip(map(repr, self.players), self.cards, strict=True)
+            check_distinct([*hands, ("the community card", [self.community])])
+        object.__setattr__(self, "details", frozen(self.details))
 
     @property
     def game(self) -> Game:
@@ -173,10 +178,14 @@ class Facts:
         return HistoryError(f"hand {self.id}: {cause}", self.file, line or self.line)
 
 
-def _frozen(value: Any, depth: int) -> Any:
+def frozen(value: Any, depth: int = _DEEPEST_DETAIL) -> Any:
     """Returns a read-only copy of nested dicts and lists."""
     if depth < 0:
         raise HistoryError(f"a field is nested more than {_DEEPEST_DETAIL} deep")
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, (list, tuple)):
+        return tuple([frozen(item, depth - 1) for item in value])
     if isinstance(value, Mapping):
-        return FrozenDict({key: _frozen(item, depth - 1) for key, item in value.items()})
-    return tuple([_frozen(item, depth - 1) for item in value]) if isinstance(value, list) else value
+        return FrozenDict({key: frozen(item, depth - 1) for key, item in value.items()})
+    return value

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from functools import cached_property
+from io import IOBase
 from pathlib import Path
 from typing import Self, TypeAlias
 
@@ -15,7 +15,7 @@ from .files import split_file, wrong_encoding
 from .folders import find_files
 from .formats.text import Block, Format, Skipped
 from .record import Record
-from .repeats import Copy, Fullest, identity
+from .repeats import Repeats
 
 OnDamage: TypeAlias = Callable[[HistoryError], object]
 
@@ -39,6 +39,8 @@ def read(
     501 1.85 0.44 -2.55 True
     503 0.30 -0.30 True
     """
+    if isinstance(path, IOBase):
+        raise TypeError("read takes the path of a file, and not a file that is open")
     paths = [path] if isinstance(path, str | os.PathLike) else in_order(path, "path")
     return Reader(map(Path, paths), on_damage, encoding)
 
@@ -72,17 +74,22 @@ class Reader(Iterator[Record]):
     @property
     def skipped(self) -> int:
         """How many hands it has left out because they are of other games."""
-        return self._pass.skipped[Skipped.OTHER_GAME]
+        return self.skipped_games.total()
+
+    @property
+    def skipped_games(self) -> Counter[str]:
+        """The same hands, counted by the name that their files give the game."""
+        return Counter({each.game: n for each, n in self._pass.skipped.items() if each.game})
 
     @property
     def cancelled(self) -> int:
         """How many hands it has left out because the site cancelled them."""
-        return self._pass.skipped[Skipped.CANCELLED]
+        return self._pass.skipped[Skipped("cancelled")]
 
     @property
     def repeats(self) -> int:
         """How many hands it has left out because they are copies of another hand."""
-        return self._pass.skipped[Skipped.REPEAT]
+        return self._pass.skipped[Skipped("repeat")]
 
     @property
     def position(self) -> int:
@@ -108,11 +115,9 @@ class _Pass:
 
     def __init__(self, files: list[Path], encoding: str, on_damage: OnDamage | None) -> None:
         self._files, self._encoding, self._on_damage = files, encoding, on_damage
-        self._rereadable = [path for path in files if path.is_file()]  # a pipe is not
         self._first_error: HistoryError | None = None
         self._errors = self.position = 0
-        self._first_places: dict[bytes, tuple[str, str]] = {}  # by identity: its file and id
-        self._yielded = Fullest()
+        self._repeats = Repeats(files, encoding)
         self.skipped: Counter[Skipped] = Counter()
 
     def records(self, unreachable: list[HistoryError]) -> Generator[Record, None, None]:
@@ -133,8 +138,8 @@ class _Pass:
             more = f" (and {self._errors - 1:,} more; pass on_damage to see them)"
             raise HistoryError(first.cause + more * (self._errors > 1), first.file, first.line)
 
-    def _advance(self, characters: int) -> None:
-        self.position += characters
+    def _advance(self, size: int) -> None:
+        self.position += size
 
     def _report(self, error: HistoryError) -> None:
         if self._on_damage:
@@ -142,52 +147,10 @@ class _Pass:
         else:
             self._first_error, self._errors = self._first_error or error, self._errors + 1
 
-    def _parse(self, known: Format, block: Block) -> Record | HistoryError | Skipped:
+    def _read(self, known: Format, block: Block) -> Record | HistoryError | Skipped:
         try:
-            return known.parse(block)
+            return self._repeats.parse_once(known, block)
         except UnicodeError:
             return block.error(wrong_encoding(self._encoding))
         except StudevalError as cause:
             return block.error(cause)
-
-    def _read(self, known: Format, block: Block) -> Record | HistoryError | Skipped:
-        found = self._parse(known, block)
-        is_repeat = isinstance(found, Record) and self._is_repeat(found, block)
-        return Skipped.REPEAT if is_repeat else found
-
-    def _is_repeat(self, record: Record, block: Block) -> bool:
-        """Returns whether the hand has been yielded, or has a copy elsewhere that records more."""
-        has_pipes = len(self._rereadable) < len(self._files)
-        if record.is_numbered and self._numbers[record.id] == 1 and not has_pipes:
-            return False
-        if record.is_numbered and (copy := Copy.of(record, block.size)):
-            fullest = self._fullest.find(record.id, copy)
-            if (fullest and fullest.extent > copy.extent) or not self._yielded.add(record.id, copy):
-                return True
-        key = identity(record)
-        if key not in self._first_places:
-            self._first_places[key] = record.file, record.id
-            return False
-        # What a user gave `write_phh` as separate hands is read back as separate hands.
-        file, table = self._first_places[key]
-        return not (block.is_ours and file == record.file and table != record.id)
-
-    def _blocks(self) -> Iterator[tuple[Format, Block]]:
-        """Looks ahead, by splitting all the files again."""
-        for path in self._rereadable:
-            for found in split_file(path, self._encoding):
-                if not isinstance(found, HistoryError) and found[1].is_numbered:
-                    yield found
-
-    @cached_property
-    def _numbers(self) -> Counter[str | None]:
-        return Counter(block.id for _, block in self._blocks())
-
-    @cached_property
-    def _fullest(self) -> Fullest:
-        fullest = Fullest()
-        for known, block in self._blocks():
-            found = self._parse(known, block) if self._numbers[block.id] > 1 else None
-            if isinstance(found, Record) and (copy := Copy.of(found, block.size)):
-                fullest.add(found.id, copy)
-        return fullest

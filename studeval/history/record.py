@@ -21,6 +21,8 @@ class Record(Facts):
     - `players`, `stacks`: the names and starting chips of those dealt in, in seat order.
     - `cards`, `community`: the cards dealt, with None for each that the history does not give.
     - `entries`: an `Entry` for each action.
+    - `nets`: each seat's net chips as recorded, which needs no replay. It is None if the record
+      gives none, as in PHH without `finishing_stacks`. A seat whose stack is infinite has None.
     - `places`: amounts are whole chips, each worth `10 ** -places` of the file's unit.
     - `details`: other facts, such as the date and the table, under their PHH field names.
     """

@@ -1,161 +1,105 @@
-"""Decides which copies of a hand are repeats.
+"""Decides which hands are repeats.
 
 Copies that have the same hand number and do not contradict each other are one hand, and the copy
-that records the most is kept. A hand with no number repeats only an identical one.
+that records the most is kept. A hand with no number is a repeat only of the same text, at the same
+place in a file of the same name.
 """
 
-from array import array
-from collections import Counter, deque
-from collections.abc import Iterable
-from hashlib import blake2b
-from operator import ne
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 
-from ..cards import DECK, MOST_CARDS, MOST_UP, UP, is_up
-from ..errors import HistoryError
-from ..table import Action
-from .facts import unnamed
+from ..errors import StudevalError
+from .copies import Copy
+from .files import hand_numbers, split_file
+from .formats.text import Block, Format, Skipped
 from .record import Record
 
 MOST_NAMESAKES = 100  # different hands of one number that a copy is compared with
 
-_UNKNOWN = 0
-_COMMUNITY = 255  # as a place
+
+class Repeats:
+    """The hands that have been read from some files, and the fuller copies that are yet to come."""
+
+    def __init__(self, files: list[Path], encoding: str) -> None:
+        self._files = [path for path in files if path.is_file()]  # a pipe cannot be read twice
+        self._has_pipes, self._encoding = len(self._files) < len(files), encoding
+        names = Counter(path.name for path in files)
+        self._same_named = {str(path) for path in files if names[path.name] > 1}
+        self._files_with_copies: set[Path] = set()
+        self._digests: set[bytes] = set()  # of the texts that would now be repeats
+        self._kept = _Fullest()
+
+    def parse_once(self, known: Format, block: Block) -> Record | Skipped:
+        """Parses a hand, unless it has been read or has a copy elsewhere that records more."""
+        is_foreseen = block.is_numbered and not self._has_pipes and block.id in self._sole_files
+        if is_foreseen and self._sole_files[block.id]:
+            return known.parse(block)
+        if not block.is_numbered and block.file not in self._same_named:
+            return known.parse(block)
+        if block.digest in self._digests:
+            return Skipped("repeat")
+        found = known.parse(block)
+        if isinstance(found, Skipped):
+            return found
+        self._digests.add(block.digest)
+        may_differ = block.is_numbered and (not is_foreseen or found.id in self._rivals)
+        if may_differ and (copy := Copy.of(found, block)):
+            rival = self._rivals.find(found.id, copy)
+            if (rival and rival.extent > copy.extent) or self._kept.add(found.id, copy) is copy:
+                return Skipped("repeat")
+            self._digests.add((rival or copy).digest)
+        return found
+
+    @cached_property
+    def _sole_files(self) -> dict[str | None, Path | None]:
+        """By hand number: the file that has the only copy, or None if there may be several."""
+        files: dict[str | None, Path | None] = {}
+        for path in self._files:
+            for number in hand_numbers(path, self._encoding):
+                if number in files:
+                    self._files_with_copies |= {path, files[number] or path}
+                files[number] = None if number in files else path
+        return files
+
+    @cached_property
+    def _rivals(self) -> "_Fullest":
+        """The fullest of the later copies that differ in their text from a hand's first copy."""
+        rivals, firsts = _Fullest(), dict[str | None, bytes]()
+        for known, block in self._copies():
+            if firsts.setdefault(block.id, block.digest) == block.digest:
+                continue
+            with suppress(StudevalError, UnicodeError):  # damage is reported in its turn
+                found = known.parse(block)
+                if isinstance(found, Record) and (copy := Copy.of(found, block)):
+                    lesser = rivals.add(found.id, copy)
+                    if lesser and all(lesser.digest != each.digest for each in rivals[found.id]):
+                        self._digests.add(lesser.digest)
+        return rivals
+
+    def _copies(self) -> Iterator[tuple[Format, Block]]:
+        """Yields the hands whose numbers are not unique, by splitting the files that have any."""
+        numbers = self._sole_files
+        for path in filter(self._files_with_copies.__contains__, self._files):
+            for hand in split_file(path, self._encoding):
+                if isinstance(hand, tuple) and hand[1].is_numbered and not numbers.get(hand[1].id):
+                    yield hand
 
 
-class Copy(NamedTuple):
-    """What one copy of a hand records, packed small, since a million may be held at once."""
-
-    facts: "array[int]"  # a hash of each fact, or _UNKNOWN
-    actions: bytes
-    places: bytes  # by card: where it was dealt, or _UNKNOWN. A seat's down cards share a place.
-    down_cards: int  # how many a seat was dealt by the end
-    extent: tuple[int, ...]  # greater for a copy that records more
-
-    @classmethod
-    def of(cls, record: Record, characters: int) -> "Copy | None":
-        """Describes a record whose text has this many characters.
-
-        Returns None for a finished hand that breaks the rules, which contradicts any other copy.
-        """
-        # Text may be cut off inside an amount. So the last action counts only if a result follows,
-        # the result only if it accounts for every chip, and the seats only once they have cards.
-        has_result = bool(record.nets or record.winnings)
-        if has_result and not _can_be_replayed(record):
-            return None
-        result = _balanced_result(record)
-        details = map(record.details.get, ("venue", "event", "table", "currency"))
-        facts = [record.game, *details, result]
-        facts += _amounts(record, [record.rules.small_bet, record.rules.big_bet])
-        if any(record.cards):
-            facts += [_amounts(record, [record.rules.ante, *record.stacks])]
-            facts += [
-                None if name == unnamed(at) else name for at, name in enumerate(record.players)
-            ]
-        places, actions = _places(record), _actions(record)
-        known = DECK - places.count(_UNKNOWN), len(facts) - facts.count(None)
-        return cls(
-            array("q", [_UNKNOWN if fact is None else hash(repr(fact)) for fact in facts]),
-            actions if has_result else actions[:-1],
-            places,
-            UP.start + (MOST_CARDS in map(len, record.cards)),
-            (result is not None, len(actions), has_result, *known, characters),
-        )
-
-    def contradicts(self, other: "Copy") -> bool:
-        """Returns whether the two copies disagree on something that both of them record."""
-        facts = zip(self.facts, other.facts, strict=False)
-        if any(map(_differ, facts)) or any(map(ne, self.actions, other.actions)):
-            return True
-        cards = list(zip(self.places, other.places, strict=True))
-        down_cards = max(self.down_cards, other.down_cards)
-        return any(map(_differ, cards)) or any(
-            place != _UNKNOWN and count > (down_cards if _is_down(place) else 1)
-            for place, count in Counter(map(max, cards)).items()
-        )
-
-
-class Fullest:
-    """The copy that records the most, of each numbered hand that has been added."""
-
-    def __init__(self) -> None:
-        self._by_number: dict[str, deque[Copy]] = {}
+class _Fullest(dict[str, list[Copy]]):
+    """By number: the copy that records the most, of each hand that has been added."""
 
     def find(self, number: str, copy: Copy) -> Copy | None:
         """Returns the stored copy of the same hand, if there is one."""
-        namesakes = self._by_number.get(number, ())
-        return next((each for each in namesakes if not copy.contradicts(each)), None)
+        return next((each for each in self.get(number, ()) if not copy.contradicts(each)), None)
 
-    def add(self, number: str, copy: Copy) -> bool:
-        """Stores a copy, unless one that records as much is stored. Returns whether it did."""
+    def add(self, number: str, copy: Copy) -> Copy | None:
+        """Keeps the fuller of `copy` and any stored copy of its hand, and returns the other."""
         stored = self.find(number, copy)
         if stored and stored.extent >= copy.extent:
-            return False
-        namesakes = self._by_number.setdefault(number, deque(maxlen=MOST_NAMESAKES))
-        if stored:
-            namesakes.remove(stored)
-        namesakes.append(copy)
-        return True
-
-
-def identity(record: Record) -> bytes:
-    """Returns a digest that is the same for two records of just the same things, in any file."""
-    rules = record.rules
-    stakes = rules.ante, rules.bring_in, rules.small_bet, rules.big_bet
-    wagers = [entry.total or 0 for entry in record.entries if entry.action is Action.BET_RAISE]
-    chips = stakes, record.stacks, wagers, record.nets or record.winnings or ()
-    facts = (
-        *(record.id * record.is_numbered, record.game, record.players, _actions(record)),
-        *(record.cards, record.community, sorted(record.details.items()), record.commentary),
-        *(_amounts(record, each) for each in chips),
-    )
-    return blake2b(repr(facts).encode(), digest_size=15).digest()
-
-
-def _can_be_replayed(record: Record) -> bool:
-    try:
-        record.replay()
-    except HistoryError:
-        return False
-    return True
-
-
-def _differ(pair: tuple[int, int]) -> bool:
-    return pair[0] != pair[1] and _UNKNOWN not in pair
-
-
-def _amounts(record: Record, chips: Iterable[int | None]) -> list[object]:
-    """Returns amounts in a form that does not depend on the size of a chip."""
-    return [each and record.money(each).as_integer_ratio() for each in chips]
-
-
-def _balanced_result(record: Record) -> list[object] | None:
-    nets = record.nets or ()
-    missing = -sum(net or 0 for net in nets) - (record.rake or 0)
-    return _amounts(record, nets) if nets and abs(missing) <= record.slack else None
-
-
-def _actions(record: Record) -> bytes:
-    """Returns a byte for each seat and action. A bet of no more than the bring-in is a bring-in."""
-    bring_in = record.rules.bring_in
-    actions = bytearray()
-    for street, seat, action, total, _ in record.entries:
-        is_short = (street, action) == (3, Action.BET_RAISE) and (total or 0) <= bring_in
-        actions.append(seat * len(Action) + (Action.BRING_IN if is_short else action))
-    return bytes(actions)
-
-
-def _places(record: Record) -> bytes:
-    """Returns each card's place. Seat n's down cards are at 5n + 1, and its up cards follow."""
-    places = bytearray(DECK)
-    for seat, cards in enumerate(record.cards):
-        for nth, card in enumerate(cards):
-            if card is not None:
-                places[card] = 1 + seat * (MOST_UP + 1) + (nth - UP.start + 1) * is_up(nth)
-    if record.community is not None:
-        places[record.community] = _COMMUNITY
-    return bytes(places)
-
-
-def _is_down(place: int) -> bool:
-    return place % (MOST_UP + 1) == 1
+            return copy
+        others = [each for each in self.get(number, ()) if each is not stored]
+        self[number] = [*others, copy][-MOST_NAMESAKES:]
+        return stored

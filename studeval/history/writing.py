@@ -1,19 +1,17 @@
 """Writes PHH files, either whole or one hand at a time."""
 
 import os
-import re
 from collections.abc import Iterable
 from io import FileIO
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, Self
 
-from .._files import PathLike, replacing
+from .._files import PathLike, check_writable, replacing, sync_folder
 from ..errors import HistoryError
+from .formats.phh import appending
 from .formats.phh.fields import SUFFIXES
 from .formats.phh.writer import Writable, encode_hand
-
-_NUMBERED_TABLE = re.compile(rb"""\W*\[\s*["']?([0-9]{1,18})\b""")
+from .record import Record
 
 
 def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
@@ -29,11 +27,11 @@ def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
     >>> record.players, [format_cards(cards) for cards in record.cards]
     (('Ann', 'Bo'), ['????3d', 'KhKd9c'])
     """
-    _check_name(path)
+    is_alone = _holds_one_hand(path)
     with replacing(path) as file:
         count = 0
-        for count, hand in enumerate([hands] if isinstance(hands, Writable) else hands, 1):
-            file.write(encode_hand(hand, count, path, {}))
+        for count, hand in enumerate([hands] if isinstance(hands, Writable | Record) else hands, 1):
+            file.write(b"\n" * (count > 1) + encode_hand(hand, count, is_alone, path, {}))
         if not count:
             raise HistoryError("there are no hands to write", str(path))
 
@@ -41,53 +39,51 @@ def write_phh(hands: Writable | Iterable[Writable], path: PathLike) -> None:
 class Writer:
     """Writes hands to a .phhs file one at a time. Use it in a `with` block, or call `close`.
 
-    With `append=True` it adds to the hands that the file has. Otherwise the first hand that you
-    write replaces them. A file should have only one writer at a time.
+    It adds to the hands that the file has, after removing any that a crash left half written. With
+    `append=False` it empties the file at once. A .phh file holds one hand, which `write` replaces
+    unless you pass `append=True`. Two writers must not write to a file at the same moment.
 
     >>> hand = Hand(Rules(), [100, 100], players=["Ann", "Bo"])
-    >>> with history.Writer("night.phhs", append=True) as writer:
+    >>> with history.Writer("night.phhs") as writer:
     ...     writer.write(hand, hand=17, table="Kitchen")
     >>> next(history.read("night.phhs")).id
     '17'
     """
 
-    def __init__(self, path: PathLike, append: bool = False) -> None:
-        _check_name(path)
+    def __init__(self, path: PathLike, append: bool | None = None) -> None:
+        self._is_alone = _holds_one_hand(path)
         self._path, self._is_closed = Path(path).absolute(), False
-        self._file: FileIO | None = None
-        self._last_table = 0
-        if append and self._path.exists() and self._path.stat().st_size:
-            self._last_table = _last_table(self._path)
-            self._file = FileIO(self._path, "a")
+        self._last_table, self._end = 0, (0, 0)  # the file's inode and size, as last seen
+        check_writable(self._path)
+        if self._is_alone:
+            self._path.resolve().parent.stat()  # fail now, and not when the hand has been played
+            if append and self._path.exists() and self._path.stat().st_size:
+                self._last_table = 1
             return
-        try:  # fail now, and not when the first hand has been played
-            TemporaryFile(dir=self._path.resolve().parent).close()
-        except OSError as error:
-            error.filename = str(path)
-            raise
+        with FileIO(self._path, "a+" if append is None or append else "w+") as file:
+            self._catch_up(file)
 
     def write(self, hand_or_view: Writable, /, **details: Any) -> None:
-        """Adds a hand or a view, which is safe on disk when this returns.
+        """Adds a hand or a view, and flushes it to the disk with `os.fsync`.
 
         `details` are PHH's own fields, such as `hand=17`, or yours if they start with `_`. If this
-        raises an error, the file is as it was.
+        raises an error, the file has the hands that it had.
         """
         if self._is_closed:
             raise HistoryError("the writer is closed", str(self._path))
-        data = encode_hand(hand_or_view, self._last_table + 1, self._path, details)
-        if self._file is None:
-            with replacing(self._path) as file:
-                file.write(data)
-            self._file = FileIO(self._path, "a")
+        if self._is_alone:
+            with replacing(self._path) as draft:
+                draft.write(self._encoded(hand_or_view, details))
         else:
-            _append(self._file, data)
+            with FileIO(self._path, "a+") as file:
+                self._catch_up(file)
+                appending.append(file, self._encoded(hand_or_view, details))
+                self._end = self._end[0], file.tell()
         self._last_table += 1
 
     def close(self) -> None:
-        """Closes the file. Every hand that was written is already in it."""
+        """Ends the writing. Every hand that was written is already in the file."""
         self._is_closed = True
-        if self._file:
-            self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -95,30 +91,23 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _encoded(self, hand: Writable, details: dict[str, Any]) -> bytes:
+        return encode_hand(hand, self._last_table + 1, self._is_alone, self._path, details)
 
-def _check_name(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in SUFFIXES:
+    def _catch_up(self, file: FileIO) -> None:
+        """Allows for anything that others have done to the file since this writer last saw it."""
+        status = os.fstat(file.fileno())
+        if (status.st_ino, status.st_size) == self._end != (0, 0):
+            return
+        has_only_grown = status.st_ino == self._end[0] and status.st_size > self._end[1]
+        start, last = (self._end[1], self._last_table) if has_only_grown else (0, 0)
+        self._last_table = max(last, appending.make_ready(file, start))
+        self._end = status.st_ino, file.seek(0, os.SEEK_END)
+        sync_folder(self._path.resolve().parent)
+
+
+def _holds_one_hand(path: PathLike) -> bool:
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
         raise HistoryError("the name must end in .phh for one hand, or .phhs for many", str(path))
-
-
-def _last_table(path: Path) -> int:
-    """Returns the highest number among the file's tables, and at least 1."""
-    last = 1
-    with path.open("rb") as file:
-        if b"\0" in file.peek():
-            raise HistoryError("hands can be added only to a file of UTF-8 text", str(path))
-        for line in file:
-            if header := _NUMBERED_TABLE.match(line):
-                last = max(last, int(header[1]))
-    return last
-
-
-def _append(file: FileIO, data: bytes) -> None:
-    size = file.seek(0, os.SEEK_END)
-    try:
-        while data:
-            data = data[file.write(data) :]
-        os.fsync(file.fileno())
-    except BaseException:
-        file.truncate(size)
-        raise
+    return suffix == ".phh"

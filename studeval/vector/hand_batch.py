@@ -222,10 +222,13 @@ class HandBatch:
             moves = copy_logs(views, self._rows.arrays.moves)
             return ViewBatch(self.rules, self.seats, chosen, views, moves)
 
-    def hand(self, row: int) -> Hand:
-        """Returns a row as an independent `Hand`, in the same state and with the same deck."""
+    def hand(self, row: int, *, players: Iterable[str | None] | None = None) -> Hand:
+        """Returns a row as an independent `Hand`, in the same state and with the same deck.
+
+        `players` names its seats, as it does for `Hand`.
+        """
         with self._rows.lock:
-            return self._rows.hand(whole_number(row, "row", 0, self.size - 1, TableError))
+            return self._rows.hand(whole_number(row, "row", 0, self.size - 1, TableError), players)
 
     def copy(self) -> Self:
         """Returns an independent copy, which will deal the same cards and hands."""

@@ -1,5 +1,6 @@
 """The arrays behind a `HandBatch`, and the lock that lets threads take turns with them."""
 
+from collections.abc import Iterable
 from itertools import chain
 from threading import RLock
 from typing import Any
@@ -97,21 +98,30 @@ class Rows:
             self.bind(self.table, self.arrays._replace(observers=observers))
         return self.c
 
-    def hand(self, row: int) -> Hand:
+    def hand(self, row: int, players: Iterable[str | None] | None = None) -> Hand:
         """Returns one row as a `Hand`, by replaying its moves on the same deck."""
         arrays, table = self.arrays, self.table
         logged = arrays.moves[arrays.logs[row]["first"] :][: arrays.logs[row]["count"]].tobytes()
-        return replayed(table.rules, table.seats, arrays.plays[row], logged, int(arrays.fixed[row]))
+        return replayed(
+            table.rules, table.seats, arrays.plays[row], logged, int(arrays.fixed[row]), players
+        )
 
 
-def replayed(rules: Rules, seats: int, play: Any, logged: bytes, fixed: int = 0) -> Hand:
+def replayed(
+    rules: Rules,
+    seats: int,
+    play: Any,
+    logged: bytes,
+    fixed: int = 0,
+    players: Iterable[str | None] | None = None,
+) -> Hand:
     """Plays logged moves with the cards of a `studeval_play`. `fixed` is a set of those."""
     cards = play["cards"][:seats].tolist()
     set_aside = [tuple([card if card < DECK else None for card in each]) for each in cards]
     placed = known([*chain(*zip(*set_aside, strict=True))])
     order = sorted(dict.fromkeys([*placed, *range(DECK)]), key=lambda card: fixed >> card & 1)
     deck = Deck(order, seats, set_aside, None if play["community"] < 0 else int(play["community"]))
-    hand = Hand(rules, play["starting_stacks"][:seats].tolist(), cards=deck)
+    hand = Hand(rules, play["starting_stacks"][:seats].tolist(), cards=deck, players=players)
     for move in logged:
         hand.act(move % MOVES // MOST_SEATS)  # rows.h gives the encoding
     return hand

@@ -157,7 +157,7 @@ def test_replay_tells_checks_sums_and_converts(run, tmp_path):
     text = run("replay", FIXTURES / "cash.txt", "--equity")
     for words in ("Юра completes to 0.50", "wins 1.49: the low half of the main pot"):
         assert words in text
-    assert text.endswith("3 hands: 2 agree, 1 of other games skipped.\n")
+    assert text.endswith("3 hands: 2 agree, 1 of other games skipped (Hold'em Limit).\n")
     run("replay", FIXTURES / "cash.txt", "--to-phh", tmp_path / "out.phhs")
     for source in (FIXTURES / "cash.txt", tmp_path / "out.phhs"):
         row = json_lines(run("replay", source, "--json"))[1]

@@ -85,18 +85,19 @@ def test_damaged_text_gives_a_named_error_or_a_valid_record(tmp_path, name, text
     [
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
+        (bytes(5000), "empty"),
         (b"milk\neggs\n", "not a format that studeval reads"),
         (bytes(range(256)), "not a format that studeval reads"),
         (CASH.encode("utf-16"), "not UTF-8"),
         (CASH.encode("utf-16-le"), "not UTF-8"),
         (b"x" * 1_000_001, "not a format that studeval reads"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_holds_no_hands_says_why(tmp_path, name, content, words):
     good, (error,) = replay_text(tmp_path, content, name)
     assert (good, error.line, words in error.cause) == ([], None, True)
-    assert ("encoding" in error.cause) == (b"\0" in content)
+    assert ("encoding" in error.cause) == (b"\0" in content and words != "empty")
 
 
 @pytest.mark.parametrize(
@@ -225,6 +226,10 @@ def test_reading_registers_no_error_handler_and_keeps_a_replacement_character(tm
         ("variant-typo.phh", "utf-8", "unknown variant 'F7S8'"),
         ("email-wrapped.txt", "utf-8", "a long line seems to have been wrapped"),
         ("acr-older-format.txt", "utf-8", "ACR's older format"),
+        ("one-line.txt", "utf-8", "line breaks are missing"),
+        ("phh-fence.phh", "utf-8", "in '```'"),
+        ("phh-nbsp.phh", "utf-8", "\\xa0"),
+        ("phh-wrong-type.phh", "utf-8", "bring_in cannot be '2': it must be a number"),
         ("utf-16-no-mark.txt", "utf-16", "such as cp1252 or utf-16-le"),
     ],
 )
@@ -265,6 +270,75 @@ def test_a_relative_of_stud_is_another_game(tmp_path, game):
     (tmp_path / "a.txt").write_text(text)
     reader = history.read(tmp_path)
     assert (list(reader), reader.skipped) == ([], 1)
+    (name,) = reader.skipped_games
+    assert game.strip(" ,-").endswith(name)
+    assert len(name.split()) > 1
+    assert "$" not in name
+
+
+@pytest.mark.parametrize(
+    ("spelling", "game"),
+    [
+        *((f"7 Card Stud {each} Limit", "stud8") for each in ("HiLo", "Hi–Lo", "(H-L)", "Hi / Lo")),
+        ("Seven-Card Stud, High/Low, Fixed-Limit", "stud8"),
+        ("7-Card Stud - Limit", "stud"),
+    ],
+)
+def test_punctuation_in_a_game_s_name_does_not_matter(tmp_path, spelling, game):
+    text = edited(CASH, "7 Card Stud Hi/Lo Limit", spelling)
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    assert [record.game for record in history.read(tmp_path)] == [game, "razz"]
+
+
+@pytest.mark.parametrize("joint", [" ", "", "\\n", "<br>", "\u2028"])
+@pytest.mark.parametrize("lines", [9, None], ids=["short", "long"])
+def test_a_hand_on_one_line_is_refused_by_name_among_good_ones(tmp_path, joint, lines):
+    first, _, rest = CASH.partition("\n\n")
+    flat = joint.join(first.replace("#501", "#500").splitlines()[:lines])
+    good, (error,) = replay_text(tmp_path, f"{first}\n\n{flat}\n{rest}")
+    assert [record.id for record, _ in good] == ["501", "503"]
+    assert error.cause.startswith("hand 500: its line breaks are missing")
+
+
+def test_an_error_quotes_the_place_in_a_long_line(tmp_path):
+    text = edited(RAZZ, "hand = 7", f"_x = [{'1, ' * 50}“2”]")
+    _, (error,) = replay_text(tmp_path, text, "a.phh")
+    assert error.cause.endswith("1, “2”]'")
+
+
+@pytest.mark.parametrize("nuls", [1, 3, 4096, 70_000])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+@pytest.mark.parametrize(
+    ("name", "hand"),
+    [("a.txt", CASH[: CASH.index("\n\n")]), ("a.phhs", f"[1]\n{razz(501)}".rstrip())],
+    ids=["site", "phh"],
+)
+def test_nuls_end_a_hand(tmp_path, name, hand, encoding, nuls):
+    gap, later = "\0" * nuls, hand.replace("501", "502").replace("[1]", "[2]")
+    for text, ids, faults in [
+        (hand + gap, ["501"], 0),
+        (f"{hand}\n{gap}{later}", ["501", "502"], 0),
+        (hand + gap + later[200:], ["501"], 1),
+    ]:
+        good, errors = replay_text(tmp_path, text.encode(encoding), name, encoding=encoding)
+        assert [record.id for record, played in good if record.is_certain(played)] == ids
+        assert len(errors) == faults
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_where_the_chunks_of_a_file_end_changes_nothing(tmp_path, monkeypatch, line_end):
+    text = edited(CASH, "Ann: bets $1", "Ann: bets lots").replace("\n", line_end) * 2
+    good, errors = replay_text(tmp_path, text)
+    assert (len(good), len(errors)) == (1, 2)
+    for size in 1, 2, 7, 100:
+        monkeypatch.setattr("studeval.history.files._CHUNK", size)
+        again, faults = replay_text(tmp_path, text)
+        assert (again[0][0], [*map(str, faults)]) == (good[0][0], [*map(str, errors)])
+
+
+def test_an_open_file_is_not_taken_for_a_list_of_paths():
+    with (FIXTURES / "cash.txt").open("rb") as file, pytest.raises(TypeError, match="the path"):
+        history.read(file)
 
 
 @pytest.mark.parametrize("buy_in", ["Freeroll", "100FPP", "R$5+R$1", "4,50 € + 0,50 € EUR", "9+1"])

@@ -1,4 +1,5 @@
 import random
+import re
 import tomllib
 import warnings
 from decimal import Decimal
@@ -8,7 +9,7 @@ import pytest
 from pokerkit import HandHistory
 
 from studeval import Action, Hand, HistoryError, Rules, format_cards
-from studeval.history import write_phh
+from studeval.history import read, write_phh
 from support import call_down, choose, dealt_in, peer, play_out, random_hand
 from support.histories import FIXTURES, RAZZ, edited, nets, razz, replay_all, replay_text
 
@@ -175,6 +176,19 @@ def test_damage_is_placed_and_the_other_hands_are_read(tmp_path, changes, line, 
     assert (len(good), words in error.cause) == (2, True)
 
 
+@pytest.mark.parametrize("number", ["1e-999999999", "1e999999999", "0e999999999", "-1e-999999999"])
+def test_no_field_lets_an_enormous_exponent_into_the_arithmetic(tmp_path, number):
+    hand = call_down(Hand(Rules(rake_percent=5, rake_cap=3), [99, 99], 1))
+    write_phh(hand, tmp_path / "ours.phh")
+    text, refused = (tmp_path / "ours.phh").read_text(), set()
+    for found in re.finditer(r"(?m)^(\w+) = (?:\[\s*)?([0-9]+)", text):
+        changed = text[: found.start(2)] + number + text[found.end(2) :]
+        if replay_text(tmp_path, changed, "a.phh")[1]:
+            refused.add(found[1])
+    assert refused >= {"bring_in", "_max_raises"}
+    assert ("_rake_cap" in refused) == (number != "0e999999999")
+
+
 def test_random_hands_come_back_whole(tmp_path):
     rng = random.Random(1)
     hands = [play_out(random_hand(rng), rng) for _ in range(1200)]
@@ -263,6 +277,12 @@ def test_what_could_not_be_read_is_not_written(tmp_path, make, words):
     with pytest.raises(HistoryError, match=f"hand 2 cannot be stored: .*{words}"):
         write_phh([raise_war(500), make()], tmp_path / "a.phhs")
     assert not list(tmp_path.iterdir())
+
+
+def test_records_are_not_written_without_a_replay(tmp_path):
+    for records in read(FIXTURES / "cash.txt"), next(read(FIXTURES / "cash.txt")):
+        with pytest.raises(TypeError, match=r"replay\(\)"):
+            write_phh(records, tmp_path / "a.phhs")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,13 +1,15 @@
 """Copies of one hand are read once, and different hands are all read."""
 
 import os
+import random
 import threading
 
 import pytest
 
 from studeval import Hand, Rules, history
-from studeval.history.repeats import Copy
-from support import play
+from studeval.history.copies import Copy
+from studeval.history.formats.site_hand import SiteHand
+from support import choose, play
 from support.histories import CASH, FORMS, RAZZ, edited, replay_all, replay_text
 
 FIRST = CASH[: CASH.index("\n\n")] + "\n"
@@ -77,7 +79,7 @@ def test_wherever_a_copy_is_cut_off_only_the_whole_hand_is_read(tmp_path, sample
             both.write_text(f"{text[:end]}\n\n{text}\n{text[:end]}", "utf-8")
             found = [(r.nets, r.rake, r.cards) for r in history.read(both, on_damage=str)]
             assert found == [(expected.nets, expected.rake, expected.cards)], text[:end][-50:]
-    assert readable > 2
+    assert readable == 0 if sample == "ours" else readable > 2
 
 
 def test_the_copy_that_knows_the_most_cards_is_read(tmp_path):
@@ -95,18 +97,68 @@ def test_a_name_is_not_a_number_and_stays_none_after_conversion(tmp_path):
         history.write_phh([view], tmp_path / str(seat) / "hands.phhs")
     reader = history.read(tmp_path)
     hands = [record.replay() for record in reader]
-    assert (len(hands), reader.repeats) == (2, 2)
+    assert (len(hands), reader.repeats) == (4, 0)
     history.write_phh(hands, tmp_path / "again.phhs")
-    assert [record.is_numbered for record in history.read(tmp_path)] == [False, False]
+    assert [record.is_numbered for record in history.read(tmp_path / "again.phhs")] == [False] * 4
 
 
 @pytest.mark.parametrize(
-    "changes", [("p1 ??????", "p1 Qs????"), ("players", "day = 2\nplayers"), ("finishing", "_end")]
+    ("name", "text", "repeats"),
+    [
+        ("a.phhs", f"[1]\n{UNNUMBERED}[2]\n{UNNUMBERED}", 2),
+        ("a.phhs", f"[1]\n{UNNUMBERED}".replace("\n", "\r\n"), 1),
+        ("b.phhs", f"[1]\n{UNNUMBERED}", 0),
+        ("a.phhs", f"[3]\n{UNNUMBERED}", 0),
+        ("a.phhs", f"\n[1]\n{UNNUMBERED}", 0),
+        ("a.phhs", f"[1]\n{UNNUMBERED}day = 2\n", 0),
+    ],
+    ids=["a copy", "its start", "another name", "another table", "another line", "other text"],
 )
-def test_a_hand_with_no_number_repeats_only_an_identical_one(tmp_path, changes):
-    other = edited(UNNUMBERED, *changes)
-    good, _ = replay_text(tmp_path, f"[1]\n{UNNUMBERED}[2]\n{other}[3]\n{UNNUMBERED}", "a.phhs")
-    assert [record.id for record, _ in good] == ["1", "2"]
+def test_a_hand_with_no_number_repeats_only_its_text_in_its_place(tmp_path, name, text, repeats):
+    (tmp_path / "a.phhs").write_text(f"[1]\n{UNNUMBERED}[2]\n{UNNUMBERED}", "utf-8")
+    (tmp_path / "backup").mkdir()
+    (tmp_path / "backup" / name).write_bytes(text.encode())
+    reader = history.read(tmp_path)
+    assert (len(list(reader)), reader.repeats) == (2 + text.count("variant") - repeats, repeats)
+
+
+def test_short_hands_that_look_alike_are_all_read(tmp_path):
+    hand = play(Hand(Rules(), [99, 99], seed=1), "BET_RAISE", "FOLD")
+    for name in "abc":
+        history.write_phh(hand.view(None), tmp_path / f"{name}.phh")
+    assert [record.id for record in history.read(tmp_path)] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("number", ["7", "0x7", "+7", "'7'", '"\\u0037"', '"""7"""'])
+def test_a_later_fuller_copy_is_found_however_its_number_is_spelt(tmp_path, number):
+    fuller = edited(RAZZ, "p1 ??????", "p1 QsQhKs", "hand = 7", f"'hand'={number} # mine")
+    ((record, _),), _ = replay_text(tmp_path, f"[1]\n{RAZZ}[2]\n{fuller}", "a.phhs")
+    assert None not in record.cards[0]
+
+
+def test_a_hand_is_parsed_once_however_many_identical_copies_it_has(tmp_path, monkeypatch):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text(CASH, "utf-8")
+    parsed, real = [], SiteHand.record
+    monkeypatch.setattr(SiteHand, "record", lambda *parts: parsed.append(1) or real(*parts))
+    reader = history.read(tmp_path)
+    assert (len(list(reader)), reader.repeats, reader.skipped, len(parsed)) == (2, 4, 3, 2)
+
+
+def test_of_copies_from_every_turn_in_any_order_the_last_turn_s_is_read(tmp_path):
+    rng, views = random.Random(1), []
+    for number in range(8):
+        hand = Hand(Rules(), [99] * 3, seed=number)
+        while not hand.is_over:
+            hand.act(choose(hand, rng))
+            views += [(number, hand.view(0))] * rng.randint(1, 2)
+    last = dict(views)
+    rng.shuffle(views)
+    with history.Writer(tmp_path / "a.phhs") as writer:
+        for number, view in views:
+            writer.write(view, hand=number)
+    found = [(int(record.id), record.replay().moves) for record in history.read(tmp_path)]
+    assert sorted(found) == [(number, view.moves) for number, view in last.items()]
 
 
 def test_many_hands_with_one_number_are_compared_a_bounded_number_of_times(tmp_path, monkeypatch):

@@ -425,3 +425,10 @@ def test_a_batch_can_be_copied_and_pickled_while_another_thread_plays_it():
         finally:
             is_done.set()
         work.result()
+
+
+def test_a_row_s_hand_takes_its_players_names():
+    batch = HandBatch(Rules(), 2, 3, seed=1)
+    assert batch.hand(1, players=["Ann", "Bo"]).players == ("Ann", "Bo")
+    with pytest.raises(TableError, match="players must be 2 names"):
+        batch.hand(1, players=["Ann"])

@@ -12,7 +12,6 @@ FORMAT = Site(
     venue="ACR",
     header=r"(?:Game )?Hand #(?P<id>[0-9]{1,20}) - ",
     games={row.acr: row.name for row in ROWS if row.acr},
-    limit=r" ?\(Fixed Limit\)",
     seat=rf"\((?P<stack>{MONEY})\)",
     after_name="",
 ).format()

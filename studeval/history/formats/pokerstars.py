@@ -13,7 +13,6 @@ FORMAT = Site(
     venue="PokerStars",
     header=r"PokerStars [\w ]{1,30}#(?P<id>[0-9]{1,20}):(?: *\{[^{}]*\})?",
     games={row.pokerstars: row.name for row in ROWS if row.pokerstars},
-    limit=" (?:fixed )?limit",
     seat=rf"\((?P<stack>{MONEY}) in chips(?:,[^()]*)?\)",
     after_name=":",
 ).format()

@@ -5,9 +5,9 @@ if the rest of it is the name of a seated player. Other lines that a table print
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from ..._checks import shortened
@@ -15,6 +15,7 @@ from ...cards import UNKNOWN, UP, Card, KnownCards, face_down, parse_card, parse
 from ...errors import HistoryError
 from ...games import Game
 from ...table import Action, Rules
+from ...table.betting import BET_RAISE, BRING_IN, CHECK_CALL, FOLD
 from ...table.pots import called_chips
 from ..facts import Entry
 from ..record import Record
@@ -31,15 +32,15 @@ _VERBS = "posts|antes|brings|folds|checks|calls|bets|raises|completes|shows|muck
 
 _STREETS = {"3RD STREET": 3, "4TH STREET": 4, "5TH STREET": 5, "6TH STREET": 6}
 _STREETS |= {"7TH STREET": 7, "RIVER": 7}
-_AMOUNT = rf"(?P<amount>{MONEY})(?: and is all[- ]in)?"
 _CARDS = r"\[(?P<cards>[^\[\]]*)\]"
 _ASIDE = r"(?: \([A-Za-z -]*\))?"  # such as (disconnect)
 
 _compile = partial(re.compile, flags=re.IGNORECASE)  # the site's own words come in any case
+_cached = lru_cache(1024)  # at a table, the same moves, amounts and rules come up again and again
 _DASH = re.compile(r"(?<![^\s,])-+(?![^\s,])")
 _PARTS = _compile(r"([0-9][0-9.,]*?)(?:[.,]([0-9]{1,2}))?[^0-9]*$")
 _TABLE = _compile(r"(?:Table '(.*)'|(.+)) ([0-9])-max.*")
-_MARKER = _compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?")
+_match_marker = _cached(_compile(rf"\*\*\* ([\w ]+) \*\*\*(?: {_CARDS})?").fullmatch)
 _TOTAL = _compile(
     rf"Total pot {MONEY}(?P<pots>[^|]*)(?:\| Rake (?P<rake>{MONEY})(?P<more> *\|.*)?)?"
 )
@@ -50,29 +51,41 @@ _SUMMARY_CARDS = _compile(rf" (?:mucked|showed) {_CARDS}")
 _SUMMARY_WIN = _compile(rf" and won ({MONEY})")
 
 
+@_cached
 def _read_cards(text: str) -> KnownCards:
     """Parses cards, where a dash stands for a card that was not shown."""
-    return parse_dealt(_DASH.sub(UNKNOWN, text))
+    return parse_dealt(_DASH.sub(UNKNOWN, text) if "-" in text else text)
+
+
+@_cached
+def _read_money(text: str) -> tuple[int, bool]:
+    """Returns an amount in hundredths, and whether it was written with any."""
+    whole, cents = _PARTS.search(text).groups("")  # type: ignore[union-attr]
+    return int(whole.replace(",", "").replace(".", "") + cents.ljust(2, "0")), bool(cents)
+
+
+_rules = _cached(partial(Rules.preset, "pokerstars"))
 
 
 class _Seat:
     """One player in the hand. Amounts are in hundredths: `SiteHand.record` converts to chips."""
 
-    def __init__(self, number: int, stack: int) -> None:
-        self.number, self.stack = number, stack
+    def __init__(self, number: int, name: str, stack: int) -> None:
+        self.number, self.name, self.stack = number, name, stack
         self.ante = self.bet = self.put_in = self.won = 0
         self.cards: KnownCards = ()
         self.folded = False
 
 
 class SiteHand:
-    """The parser for one hand. Call `read` with each line, and then `record` for the result."""
+    """The parser for one hand. Call `read` with its lines, and then `record` for the result."""
 
     def __init__(self, block: Block, grammar: "Grammar") -> None:
-        self.block, self.grammar = block, grammar
+        self.block, self.grammar, self.matchers = block, grammar, grammar.third_street
         self.seats: dict[str, _Seat] = {}
+        self.by_number: dict[int, _Seat] = {}
         self.street = 0
-        self.collected: Counter[str] = Counter()  # by pot: "main pot" sorts before "side pot"
+        self.collected: dict[str, int] = defaultdict(int)  # "main pot" sorts before "side pot"
         self.in_summary = self.has_cents = self.is_dealing = False
         self.community: Card | None = None
         self.entries: list[tuple[int, _Seat, Action, int | None, int]] = []
@@ -81,37 +94,58 @@ class SiteHand:
         self.pots: list[int] = []
         self.details: dict[str, Any] = {}
 
-    def read(self, line: str) -> None:
-        if marker := _MARKER.fullmatch(line):
-            self._marker(marker[1], marker["cards"])
-        elif self.in_summary:
-            self._summary(line)
-        elif not self.street and (seat := self.grammar.seat.fullmatch(line)):
-            self._seat(int(seat["number"]), seat["name"].strip(), seat["stack"])
+    def read(self, lines: list[str], first: int) -> None:
+        """Reads lines of the hand. `first` is the number of the first of them."""
+        block, seats = self.block, self.seats
+        for number, line in enumerate(lines, first):
+            block.at = number
+            if not line:
+                continue
+            if line[0] == "*" and (marker := _match_marker(line)):
+                self._marker(marker[1], marker[2])
+            elif self.in_summary:
+                self._summary(line)
+            elif self.street or not self._read_heading(line):
+                name = ""
+                for matcher in self.matchers:
+                    if (match := matcher(line)) and (name := match[1].strip()) in seats:
+                        kind = match.lastgroup or ""
+                        _HANDLERS[kind](self, seats[name], match[kind])
+                        break
+                else:
+                    self._check_harmless(line, name)
+        block.at = None
+
+    def _read_heading(self, line: str) -> bool:
+        """Reads a line if it describes the table or a seat, and returns whether it does."""
+        if seat := self.grammar.seat.fullmatch(line):
+            number, name = int(seat["number"]), seat["name"].strip()
+            if name in self.seats or number in self.by_number:
+                raise HistoryError(f"seat {number}, {name!r}, is listed twice")
+            stack = self._hundredths(seat["stack"])
+            self.seats[name] = self.by_number[number] = _Seat(number, name, stack)
         elif not self.seats and (table := _TABLE.fullmatch(line)):
             self.details |= {"table": table[1] or table[2] or "", "seat_count": int(table[3])}
         else:
-            self._play(line)
+            return False
+        return True
 
     def _hundredths(self, money: str) -> int:
-        whole, cents = _PARTS.search(money).groups("")  # type: ignore[union-attr]
-        self.has_cents = self.has_cents or bool(cents)
-        return int(whole.replace(",", "").replace(".", "") + cents.ljust(2, "0"))
-
-    def _seat(self, number: int, name: str, stack: str) -> None:
-        if name in self.seats or any(seat.number == number for seat in self.seats.values()):
-            raise HistoryError(f"seat {number}, {name!r}, is listed twice")
-        self.seats[name] = _Seat(number, self._hundredths(stack))
+        hundredths, has_cents = _read_money(money)
+        self.has_cents |= has_cents
+        return hundredths
 
     def _marker(self, name: str, community: str | None) -> None:
-        self._check_up_cards()
-        self.in_summary = self.in_summary or name.upper() == "SUMMARY"
+        if self.is_dealing:
+            self._check_up_cards()
         street = _STREETS.get(name.upper())
         if not street:
+            self.in_summary |= name.upper() == "SUMMARY"
             return
         if street != max(self.street + 1, 3) or self.in_summary:
             raise HistoryError(f"{name} is out of order")
         self.street, self.is_dealing = street, True
+        self.matchers = self.grammar.third_street if street == 3 else self.grammar.later
         if community is not None:
             self.community = parse_card(community, "the community card")
         for seat in self.seats.values():
@@ -123,22 +157,14 @@ class SiteHand:
 
     def _check_up_cards(self) -> None:
         """Raises if an up card is missing. Sites give them all, so its line must be damaged."""
-        for name, seat in self.seats.items() if self.is_dealing else ():
+        for name, seat in self.seats.items():
             if None in seat.cards[UP]:
                 raise HistoryError(f"{name!r} has no readable up card on street {self.street}")
         self.is_dealing = False
 
-    def _play(self, line: str) -> None:
-        """Handles a line of play. Raises if it looks like one, but cannot be read."""
-        stranger = None  # a name in a line of play that is not in the list of seats
-        patterns = self.grammar.third_street if self.street <= 3 else self.grammar.later
-        for pattern, handler in patterns:
-            if match := pattern.fullmatch(line):
-                stranger = match["name"].strip()
-                if stranger in self.seats:
-                    handler(self, self.seats[stranger], match)
-                    return
-        if stranger is not None:
+    def _check_harmless(self, line: str, stranger: str) -> None:
+        """Raises if a line that was not read looks like play. It may be by a `stranger`."""
+        if stranger:
             for number, text in enumerate(self.block.lines, self.block.start):
                 if text.lower().startswith("seat ") and f": {stranger} (" in text:
                     self.block.at = number
@@ -152,64 +178,69 @@ class SiteHand:
         if (is_deal or actor) and not line.startswith(tuple(others)):
             raise HistoryError(f"cannot read {shortened(line)}")
 
-    def _ante(self, seat: _Seat, match: re.Match[str]) -> None:
-        chips = self._hundredths(match["amount"])
+    def _ante(self, seat: _Seat, amount: str) -> None:
+        chips = self._hundredths(amount)
         seat.ante += chips
         seat.put_in += chips
 
-    def _dealt(self, seat: _Seat, match: re.Match[str]) -> None:
-        cards = _read_cards(match["cards"])
+    def _dealt(self, seat: _Seat, text: str) -> None:
+        cards = _read_cards(text)
         if self.street == 3 and len(cards) in (1, 3):
             seat.cards = cards if len(cards) == 3 else face_down(cards, 3)
         elif len(cards) == 1 and len(seat.cards) == self.street > 3:
             seat.cards = (*seat.cards[:-1], cards[0])
         else:
-            raise HistoryError(f"{match['name']!r} cannot be dealt [{match['cards']}] here")
+            raise HistoryError(f"{seat.name!r} cannot be dealt [{text}] here")
 
     def _enter(self, seat: _Seat, action: Action, total: int | None) -> None:
         if not seat.cards:
             raise HistoryError("this player acts, but has not been dealt in")
-        self._check_up_cards()
+        if self.is_dealing:
+            self._check_up_cards()
         self.entries.append((self.street, seat, action, total, self.block.at or 0))
         if total is not None:
             seat.put_in += total - seat.bet
             seat.bet = total
 
-    def _fold(self, seat: _Seat, match: re.Match[str]) -> None:
-        self._enter(seat, Action.FOLD, None)
+    def _fold(self, seat: _Seat, text: str) -> None:
+        self._enter(seat, FOLD, None)
         seat.folded = True
-        if match["cards"]:
-            seat.cards = revealed(seat.cards, _read_cards(match["cards"]))
+        if text:
+            seat.cards = revealed(seat.cards, _read_cards(text))
 
-    def _check(self, seat: _Seat, match: re.Match[str]) -> None:
-        self._enter(seat, Action.CHECK_CALL, seat.bet)
+    def _check(self, seat: _Seat, _: str) -> None:
+        self._enter(seat, CHECK_CALL, seat.bet)
 
-    def _call(self, seat: _Seat, match: re.Match[str]) -> None:
-        self._enter(seat, Action.CHECK_CALL, seat.bet + self._hundredths(match["amount"]))
+    def _call(self, seat: _Seat, amount: str) -> None:
+        self._enter(seat, CHECK_CALL, seat.bet + self._hundredths(amount))
 
-    def _bring_in(self, seat: _Seat, match: re.Match[str]) -> None:
-        self._enter(seat, Action.BRING_IN, self._hundredths(match["amount"]))
+    def _bring_in(self, seat: _Seat, amount: str) -> None:
+        self._enter(seat, BRING_IN, self._hundredths(amount))
 
-    def _bet(self, seat: _Seat, match: re.Match[str]) -> None:
-        self._enter(seat, Action.BET_RAISE, self._hundredths(match["amount"]))
+    def _bet(self, seat: _Seat, amount: str) -> None:
+        self._enter(seat, BET_RAISE, self._hundredths(amount))
 
-    def _show(self, seat: _Seat, match: re.Match[str]) -> None:
-        seat.cards = revealed(seat.cards, _read_cards(match["cards"]))
+    def _show(self, seat: _Seat, text: str) -> None:
+        seat.cards = revealed(seat.cards, _read_cards(text))
         self.showdown[seat] = True
 
-    def _muck(self, seat: _Seat, match: re.Match[str]) -> None:
+    def _muck(self, seat: _Seat, _: str) -> None:
         self.showdown.setdefault(seat, False)
 
-    def _take_back(self, seat: _Seat, match: re.Match[str]) -> None:
-        seat.put_in -= self._hundredths(match["amount"])
+    def _take_back(self, seat: _Seat, amount: str) -> None:
+        seat.put_in -= self._hundredths(amount)
 
-    def _collect(self, seat: _Seat, match: re.Match[str]) -> None:
-        chips = self._hundredths(match["amount"])
+    def _collect(self, seat: _Seat, words: str) -> None:
+        amount, _, pot = words.lower().partition(" from ")
+        chips = self._hundredths(amount)
         seat.won += chips
-        self.collected[match["pot"].lower()] += chips
+        self.collected[pot] += chips
 
     def _summary(self, line: str) -> None:
-        if line.lower().startswith("total pot"):
+        if row := _SUMMARY_SEAT.fullmatch(line):
+            if seat := self.by_number.get(int(row[1])):
+                self._summary_of(seat, row[2].strip().removeprefix(seat.name))
+        elif line.lower().startswith("total pot"):
             total = _TOTAL.fullmatch(line)
             if not total:
                 raise HistoryError(f"cannot read {shortened(line)}")
@@ -217,10 +248,6 @@ class SiteHand:
                 fees = [total["rake"], *_FEE.findall(total["more"] or "")]
                 self.rake = sum(map(self._hundredths, fees))
             self.pots = [self._hundredths(pot) for pot in _POT.findall(total["pots"])]
-        elif summary := _SUMMARY_SEAT.fullmatch(line):
-            for name, seat in self.seats.items():
-                if seat.number == int(summary[1]):
-                    self._summary_of(seat, summary[2].strip().removeprefix(name))
 
     def _summary_of(self, seat: _Seat, words: str) -> None:
         if not self.showdown.get(seat) and (cards := _SUMMARY_CARDS.match(words)):
@@ -251,7 +278,7 @@ class SiteHand:
         """
         amounts = [0]
         for street, _, action, total, _ in self.entries:
-            if street > 3 or action is Action.BET_RAISE or (total or 0) >= small_bet:
+            if street > 3 or action is BET_RAISE or (total or 0) >= small_bet:
                 break
             amounts.append(total or 0)
         return max(amounts)
@@ -261,16 +288,13 @@ class SiteHand:
         small_bet, big_bet = self._hundredths(small), self._hundredths(big)
         has_cents = self.has_cents or "currency_symbol" in self.details
         chip = 1 if has_cents else 100  # in hundredths
-        in_order = sorted(self.seats.items(), key=lambda item: item[1].number)
-        playing = {name: seat for name, seat in in_order if seat.ante or seat.cards}
-        seats = list(playing.values())
+        seats = [seat for _, seat in sorted(self.by_number.items()) if seat.ante or seat.cards]
         if not seats:
             raise HistoryError("it stops before anybody is dealt in")
         nets = self._nets(seats)
         pots = self.pots or [chips for _, chips in sorted(self.collected.items())]
         stacks = tuple(seat.stack // chip for seat in seats)
-        rules = Rules.preset(
-            "pokerstars",
+        rules = _rules(
             game=game,
             small_bet=small_bet // chip,
             big_bet=big_bet // chip,
@@ -279,20 +303,19 @@ class SiteHand:
         )
         entries = []
         for street, seat, action, total, line in self.entries:
-            is_full = action is Action.BRING_IN and total == small_bet
-            meant = Action.BET_RAISE if is_full else action
-            entries.append(Entry(street, seats.index(seat), meant, total and total // chip, line))
+            meant = BET_RAISE if action is BRING_IN and total == small_bet else action
+            entries.append((street, seats.index(seat), meant, total and total // chip, line))
         turns = [(seats.index(seat), shows) for seat, shows in self.showdown.items() if seat.cards]
         return Record(
             id=self.block.id or "",
             file=self.block.file,
             line=self.block.start,
             rules=rules,
-            players=tuple(playing),
+            players=tuple(seat.name for seat in seats),
             stacks=stacks,
             cards=tuple(seat.cards for seat in seats),
             community=self.community,
-            entries=tuple(entries),
+            entries=tuple(map(Entry._make, entries)),
             showdown=tuple(turns),
             places=2 if has_cents else 0,
             nets=tuple(net // chip for net in nets) if nets else None,
@@ -303,38 +326,56 @@ class SiteHand:
 
 
 class Grammar:
-    """The patterns for the lines of play, as worded by one site and by converters to its format."""
+    """The patterns for the lines of play, as worded by one site and by converters to its format.
+
+    The last group that a line matches is named for the handler that its text is passed to.
+    """
 
     def __init__(self, seat: str, after_name: str) -> None:
-        def with_name(line: str) -> str:
-            return line.replace("NAME:", f"NAME{after_name}").replace("NAME", "(?P<name>.+)")
+        def amount(kind: str) -> str:
+            return rf"(?P<{kind}>{MONEY})(?: and is all[- ]in)?{_ASIDE}"
 
-        def compiled(*lines: tuple[str, _Handler]) -> list[tuple[re.Pattern[str], _Handler]]:
-            return [(_compile(with_name(line)), handler) for line, handler in lines]
+        def cards(kind: str) -> str:
+            return rf"\[(?P<{kind}>[^\[\]]*)\]"
 
-        self.seat = _compile(rf"Seat (?P<number>[0-9]{{1,2}}): (?P<name>.+) {seat}.*")
-        self.verb = _compile(rf"(?P<name>.+){after_name} (?:{_VERBS})\b")
-        any_street = compiled(
-            (f"NAME: (?:posts (?:the )?ante|antes) {_AMOUNT}{_ASIDE}", SiteHand._ante),
-            (f"NAME: folds(?: {_CARDS})?{_ASIDE}", SiteHand._fold),
-            (f"NAME: checks{_ASIDE}", SiteHand._check),
-            (f"NAME: calls {_AMOUNT}{_ASIDE}", SiteHand._call),
-            (
-                f"NAME: (?:bets|raises(?: {MONEY})? to|completes(?: it)? to) {_AMOUNT}{_ASIDE}",
-                SiteHand._bet,
-            ),
-            (f"NAME: brings[ -]in(?: low| high)?(?: for)? {_AMOUNT}{_ASIDE}", SiteHand._bring_in),
-            (rf"NAME: shows {_CARDS}(?: \(.*\))?", SiteHand._show),
-            ("NAME: mucks(?: hand)?", SiteHand._muck),
-            (
-                rf"NAME collected {_AMOUNT} from (?P<pot>(?:main |side )?pot(?:-\d)?)",
-                SiteHand._collect,
-            ),
-            (rf"Uncalled bet \({_AMOUNT}\) returned to NAME", SiteHand._take_back),
+        name = "(?P<name>.+)"
+        actions = (
+            f"(?:posts (?:the )?ante|antes) {amount('ante')}",
+            f"folds(?: {cards('fold_showing')}|(?P<fold>)){_ASIDE}",
+            f"checks(?P<check>){_ASIDE}",
+            f"calls {amount('call')}",
+            f"(?:bets|raises(?: {MONEY})? to|completes(?: it)? to) {amount('bet')}",
+            f"brings[ -]in(?: low| high)?(?: for)? {amount('bring_in')}",
+            rf"shows {cards('show')}(?: \(.*\))?",
+            "mucks(?P<muck>)(?: hand)?",
         )
-        first_deal = compiled((f"Dealt to NAME {_CARDS}", SiteHand._dealt))
-        later_deal = compiled((rf"Dealt to NAME \[[^\[\]]*\] {_CARDS}", SiteHand._dealt))
-        self.third_street, self.later = first_deal + any_street, later_deal + any_street
+        collected = rf"{name} collected (?P<collect>{MONEY} from (?:main |side )?pot(?:-\d)?)"
+        uncalled = rf"Uncalled bet \((?=[^()]*\) returned to {name}){amount('take_back')}\).*"
+        others = (
+            _cached(_compile(f"{name}{after_name} (?:{'|'.join(actions)})").fullmatch),
+            _compile(collected).fullmatch,
+            _compile(uncalled).fullmatch,
+        )
+        first_deal = _compile(f"Dealt to {name} {cards('deal')}")
+        later_deal = _compile(rf"Dealt to {name} \[[^\[\]]*\] {cards('deal')}")
+        self.third_street: tuple[_Matcher, ...] = first_deal.fullmatch, *others
+        self.later: tuple[_Matcher, ...] = later_deal.fullmatch, *others
+        self.seat = _compile(rf"Seat (?P<number>[0-9]{{1,2}}): {name} {seat}.*")
+        self.verb = _compile(rf"{name}{after_name} (?:{_VERBS})\b")
 
 
-_Handler = Callable[[SiteHand, _Seat, re.Match[str]], None]
+_Matcher = Callable[[str], re.Match[str] | None]
+_HANDLERS: dict[str, Callable[[SiteHand, _Seat, str], None]] = {
+    "ante": SiteHand._ante,
+    "deal": SiteHand._dealt,
+    "fold": SiteHand._fold,
+    "fold_showing": SiteHand._fold,
+    "check": SiteHand._check,
+    "call": SiteHand._call,
+    "bet": SiteHand._bet,
+    "bring_in": SiteHand._bring_in,
+    "show": SiteHand._show,
+    "muck": SiteHand._muck,
+    "collect": SiteHand._collect,
+    "take_back": SiteHand._take_back,
+}

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import PurePath
+from typing import Literal, NamedTuple, TypeAlias
 
 from ...cards import KnownCards, format_cards, is_up
 from ...errors import HistoryError
@@ -12,17 +14,18 @@ from ..record import Record
 Lines: TypeAlias = Iterator[tuple[int, str]]  # numbered from 1
 
 MOST_CHARACTERS = 1_000_000  # in one hand
+TOO_LONG = f"a hand may have at most {MOST_CHARACTERS:,} characters"
+GAP = "\0"  # a line that stands for NUL bytes, which a power cut can leave. It ends a hand.
 
 
-class Skipped(Enum):
+class Skipped(NamedTuple):
     """Why a hand that is not damaged gives no record."""
 
-    OTHER_GAME = auto()
-    CANCELLED = auto()
-    REPEAT = auto()
+    reason: Literal["other game", "cancelled", "repeat"]
+    game: str = ""
 
 
-@dataclass(slots=True)
+@dataclass
 class Block:
     """The lines of one hand. A parser updates `at` (the line) and `id`, for use in errors."""
 
@@ -33,7 +36,6 @@ class Block:
     at: int | None = None
     id: str | None = None
     is_numbered: bool = True  # False if `id` is only the name of a file or a TOML table
-    is_ours: bool = False  # whether studeval wrote it
     fault: str | None = None  # found while the file was being split
 
     @property
@@ -45,9 +47,16 @@ class Block:
         return "\n".join(self.lines)
 
     @property
-    def size(self) -> int:
-        """The number of characters in its lines, so that blank lines count for nothing."""
-        return sum(map(len, self.lines))
+    def content(self) -> str:
+        """The text that every identical copy of the hand has."""
+        return self.text.strip()
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for identical copies. A hand with no number must be in the same place too."""
+        place = () if self.is_numbered else (PurePath(self.file).name, self.start)
+        text = f"{place} {self.id} {self.fault} {self.content}"
+        return blake2b(text.encode(errors="surrogatepass"), digest_size=15).digest()
 
     def add(self, line: str) -> None:
         self.characters += len(line) + 1
@@ -66,7 +75,7 @@ class Block:
     def check(self) -> None:
         """Raises `HistoryError` for a fault, and `UnicodeError` for bytes that were not decoded."""
         if self.is_too_long:
-            raise HistoryError(f"a hand may have at most {MOST_CHARACTERS:,} characters")
+            raise HistoryError(TOO_LONG)
         text = self.text
         try:
             text.encode()

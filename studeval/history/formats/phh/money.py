@@ -6,10 +6,12 @@ off, so that it does not decide the size of a chip.
 
 from collections.abc import Iterable
 from decimal import MAX_PREC, Context, Decimal, InvalidOperation
-from typing import Any
+from typing import Any, TypeVar
 
 from ....errors import HistoryError
 from ...facts import UNLIMITED
+
+Amount = TypeVar("Amount", bound=int | Decimal)
 
 MOST_DIGITS = 30  # of an amount, on each side of the point
 
@@ -32,6 +34,13 @@ def number(text: str) -> int | Decimal:
         return Decimal("nan")
 
 
+def checked_amount(amount: Amount, name: str) -> Amount:
+    """Returns `amount`, or raises if it is out of range. `name` is its field, for the message."""
+    if (type(amount) is Decimal and amount.is_nan()) or not 0 <= amount < _TOO_MUCH:
+        raise HistoryError(f"{name} must be a number, from 0 up to {MOST_DIGITS} digits")
+    return amount
+
+
 class Money:
     """The size of a chip in one hand, worked out from all of that hand's amounts."""
 
@@ -50,6 +59,7 @@ class Money:
             self.places = max(self.places, min(map(_places, decimals), default=0))
         if self.places > MOST_DIGITS:
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
+        self._per_unit: int = 10**self.places
         # An amount such as a third of a pot has no last digit, so the result is only approximate.
         self.is_rounded = self._noise is not None and any(
             _is_noisy(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
@@ -59,17 +69,13 @@ class Money:
 
     def chips(self, amount: int | Decimal, name: str) -> int:
         """Converts an amount to chips. `name` is its field, for an error message."""
-        if isinstance(amount, int) and 0 <= amount < _TOO_MUCH:
-            return int(amount * 10**self.places)
-        if isinstance(amount, Decimal) and amount.is_finite() and amount.copy_abs() < _TOO_MUCH:
+        if isinstance(amount, int):
+            return checked_amount(amount, name) * self._per_unit
+        if amount.is_finite() and amount.copy_abs() < _TOO_MUCH:
             amount = self._meant(amount)
-        is_number = isinstance(amount, int) or not amount.is_nan()
-        if is_number and 0 <= amount < _TOO_MUCH:
-            numerator, denominator = amount.as_integer_ratio()
-            return int(numerator * 10**self.places // denominator)
-        if is_number and amount == Decimal("inf") and name.endswith("stacks"):
+        elif str(amount) == "Infinity" and name.endswith("stacks"):
             return UNLIMITED
-        raise HistoryError(f"{name} must be a number from 0 to 1e{MOST_DIGITS}")
+        return int(checked_amount(amount, name).scaleb(self.places, _EXACT))
 
     def _meant(self, amount: Decimal) -> Decimal:
         """Rounds off floating-point noise, so that 0.30000000000000004 becomes 0.3."""

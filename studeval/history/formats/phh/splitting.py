@@ -9,6 +9,7 @@ that makes valid TOML. Otherwise a hand that leaves a string unclosed would swal
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -19,13 +20,14 @@ from typing import Any
 import tomli  # the compiled form of tomllib, and over twice as fast
 
 from ...._checks import shortened
-from ..text import MOST_CHARACTERS, Block, Lines
-from .fields import REQUIRED, VERSION_FIELD
+from ....errors import HistoryError
+from ..text import GAP, MOST_CHARACTERS, Block, Lines
+from .fields import REQUIRED
+from .limits import DEEPEST, LONGEST_NUMBER, QUOTED, TOO_DEEP, check_limits
 
-# Beyond these limits, the TOML parser would use gigabytes of memory or overflow the stack.
-MOST_DOTS, DEEPEST, LONGEST_NUMBER = 32, 100, 200
 # A piece that was in this many trial joins starts no other. That keeps the time linear.
 _MOST_JOINS = 4
+_CONTEXT = 40  # how many characters an error quotes from before the place where the TOML is wrong
 
 _KEY = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _PATH = rf"{_KEY}(?:\s*\.\s*{_KEY})*+"
@@ -34,25 +36,24 @@ _HEADER = re.compile(rf"\s*\[\[?\s*({_PATH})\s*\]\]?\s*(?:#.*)?$")
 _HALF_A_HEADER = re.compile(r"\[[0-9]*\s*$")
 # A comma or a closing bracket can follow an array's item, such as `[2]`, but never a header.
 _ARRAY_ITEM = re.compile(r".*+(?:\s|#.*)*+[,\]]")
-_QUOTED = re.compile(  # a string of any of the four kinds, closed or not, or a comment
-    r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+(?:"{3,5})?'
-    r"|'''(?:[^']|'(?!''))*+(?:'{3,5})?"
-    r'|"(?:[^"\\\n]|\\.)*+"?'
-    r"|'[^'\n]*+'?"
-    r"|#.*"
+_REQUIRED_KEY = re.compile(rf"""\n[ \t]*+["']?({"|".join(REQUIRED)})["']?[ \t]*[=.]""")
+_HAND_NUMBER = re.compile(
+    rf"""hand["']?[ \t]*=[ \t]*([+\w-]{{1,{LONGEST_NUMBER}}}|{QUOTED.pattern})"""
 )
-_REQUIRED_KEY = re.compile(  # it also matches strings, in order to skip what is inside them
-    rf"""(?m)^[ \t]*+["']?({"|".join(REQUIRED)})["']?[ \t]*[=.]|{_QUOTED.pattern}"""
-)
-_BRACKET_OR_LONG_WORD = re.compile(rf"[\[\]{{}}]|[^\n\[\]{{}},=]{{{MOST_DOTS},}}")
-_TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
 
-@dataclass(slots=True)
+@dataclass
 class HandBlock(Block):
     """The lines of one hand, with the fields that were parsed from them."""
 
     fields: dict[str, Any] = field(default_factory=dict)
+    nth: int = 0  # among the hands that these lines hold
+
+    @property
+    def content(self) -> str:
+        header = _HEADER.match(self.lines[0])
+        return f"{self.nth} {super().content[header.end() if header else 0 :]}"
 
 
 class _Table(HandBlock):
@@ -69,7 +70,10 @@ class _Table(HandBlock):
     @cached_property
     def required(self) -> frozenset[str]:
         """Which of a hand's required fields the table has."""
-        return REQUIRED.intersection(_REQUIRED_KEY.findall(self.text))
+        text = f"\n{self.text}"
+        if _has_long_strings(text):
+            text = QUOTED.sub(lambda quoted: quoted[0].replace("\n", " "), text)
+        return frozenset(_REQUIRED_KEY.findall(text))
 
     def has_subtable(self, other: "_Table") -> bool:
         """Returns whether this table is a hand, and `other` is part of it."""
@@ -91,7 +95,7 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
     hand: _Table | None = None
     earlier: set[tuple[str, ...]] = set()  # the paths of the hands so far
     for table in _tables(_pieces(lines, file)):
-        if hand and hand.has_subtable(table):
+        if hand and not table.fault and hand.has_subtable(table):
             hand.extend(table)
             continue
         if hand:
@@ -106,6 +110,13 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
         yield from _hands(hand)
 
 
+def hand_numbers(text: str) -> Iterator[str]:
+    """Yields the value of whatever looks like a `hand` field."""
+    for value in _HAND_NUMBER.findall(text):
+        with suppress(ValueError):
+            yield str(tomli.loads(f"hand = {value}")["hand"])
+
+
 def starts_a_required_field(line: str) -> bool:
     key = _FIELD.match(line)
     return key is not None and key[1] in REQUIRED
@@ -113,14 +124,25 @@ def starts_a_required_field(line: str) -> bool:
 
 def _pieces(lines: Lines, file: str) -> Iterator[_Table]:
     """Cuts a file at each line that looks like a header. Text before the first field is dropped."""
-    piece = None
+    piece, is_after_gap = None, False
     for number, line in lines:
-        if ("[" in line and _HEADER.match(line)) or (not piece and _FIELD.match(line)):
+        if line == GAP:
+            is_after_gap = piece is not None
+            continue
+        if "[" in line and _HEADER.match(line):
+            start = _Table(file, number)
+        elif is_after_gap and line.strip():
+            start = _Table(file, number, fault="NUL bytes have replaced the start of a hand")
+        elif not piece and _FIELD.match(line):
+            start = _Table(file, number)
+        else:
             if piece:
-                yield from _apart_from_half_a_header(piece)
-            piece = _Table(file, number)
+                piece.add(line)
+            continue
         if piece:
-            piece.add(line)
+            yield from _apart_from_half_a_header(piece)
+        piece, is_after_gap = start, False
+        piece.add(line)
     if piece:
         yield from _apart_from_half_a_header(piece)
 
@@ -185,7 +207,7 @@ def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
         quotes, characters = _open_quotes(text), characters + previous.characters
         if characters > MOST_CHARACTERS or not (quotes or _ARRAY_ITEM.match(piece.text)):
             return
-        bare = _QUOTED.sub("", text)
+        bare = QUOTED.sub("", text)
         open_arrays += bare.count("[") - bare.count("]")
         if not quotes and open_arrays <= 0:
             return
@@ -194,30 +216,12 @@ def _continuation(first: _Table, later: Iterator[_Table]) -> Iterator[_Table]:
 
 def _open_quotes(text: str) -> str:
     """Returns the quotes of the multi-line string that `text` leaves open, or "" if it does not."""
-    last = _QUOTED.findall(f"{text}\n")[-1] if "'''" in text or '"""' in text else ""
+    last = QUOTED.findall(f"{text}\n")[-1] if _has_long_strings(text) else ""
     return last[:3] if last.endswith("\n") else ""
 
 
-def _check_limits(block: Block) -> None:
-    """Records a fault if the TOML outside strings is nested too deep, or has too long a word."""
-    text, depth = block.text, 0
-    has_few_brackets = text.count("[") + text.count("{") <= DEEPEST
-    if has_few_brackets and max(map(len, block.lines)) <= 2 * MOST_DOTS:
-        return
-    bare = _QUOTED.sub(lambda quoted: "\n" * quoted[0].count("\n"), text)
-    for found in _BRACKET_OR_LONG_WORD.finditer(bare):
-        depth += (found[0] in "[{") - (found[0] in "]}")
-        if depth > DEEPEST:
-            excess = f"it is nested more than {DEEPEST} deep"
-        elif found[0].count(".") > MOST_DOTS:
-            excess = f"a key has more than {MOST_DOTS} dots"
-        elif len(found[0].strip()) > LONGEST_NUMBER:
-            excess = f"a number or a bare key has more than {LONGEST_NUMBER} characters"
-        else:
-            continue
-        line = block.start + bare.count("\n", 0, found.start())
-        block.fail(f"not valid TOML here: {excess}", line)
-        return
+def _has_long_strings(text: str) -> bool:
+    return "'''" in text or '"""' in text
 
 
 def _load(block: Block) -> dict[str, Any] | None:
@@ -225,17 +229,23 @@ def _load(block: Block) -> dict[str, Any] | None:
     if block.is_too_long:
         block.at = block.start + len(block.lines)
         return None
-    _check_limits(block)
     if block.fault:
         return None
     text = block.text
     try:
+        check_limits(text)
         loaded = tomli.loads(text, parse_float=Decimal)
+    except HistoryError as error:
+        block.fail(f"not valid TOML here: {error.cause}", block.start + (error.line or 1) - 1)
+        return None
     except (ValueError, ArithmeticError) as error:
         place = _TOML_PLACE.search(str(error))
         cause, line = _TOML_PLACE.sub("", str(error)), None
         if place and place[1]:
             line = block.start + int(place[1]) - 1
+            skipped = max(int(place[2]) - _CONTEXT, 0)
+            quoted = "..." * bool(skipped) + block.lines[line - block.start][skipped:]
+            cause += f", in {shortened(quoted)}"
         elif place:
             last = block.start + text.rstrip().count("\n")
             cause += f" at the hand's end, line {last}: it is cut off, or something is not closed"
@@ -243,7 +253,7 @@ def _load(block: Block) -> dict[str, Any] | None:
         return None
     # Dotted keys in nested inline tables can keep to each limit, and still overflow the stack.
     if "{" in text and _is_deeper_than(2 * DEEPEST, loaded):
-        block.fail(f"not valid TOML here: it is nested more than {DEEPEST} deep", None)
+        block.fail(f"not valid TOML here: {TOO_DEEP}", None)
         return None
     return loaded
 
@@ -260,9 +270,9 @@ def _hands(table: _Table) -> Iterator[HandBlock]:
     if loaded is None:
         yield table
         return
-    for name, fields in _hands_within(Path(table.file).stem, loaded, is_root=True):
-        hand = HandBlock(table.file, table.start, table.lines, table.characters, fields=fields)
-        hand.is_ours = VERSION_FIELD in fields
+    for nth, (name, fields) in enumerate(_hands_within(Path(table.file).stem, loaded, True)):
+        hand = HandBlock(table.file, table.start, table.lines, table.characters)
+        hand.fields, hand.nth = fields, nth
         hand.is_numbered = type(fields.get("hand")) in (int, str) and fields["hand"] != ""
         hand.id = str(fields["hand"] if hand.is_numbered else name)
         yield hand

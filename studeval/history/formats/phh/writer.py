@@ -2,23 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import groupby, starmap
 from math import inf
-from pathlib import Path
+from operator import add
 from typing import Any, TypeAlias
 
 import tomli_w
 
 from ...._files import PathLike
-from ....cards import format_cards
+from ....cards import NAMES, UNKNOWN, UP, KnownCards, face_down
 from ....errors import HistoryError
-from ....table import View, events
+from ....table import View
 from ....table.machine import BaseHand
-from ...facts import UNLIMITED, Anchor, Comment, unnamed
+from ...facts import UNLIMITED, Anchor, Comment, Facts, unnamed
 from ...replay import Replayed
 from .fields import (
+    FRACTION,
     HOUSE_RULES,
     LONG_SYMBOL,
     NONE,
@@ -30,33 +32,55 @@ from .fields import (
     VERSION_FIELD,
     checked_details,
 )
-from .reader import FORMAT
+from .limits import check_limits
+from .money import checked_amount
 
 Writable: TypeAlias = BaseHand | View
 
 _TOML_INTEGER = re.compile("0|[1-9][0-9]{0,17}")  # it fits in 64 bits, and has no leading zero
 
 
-def encode_hand(hand: Writable, number: int, path: PathLike, details: dict[str, Any]) -> bytes:
+def encode_hand(
+    hand: Writable, number: int, is_alone: bool, path: PathLike, details: dict[str, Any]
+) -> bytes:
     """Returns the bytes to write for the file's hand `number`, counting from 1."""
     if not isinstance(hand, Writable):
-        raise TypeError(f"only Hands and Views can be written, not {type(hand).__name__}")
-    is_alone = Path(path).suffix.lower() == ".phh"
+        advice = ": write record.replay()" if isinstance(hand, Facts) else ""
+        raise TypeError(f"only Hands and Views can be written, not {type(hand).__name__}{advice}")
     if is_alone and number > 1:
         raise HistoryError("a .phh file holds one hand: use .phhs for more", str(path))
     try:
-        text = _encoded(_fields(hand, checked_details(details)), None if is_alone else str(number))
+        text = ("" if is_alone else f"[{number}]\n") + _toml(_fields(hand, details))
+        check_limits(text)
+        return text.encode()
     except (ValueError, OverflowError, TypeError) as error:
         raise HistoryError(f"hand {number} cannot be stored: {error}", str(path)) from None
-    return b"\n" + text if number > 1 else text
 
 
-def _encoded(fields: dict[str, Any], table: str | None) -> bytes:
-    """Returns a hand as TOML. It is parsed again here, so that `read` is sure to accept it."""
-    text = tomli_w.dumps({table: fields} if table else fields)
-    for block in FORMAT.split(enumerate(text.split("\n"), 1), ""):
-        FORMAT.parse(block)
-    return text.encode()
+def _toml(fields: dict[str, Any]) -> str:
+    """Returns the fields in their order. `tomli_w` would move those that hold tables to the end."""
+    return "".join(
+        "".join(f"{_inline_field(*field)}\n" for field in run)
+        if are_tables
+        else tomli_w.dumps(dict(run))
+        for are_tables, run in groupby(fields.items(), lambda field: _holds_a_table(field[1]))
+    )
+
+
+def _holds_a_table(value: Any) -> bool:
+    return isinstance(value, dict) or (type(value) is tuple and any(map(_holds_a_table, value)))
+
+
+def _inline_field(name: str, value: Any) -> str:
+    return tomli_w.dumps({name: 0}).removesuffix("0\n") + _inline(value)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{{', '.join(starmap(_inline_field, value.items()))}}}"
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomli_w.dumps({"_": value}).removeprefix("_ = ").removesuffix("\n")
 
 
 def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
@@ -64,13 +88,17 @@ def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
     rules, seats = hand.rules, _dealt_in(hand)
     record = hand.record if isinstance(hand, Replayed) else None
 
-    def money(chips: int) -> int | Decimal | float:
-        if record and chips > UNLIMITED // 2:
-            return inf
-        return record.money(chips) if record and record.places else chips
+    def money(chips: int, name: str = "an amount") -> int | Decimal:
+        amount = record.money(chips) if record and record.places else chips
+        return checked_amount(amount, name)
+
+    def stacks(chips: Sequence[int], name: str) -> list[int | Decimal | float]:
+        return [
+            inf if record and chips[s] > UNLIMITED // 2 else money(chips[s], name) for s in seats
+        ]
 
     fields: dict[str, Any] = {"variant": VARIANTS[rules.game]}
-    if record and record.is_numbered:  # early, so that a copy which is cut off still has it
+    if record and record.is_numbered:
         fields["hand"] = int(record.id) if _TOML_INTEGER.fullmatch(record.id) else record.id
     if "hand" in details:
         fields["hand"] = details["hand"]
@@ -78,8 +106,7 @@ def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
         "ante_trimming_status": True,
         "antes": [money(rules.ante)] * len(seats),
         **{name: money(getattr(rules, name)) for name in STAKES},
-        "starting_stacks": [money(hand.starting_stacks[seat]) for seat in seats],
-        "actions": _actions(hand, money, record.commentary if record else ()),
+        "starting_stacks": stacks(hand.starting_stacks, "starting_stacks"),
         **(record.details if record else {}),
     }
     if hand.players:
@@ -87,11 +114,12 @@ def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
             "" if record and hand.players[seat] == unnamed(seat) else hand.players[seat]
             for seat in seats
         ]
-    fields |= details
+    fields |= checked_details(details, len(seats))
     if hand.settlement:
         # A record keeps its own result, or its lack of one: converting never changes a verdict.
         if nets := record.recorded_payoffs(hand) if record else hand.payoffs:
-            fields["finishing_stacks"] = [money(hand.starting_stacks[s] + nets[s]) for s in seats]
+            ends = [*map(add, hand.starting_stacks, nets)]
+            fields["finishing_stacks"] = stacks(ends, "finishing_stacks")
         if record and record.winnings and not record.slack:
             fields["winnings"] = [*map(money, record.winnings)]
     has_long_symbol = len(str(fields.get("currency_symbol", ""))) > 1
@@ -100,6 +128,8 @@ def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
     if OURS.isdisjoint(fields):
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
         fields |= {LONG_SYMBOL: symbol} if symbol else {}
+    # With this last, a hand that is cut off anywhere is not valid, and cannot pass for a whole one.
+    fields["actions"] = _actions(hand, money, record.commentary if record else ())
     return fields
 
 
@@ -108,7 +138,7 @@ def _dealt_in(hand: Writable) -> list[int]:
     return [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
 
 
-def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool) -> dict[str, Any]:
+def _own_fields(hand: Writable, money: Callable[..., Any], is_rake_known: bool) -> dict[str, Any]:
     """Returns the fields that studeval adds to PHH: the rake, the pots and the house rules."""
     rules = hand.rules
     fields: dict[str, Any] = {}
@@ -121,34 +151,26 @@ def _own_fields(hand: Writable, money: Callable[[int], Any], is_rake_known: bool
         value = getattr(rules, name)
         fields[f"_{name}"] = NONE if value is None else value
     if rules.rake_cap is not None:
-        fields["_rake_cap"] = money(rules.rake_cap)
+        fields["_rake_cap"] = money(rules.rake_cap, "rake_cap")
     if isinstance(hand, Replayed) and not hand.follows_opener_tie:
         del fields["_opener_tie"]  # no one rule fits every street, so the reader must guess again
     if type(rules.rake_percent) not in (int, float):
         percent = Fraction(str(rules.rake_percent))
         fields["_rake_percent"] = f"{percent.numerator}/{percent.denominator}"
+        if not FRACTION.fullmatch(fields["_rake_percent"]):
+            raise ValueError("rake_percent has too many digits")
     return fields
 
 
-def _events(hand: Writable) -> list[events.Event]:
-    """Returns `hand.events`, plus any cards that it omits because they were dealt out of turn."""
-    told = list(hand.events)
-    if hand.actor is None and not hand.is_over:
-        cards = hand.known_cards if isinstance(hand, View) else hand.cards
-        seats = [(seat, held) for seat, held in enumerate(cards) if len(held) == hand.street]
-        had = {e.seat for e in told if isinstance(e, events.Dealt) and e.street == hand.street}
-        told += [events.dealt(hand.street, seat, held) for seat, held in seats if seat not in had]
-    return told
-
-
 def _actions(
-    hand: Writable, money: Callable[[int], Any], commentary: Iterable[Comment]
+    hand: Writable, money: Callable[[int], Any], commentary: Sequence[Comment]
 ) -> list[str]:
     """Returns the `actions` field, with each comment put back beside or after its action."""
+    if not commentary:
+        return [action for _, action in _play(hand, money)]
     met: Counter[Anchor] = Counter()
     lines: dict[tuple[Anchor, int], list[str]] = {(("start", 0, 0), 1): []}
-    names = {seat: unnamed(index) for index, seat in enumerate(_dealt_in(hand))}
-    for anchor, action in filter(None, (_action(event, names, money) for event in _events(hand))):
+    for anchor, action in _play(hand, money):
         met[anchor] += 1
         lines[anchor, met[anchor]] = [action]
     group = next(iter(lines.values()))
@@ -162,20 +184,32 @@ def _actions(
     return [line for group in lines.values() for line in group]
 
 
-def _action(
-    event: events.Event, names: dict[int, str], money: Callable[[int], Any]
-) -> tuple[Anchor, str] | None:
-    match event:
-        case events.Dealt(street, seat, down, up):
-            return ("deal", seat, street), f"d dh {names[seat]} {format_cards(down + up)}"
-        case events.CommunityDealt(card):
-            return ("community", 0, 0), f"d db {format_cards([card])}"
-        case events.Acted(street, seat, action, total=total):
-            verb = VERBS.get(action) or f"cbr {Decimal(money(total)):f}"
-            return ("act", seat, street), f"{names[seat]} {verb}"
-        case events.Showed(seat, cards):
-            return ("show", seat, 0), f"{names[seat]} sm {format_cards(cards)}"
-        case events.Mucked(seat):
-            return ("show", seat, 0), f"{names[seat]} sm"
-        case _:
-            return None
+def _play(hand: Writable, money: Callable[[int], Any]) -> Iterator[tuple[Anchor, str]]:
+    """Yields each deal, move and turn at the showdown, in PHH's words."""
+    names = {seat: unnamed(index) for index, seat in enumerate(_dealt_in(hand))}
+    cards, moves = _as_dealt(hand) if isinstance(hand, View) else hand.cards, hand.moves
+    for street in range(3, hand.street + 1):
+        for seat, held in enumerate(cards):
+            if len(held) >= street:
+                new = held[street - 1 if street > 3 else 0 : street]
+                yield ("deal", seat, street), f"d dh {names[seat]} {_text(new)}"
+        if street == 7 and hand.community is not None:
+            yield ("community", 0, 0), f"d db {NAMES[hand.community]}"
+        bets = [0] * len(cards)
+        for at, seat, action, chips in moves:
+            if at == street:
+                bets[seat] += chips
+                verb = VERBS.get(action) or f"cbr {Decimal(money(bets[seat])):f}"
+                yield ("act", seat, street), f"{names[seat]} {verb}"
+    for seat, shown in hand.showdown:
+        yield ("show", seat, 0), f"{names[seat]} sm {_text(shown or ())}".rstrip()
+
+
+def _as_dealt(view: View) -> list[KnownCards]:
+    """Returns each seat's cards as the view's seat saw them before any showdown."""
+    seats = enumerate(view.known_cards)
+    return [held if seat == view.seat else face_down(held[UP], len(held)) for seat, held in seats]
+
+
+def _text(cards: KnownCards) -> str:
+    return "".join([UNKNOWN if card is None else NAMES[card] for card in cards])
