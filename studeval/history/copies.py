@@ -28,19 +28,17 @@ class Copy(NamedTuple):
     extent: tuple[int, ...]  # greater for a copy that records more
 
     @classmethod
-    def of(cls, record: Record, block: Block) -> "Copy | None":
-        """Describes the record that was parsed from `block`.
-
-        Returns None for a finished hand that breaks the rules, which contradicts any other copy.
-        """
+    def of(cls, record: Record, block: Block) -> "Copy":
+        """Describes the record that was parsed from `block`."""
         # Text may be cut off inside an amount. So the last action counts only if a result follows,
         # the result only if it accounts for every chip, and the seats only once they have cards.
         has_result = bool(record.nets or record.winnings)
-        if has_result and not _can_be_replayed(record):
-            return None
+        # A finished hand that breaks the rules contradicts every copy that is not broken as it is.
+        is_broken = has_result and not _can_be_replayed(record)
+        flaw = is_broken and ([entry[:-1] for entry in record.entries], record.cards)
         result = _balanced_result(record)
         details = map(record.details.get, ("venue", "event", "table", "currency"))
-        facts = [record.game, *details, result]
+        facts = [flaw, record.game, *details, result]
         facts += _amounts(record, [record.rules.small_bet, record.rules.big_bet])
         if any(record.cards):
             facts += [_amounts(record, [record.rules.ante, *record.stacks])]

@@ -21,7 +21,7 @@ _LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000  # how much is kept of the text befor
 _UNDECODED = "".join(map(chr, range(0xDC80, 0xDD00)))  # what "surrogateescape" gives for bad bytes
 _ENCODINGS = ("cp1252", "utf-16", "utf-16-le")
 _BOM = "\ufeff"
-_NULS = re.compile(f"({GAP})+")
+_NULS = re.compile(f"({GAP})+")  # `split` keeps the group, so one NUL stays for each run
 _SOMETHING = re.compile(rf"[^\s{GAP}{_BOM}]")
 
 

@@ -32,7 +32,9 @@ def find_files(folder: Path) -> tuple[list[Path], list[HistoryError]]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             try:
-                if S_ISREG(path.stat().st_mode) and path.suffix.lower() in SUFFIXES:
+                status, suffix = path.stat(), path.suffix.lower()
+                is_unused = suffix == ".phhs" and not status.st_size  # as a new `Writer` leaves it
+                if S_ISREG(status.st_mode) and suffix in SUFFIXES and not is_unused:
                     files.append(path)
             except OSError as error:
                 report(error)

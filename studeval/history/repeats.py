@@ -45,8 +45,8 @@ class Repeats:
         if isinstance(found, Skipped):
             return found
         self._digests.add(block.digest)
-        may_differ = block.is_numbered and (not is_foreseen or found.id in self._rivals)
-        if may_differ and (copy := Copy.of(found, block)):
+        if block.is_numbered and (not is_foreseen or found.id in self._rivals):
+            copy = Copy.of(found, block)
             rival = self._rivals.find(found.id, copy)
             if (rival and rival.extent > copy.extent) or self._kept.add(found.id, copy) is copy:
                 return Skipped("repeat")
@@ -72,11 +72,10 @@ class Repeats:
             if firsts.setdefault(block.id, block.digest) == block.digest:
                 continue
             with suppress(StudevalError, UnicodeError):  # damage is reported in its turn
-                found = known.parse(block)
-                if isinstance(found, Record) and (copy := Copy.of(found, block)):
-                    lesser = rivals.add(found.id, copy)
+                if isinstance(found := known.parse(block), Record):
+                    lesser = rivals.add(found.id, Copy.of(found, block))
                     if lesser and all(lesser.digest != each.digest for each in rivals[found.id]):
-                        self._digests.add(lesser.digest)
+                        self._digests.add(lesser.digest)  # it need not be parsed again
         return rivals
 
     def _copies(self) -> Iterator[tuple[Format, Block]]:

@@ -40,8 +40,8 @@ class Writer:
     """Writes hands to a .phhs file one at a time. Use it in a `with` block, or call `close`.
 
     It adds to the hands that the file has, after removing any that a crash left half written. With
-    `append=False` it empties the file at once. A .phh file holds one hand, which `write` replaces
-    unless you pass `append=True`. Two writers must not write to a file at the same moment.
+    `append=False` it empties the file at once. A .phh file takes only one `write`, which replaces
+    its hand unless you pass `append=True`. Two writers must not write to a file at the same moment.
 
     >>> hand = Hand(Rules(), [100, 100], players=["Ann", "Bo"])
     >>> with history.Writer("night.phhs") as writer:
@@ -53,7 +53,8 @@ class Writer:
     def __init__(self, path: PathLike, append: bool | None = None) -> None:
         self._is_alone = _holds_one_hand(path)
         self._path, self._is_closed = Path(path).absolute(), False
-        self._last_table, self._end = 0, (0, 0)  # the file's inode and size, as last seen
+        self._last_table = 0
+        self._state: object = None  # of the file, when this writer last saw it
         check_writable(self._path)
         if self._is_alone:
             self._path.resolve().parent.stat()  # fail now, and not when the hand has been played
@@ -78,7 +79,7 @@ class Writer:
             with FileIO(self._path, "a+") as file:
                 self._catch_up(file)
                 appending.append(file, self._encoded(hand_or_view, details))
-                self._end = self._end[0], file.tell()
+                self._state = _state(file)
         self._last_table += 1
 
     def close(self) -> None:
@@ -96,14 +97,15 @@ class Writer:
 
     def _catch_up(self, file: FileIO) -> None:
         """Allows for anything that others have done to the file since this writer last saw it."""
-        status = os.fstat(file.fileno())
-        if (status.st_ino, status.st_size) == self._end != (0, 0):
-            return
-        has_only_grown = status.st_ino == self._end[0] and status.st_size > self._end[1]
-        start, last = (self._end[1], self._last_table) if has_only_grown else (0, 0)
-        self._last_table = max(last, appending.make_ready(file, start))
-        self._end = status.st_ino, file.seek(0, os.SEEK_END)
-        sync_folder(self._path.resolve().parent)
+        if _state(file) != self._state:
+            self._last_table = appending.make_ready(file)
+            self._state = _state(file)
+            sync_folder(self._path.resolve().parent)
+
+
+def _state(file: FileIO) -> object:
+    status = os.fstat(file.fileno())
+    return status.st_ino, status.st_size
 
 
 def _holds_one_hand(path: PathLike) -> bool:

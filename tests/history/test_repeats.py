@@ -10,7 +10,7 @@ from studeval import Hand, Rules, history
 from studeval.history.copies import Copy
 from studeval.history.formats.site_hand import SiteHand
 from support import choose, play
-from support.histories import CASH, FORMS, RAZZ, edited, replay_all, replay_text
+from support.histories import CASH, FORMS, RAZZ, edited, razz, replay_all, replay_text
 
 FIRST = CASH[: CASH.index("\n\n")] + "\n"
 UNNUMBERED = edited(RAZZ, "hand = 7\n", "")
@@ -134,6 +134,19 @@ def test_a_later_fuller_copy_is_found_however_its_number_is_spelt(tmp_path, numb
     fuller = edited(RAZZ, "p1 ??????", "p1 QsQhKs", "hand = 7", f"'hand'={number} # mine")
     ((record, _),), _ = replay_text(tmp_path, f"[1]\n{RAZZ}[2]\n{fuller}", "a.phhs")
     assert None not in record.cards[0]
+
+
+def test_a_name_that_looks_like_a_field_hides_no_number(tmp_path):
+    (tmp_path / "b.phh").write_text(razz(2), "utf-8")
+    named = edited(RAZZ, "'Bo'", "\"hand='''\"")
+    (tmp_path / "a.phhs").write_text(f"[1]\n{named}[2]\n{razz(2)}", "utf-8")
+    assert [record.id for record in history.read(tmp_path)] == ["7", "2"]
+
+
+def test_a_hand_that_breaks_the_rules_is_read_once_and_displaces_no_sound_copy(tmp_path):
+    broken = edited(FIRST, "Ann: bets $0.50", "Ann: bets $0.75")
+    good, errors = replay_text(tmp_path, broken + edited(broken, "Watcher", "Zed") + FIRST)
+    assert (len(good), len(errors)) == (1, 1)
 
 
 def test_a_hand_is_parsed_once_however_many_identical_copies_it_has(tmp_path, monkeypatch):

@@ -2,13 +2,14 @@ import datetime
 import functools
 import os
 import random
+import re
 import tomllib
 
 import pytest
 
 from studeval import Hand, HistoryError, Rules, history
 from support import play_out
-from support.histories import RAZZ
+from support.histories import RAZZ, edited, replay_text
 
 
 def some_hand(seed):
@@ -44,13 +45,14 @@ def test_hands_are_added_with_their_details(tmp_path):
     [{"hands": 1}, {"antes": [1]}, {"_rake": 1}, {"time": "noon"}, {"hand": 1.5}, {"_x": object()},
      {"players": ["one"]}, {"players": [1, 2]}, {"seats": [1, 2, 3]}, {"seats": ["a", "b"]},
      {"time_banks": [1]}, {"hand": 10**300}, {"_x": [{"y": 10**300}]}, {"_" * 300: 1},
-     {"_x": "x" * 10**6}, {"_x": nested(100)}, {"_x": nested(5000)}, {"_x": {1: 2}}],
+     {"_x": "x" * 10**6}, {"_x": nested(100)}, {"_x": nested(5000)}, {"_x": {1: 2}},
+     {"_x": re.IGNORECASE}],
 )  # fmt: skip
 def test_a_bad_detail_is_refused_and_changes_nothing(tmp_path, details):
     with history.Writer(path := tmp_path / "night.phhs") as writer:
         writer.write(some_hand(1))
         before = path.read_bytes()
-        with pytest.raises(HistoryError, match="cannot be stored"):
+        with pytest.raises(HistoryError, match=r"cannot be stored: (?!None)"):
             writer.write(some_hand(2), **details)
     assert path.read_bytes() == before
 
@@ -81,7 +83,7 @@ def test_a_hand_cut_off_anywhere_is_never_read_and_the_next_writer_removes_it(
         for _ in range(earlier):
             writer.write(some_hand(1), hand=1)
         before = path.read_bytes()
-        writer.write(play_out(raked, random.Random(1)), hand=2, _note={"a": [{"b": 1}]})
+        writer.write(play_out(raked, random.Random(1)), hand=2, _note={"a": [{"b": "d dh p1"}]})
     data, third = path.read_bytes(), some_hand(3)
     for size in range(len(before), len(data) + 1):
         expected = ["1"] * earlier + ["2"] * (size >= len(data.rstrip()))
@@ -101,7 +103,7 @@ def test_a_last_hand_that_a_person_has_mistyped_is_kept(tmp_path, monkeypatch):
     start = data.index(b"[2]")
     slips = [data[:at] + data[at + 1 :] for at in range(start, len(data))]
     slips += [data + typed[:end] for end in range(typed.index(b"antes") + 5, len(typed))]
-    for text in *slips, data[:-2] + b"}", data[:-2].replace(b"\n", b"\r\n"):
+    for text in *slips, data[:-2] + b"}", data[:-4] + b"]", data[:-2].replace(b"\n", b"\r\n"):
         path.write_bytes(text)
         with history.Writer(path) as writer:
             writer.write(some_hand(4), hand=4)
@@ -119,6 +121,18 @@ def test_a_writer_keeps_what_others_have_written_since_it_was_opened(tmp_path):
         history.write_phh([some_hand(5)], path)
         first.write(some_hand(6), hand=6)
     assert ids(path) == ["1", "6"]
+
+
+def test_a_hand_that_was_cut_off_inside_a_comment_is_removed(tmp_path):
+    comment = edited(RAZZ, "p1 f", 'p1 f # said "no", and \\ left')
+    ((_, hand),), _ = replay_text(tmp_path, comment, "a.phh")
+    history.write_phh(hand, path := tmp_path / "night.phhs")
+    data = path.read_bytes()
+    for size in range(data.index(b"# said"), data.index(b" left") + 12):
+        path.write_bytes(data[:size])
+        history.Writer(path).close()
+        assert path.read_bytes() == b""
+    assert [record.id for record in history.read(tmp_path)] == ["7"]
 
 
 def test_a_file_of_one_hand_is_replaced(tmp_path):

@@ -7,6 +7,7 @@ from datetime import time
 from itertools import pairwise
 from typing import Any
 
+from ...cards import MOST_SEATS
 from ...errors import HistoryError
 from ...games import Game
 from ..facts import PLAY_MONEY
@@ -38,7 +39,7 @@ _STAKES = re.compile(
 )
 _SYMBOL = re.compile(SYMBOL)
 _NEW_PHRASE = re.compile(r"[(,:]|(?:^| )- ")
-_BUY_IN = re.compile(rf"Freeroll|(?:{SYMBOL}|[0-9.+ ])+(?:[A-Z]{{2,4}})?", re.IGNORECASE)
+_BUY_IN = re.compile(rf"Freeroll|(?>{SYMBOL}|[0-9.+ ])+(?:[A-Z]{{2,4}})?", re.IGNORECASE)
 _ANY_GAME = re.compile(r"[^(),:]{1,40}?(?: ?\([a-z ]*limit\)|limit)", re.IGNORECASE)
 _RELATIVE = re.compile(r"(?:stud|razz)[ -~]{0,40}limit", re.IGNORECASE | re.ASCII)
 _TOURNAMENT = re.compile(r"Tournament #([0-9]*)", re.IGNORECASE)
@@ -125,7 +126,7 @@ class Site:
             start = None
             if "#" in line:
                 if not is_dealt and (name := self._name_like_a_header(line)):
-                    names.append(name)
+                    names = [*names[-MOST_SEATS:], name]
                 start = self._find_header(line, names, is_in_a_hand=bool(block) and not is_summed)
             if start is not None:
                 before, line = line[:start], line[start:][:_LONGEST_LINE]

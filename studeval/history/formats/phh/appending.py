@@ -18,17 +18,17 @@ _OPENINGS = [
     f'variant = "{code}"\nante_trimming_status = true\nantes = [\n'.encode()
     for code in VARIANTS.values()
 ]
-_UNCLOSED_ACTIONS = re.compile(rb'(?:\n    ".*",)*+(?:\n {0,4}|\n    ".*)?')
+_ACTION = rb'\n    "(?:[^"\\\n]|\\.)*+'
+_UNCLOSED_ACTIONS = re.compile(rb'(?:%b",)*+(?:\n {0,4}|%b["\\]?)?' % (_ACTION, _ACTION))
 
 
-def make_ready(file: FileIO, start: int) -> int:
-    """Removes what a crash left at the end. Returns the highest table number after `start`."""
+def make_ready(file: FileIO) -> int:
+    """Removes what a crash left at the end. Returns the highest number among the tables."""
     last = before_last = 0
-    header = end = start  # where the last table starts, and where it ends
+    header = end = 0  # where the last table starts, and where it ends
     with Path(file.name).open("rb") as lines:
         if _WIDE_TEXT.match(lines.peek()):
             raise HistoryError("hands can be added only to a file of UTF-8 text", str(file.name))
-        lines.seek(start)
         for line in lines:
             if line.startswith(b"["):
                 header, before_last = end, last
@@ -70,4 +70,4 @@ def _is_cut_off(text: bytes) -> bool:
     fields, _, actions = text[header.end() :].partition(b"\nactions = [")
     opening = _HAND_FIELD.sub(b"", fields, 1)
     is_ours = any(each.startswith(opening) or opening.startswith(each) for each in _OPENINGS)
-    return is_ours and b'"d dh p' not in fields and bool(_UNCLOSED_ACTIONS.fullmatch(actions))
+    return is_ours and b'\n    "d dh p' not in fields and bool(_UNCLOSED_ACTIONS.fullmatch(actions))

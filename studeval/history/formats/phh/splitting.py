@@ -23,7 +23,7 @@ from ...._checks import shortened
 from ....errors import HistoryError
 from ..text import GAP, MOST_CHARACTERS, Block, Lines
 from .fields import REQUIRED
-from .limits import DEEPEST, LONGEST_NUMBER, QUOTED, TOO_DEEP, check_limits
+from .limits import DEEPEST, QUOTED, TOO_DEEP, check_limits
 
 # A piece that was in this many trial joins starts no other. That keeps the time linear.
 _MOST_JOINS = 4
@@ -37,9 +37,7 @@ _HALF_A_HEADER = re.compile(r"\[[0-9]*\s*$")
 # A comma or a closing bracket can follow an array's item, such as `[2]`, but never a header.
 _ARRAY_ITEM = re.compile(r".*+(?:\s|#.*)*+[,\]]")
 _REQUIRED_KEY = re.compile(rf"""\n[ \t]*+["']?({"|".join(REQUIRED)})["']?[ \t]*[=.]""")
-_HAND_NUMBER = re.compile(
-    rf"""hand["']?[ \t]*=[ \t]*([+\w-]{{1,{LONGEST_NUMBER}}}|{QUOTED.pattern})"""
-)
+_HAND_NUMBER = re.compile(r"""hand["']?[ \t]*=[ \t]*(?=((["']{1,3}).{1,200}?\2|[+\w-]{1,200}))""")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 
 
@@ -112,7 +110,7 @@ def split(lines: Lines, file: str) -> Iterator[Block]:
 
 def hand_numbers(text: str) -> Iterator[str]:
     """Yields the value of whatever looks like a `hand` field."""
-    for value in _HAND_NUMBER.findall(text):
+    for value, _ in _HAND_NUMBER.findall(text):
         with suppress(ValueError):
             yield str(tomli.loads(f"hand = {value}")["hand"])
 

@@ -10,6 +10,7 @@ from math import inf
 from operator import add
 from typing import Any, TypeAlias
 
+import tomli
 import tomli_w
 
 from ...._files import PathLike
@@ -52,9 +53,12 @@ def encode_hand(
     try:
         text = ("" if is_alone else f"[{number}]\n") + _toml(_fields(hand, details))
         check_limits(text)
+        if any(name.startswith("_") for name in details):  # a caller's own may be of any type
+            tomli.loads(text)
         return text.encode()
     except (ValueError, OverflowError, TypeError) as error:
-        raise HistoryError(f"hand {number} cannot be stored: {error}", str(path)) from None
+        cause = error.cause if isinstance(error, HistoryError) else error
+        raise HistoryError(f"hand {number} cannot be stored: {cause}", str(path)) from None
 
 
 def _toml(fields: dict[str, Any]) -> str:
