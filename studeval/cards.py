@@ -28,11 +28,14 @@ UNKNOWN = "??"
 UP = slice(2, 6)  # which of a seat's cards, in the order dealt, are face up
 MOST_UP = UP.stop - UP.start
 DOWN_CARDS = MOST_CARDS - MOST_UP
-SEPARATORS = r"""\s,;|\[\](){}'\""""
+SEPARATORS = r"""\s,;/|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
 _SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤"
-_SYMBOLS = str.maketrans(_SUIT_SYMBOLS, SUITS * 2, "\ufe0e\ufe0f")  # drops emoji selectors
+# The last two characters, which are dropped, choose between text and emoji.
+_SYMBOLS = str.maketrans(f"{_SUIT_SYMBOLS}❤", f"{SUITS * 2}h", "\ufe0e\ufe0f")
+# The space in `A ♠`, which is how treys and deuces print a card.
+BEFORE_A_SYMBOL = re.compile(rf"(?<=[0{RANKS}])\s+(?=[{_SUIT_SYMBOLS}❤])", re.IGNORECASE)
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 
 for _rank, _letter in enumerate(RANKS):
@@ -49,7 +52,7 @@ def plain_spelling(text: str) -> str:
 
 def count_words(text: str) -> int:
     """Returns how many cards the text would be read as, without checking that they are cards."""
-    return len(_WORD.findall(plain_spelling(text)))
+    return sum(1 for _ in _words(text))
 
 
 def rank_of(card: Card) -> int:
@@ -164,8 +167,12 @@ def check_distinct(holders: Iterable[tuple[str, Iterable[Card | None]]]) -> None
                 seen[card] = holder
 
 
+def _words(text: str) -> Iterator[re.Match[str]]:
+    return _WORD.finditer(plain_spelling(BEFORE_A_SYMBOL.sub("", text)))
+
+
 def _read_text(text: str) -> Iterator[Card]:
-    for word in _WORD.finditer(plain_spelling(text)):
+    for word in _words(text):
         if word[0] not in _BY_NAME:
             where = f" in {shortened(text)}" if len(text) > 2 else ""
             advice = f"write a rank ({RANKS}) and a suit ({SUITS})"

@@ -93,6 +93,12 @@ def check_equity():
     check("counting", share("As2s3d7c", "KhKd9c4h"), 0.520536417)
     check("counting ranges", share("(xx)7d4c5h2s:4low", "(xx)9cKhQd3d:pair"), 0.567522938)
     check("sampling", share("As2s3d", "(KK)9c", "(LL)8h", samples=20_000), 0.387325)
+    view = studeval.Hand(
+        studeval.Rules(), [99] * 7, cards=["KsKhKd", *map("????{}c".format, "6789TJ")]
+    )
+    for text, expected in ("(LL)x, (AA)x@3", 2636598150), ("(WW)x@2, (A2)x", 1343691870):
+        rows = studeval.HandBatch.from_view(view.view(0), 99, 1, dict.fromkeys(range(1, 7), text))
+        check(f"drawing {text}", digest(rows.cards), expected)
     spots = studeval.equity_many([[[51, 3, 5], [-1, -1, 28]]], seed=1)
     check("equity_many", round(float(spots.equity[0, 0]), 9), 0.578869048)
     matchup = Matchup(["7d4c5h2s", "9cKhQd3d"])

@@ -21,6 +21,7 @@ from studeval import (
     settle_many,
 )
 from studeval._fast import plain_cards
+from studeval.cards import BEFORE_A_SYMBOL
 from support import GAMES, random_rows
 
 DECKS = random_rows(7000, 52).astype(np.int8)  # as six seats, more than one block
@@ -90,7 +91,7 @@ def test_c_reads_text_as_python_does_or_else_leaves_it_to_python():
     """An iterator is never read by C, and the selector keeps C from reading the text within it."""
     rng, read = random.Random(1), 0
     ranks, suits = [*"23456789TJQKAtjqka", "10"], [*"cdhsCDHS♣♦♥♠♧♢♡♤"]
-    gaps = [*" ,;|[](){}'\"\t\n\x1c", "", "", ", "]
+    gaps = [*" ,;/|[](){}'\"\t\n\x1c", "", "", ", "]
     strays = [*"10?x-\0é♨☃\u212a\xa0\U0001f0a1", *ranks, *suits, *gaps]
     for _ in range(5000):
         parts = [
@@ -105,7 +106,9 @@ def test_c_reads_text_as_python_does_or_else_leaves_it_to_python():
             expected = b""
         for given in text, [text], np.array([text + " "]):
             assert plain_cards(given) in (expected, b"")
-        if 0 < len(expected) <= 7 and not {*text} & {*"\u212a\xa0"}:
+        if 0 < len(expected) <= 7 and not (
+            {*text} & {*"\u212a\xa0"} or BEFORE_A_SYMBOL.search(text)
+        ):
             assert plain_cards(text) == expected
             read += 1
     assert read > 1500

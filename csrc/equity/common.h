@@ -26,4 +26,22 @@ static inline int studeval_worst_second(studeval_game game) {
     return studeval_games[game].plays_high ? studeval_games[game].worst_low : STUDEVAL_HIGH_ONLY;
 }
 
+/* Estimates the variance of a sample's mean share, in whole pots. Its independent parts are deals,
+ * rings or chains. Whatever the cards, the estimate is on average at least the true variance.
+ *
+ * The parts' spread is widened as in Student's t, and one of the `deals` is added for a rare
+ * outcome that the sample may have missed. Fewer than four parts say too little of their spread.
+ * Their own mean hides one part's worth of it, so the most that can be is added instead: a part's
+ * mean share is from 0 to 1, and its variance is at most a quarter. */
+static inline double studeval_variance(const studeval_subtotal *sums, double deals) {
+    const double *const squares = sums->squares;
+    const double parts = sums->weight * sums->weight / squares[0];
+    const double mean = sums->shares / sums->weight, pots = sums->weight * STUDEVAL_WHOLE_POT;
+    const double deviations = squares[2] - 2 * mean * squares[1] + mean * mean * squares[0];
+    const double spread = deviations > 0 ? deviations / pots / pots : 0;
+    if (parts < 4)
+        return spread + 0.25 / (parts * parts);
+    return spread * parts / (parts - 3) + 1 / (deals * deals);
+}
+
 #endif

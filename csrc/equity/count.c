@@ -277,7 +277,7 @@ static int64_t count_choice(counter *c, const studeval_groups *groups, uint64_t 
     uint64_t cards[STUDEVAL_SEATS], deck = spot->deck, community = 0, copies = 1;
     size_t chosen[STUDEVAL_SEATS] = {0};              /* the group that each seat draws from */
     studeval_subtotal *held[STUDEVAL_SEATS] = {NULL}; /* of each holding that is dealt whole */
-    double weight = 1;
+    double weight = spot->scale;
     memcpy(cards, spot->named, sizeof cards);
     for (size_t r = 0; r < spot->range_count; choice /= groups[r++].count) {
         const studeval_holdings *range = &spot->ranges[r];

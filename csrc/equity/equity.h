@@ -12,7 +12,6 @@ enum {
     STUDEVAL_MOST_DRAWS = 4,     /* by one seat, in an exact count */
     STUDEVAL_SAMPLE_BLOCK = 256, /* deals sampled at a time */
     STUDEVAL_RING_DEALS = 24,    /* the most from one shuffle: see ring.h */
-    STUDEVAL_FEWEST_RINGS = 20,  /* whose spread gives a standard error that can be trusted */
     STUDEVAL_BUNCH = 32,         /* see studeval_holdings */
     STUDEVAL_WEIGHT_BITS = 42,   /* see studeval_holdings */
     STUDEVAL_UNIT_BITS = 41,     /* see studeval_groups */
@@ -71,6 +70,7 @@ typedef struct {
      * later deal, every range in turn is redrawn, and the new holding is kept only if it fits. That
      * step adds no bias. */
     size_t chain;
+    double scale; /* in a count or a chain, a factor that keeps light weights from underflowing */
     int in_rings; /* whether to deal as ring.h does, which needs no ranges and no `next_card` */
 } studeval_spot;
 
@@ -101,14 +101,18 @@ int studeval_low_parts(int low_ways);
 typedef struct {
     double equity, high, low, scoop, wins_high, wins_low;
     double weight;   /* of all the deals */
-    double variance; /* of `equity` */
+    double variance; /* of `equity`, or 0 for a count */
     double categories[9], lows[STUDEVAL_LOW_TOPS + 1];
     size_t count; /* of the shares that came up. They are listed in parts, from the least. */
     int parts[STUDEVAL_OUTCOMES];
     double chances[STUDEVAL_OUTCOMES];
 } studeval_figures;
 
-void studeval_sum_up(const studeval_tally *tally, studeval_figures *figures);
+/* `samples` is how many deals were sampled, or 0 for a count. */
+void studeval_sum_up(const studeval_tally *tally, double samples, studeval_figures *figures);
+
+/* Writes the variance of each subtotal's mean share, in whole pots. */
+void studeval_variances(const studeval_subtotal *subtotals, size_t count, double *variances);
 
 /* Adds `deals` random deals to a tally for each seat. Each `stream` of a seed is independent.
  * Without chains, does not return if the ranges never fit: ask studeval_count_fits first. */
@@ -118,8 +122,17 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
 /* Draws the ranges `tries` times, and returns how many of those draws use no card twice. */
 size_t studeval_count_fits(const studeval_spot *spot, size_t tries);
 
-/* Starts `chains` chains, and returns their effective sample size. */
-double studeval_chains_worth(const studeval_spot *spot, size_t chains);
+/* Estimates, for each range, the `chances` that its holdings should be proposed by. */
+void studeval_estimate_chances(const studeval_spot *spot, size_t rounds, double *const *chances);
+
+/* Writes each chain's weight, and the index of the holding that it starts with in each range. */
+void studeval_start_chains(const studeval_spot *spot, uint64_t random, size_t chains,
+                           uint32_t *picks, double *weights);
+
+/* Writes the index of each range's holding in `deals` deals, which all have the same weight. If the
+ * spot has chains, it starts `steps` of them for each deal. The ranges must be able to fit. */
+void studeval_draw(const studeval_spot *spot, uint64_t seed, uint64_t stream, size_t steps,
+                   size_t deals, uint32_t *picks);
 
 /* A range, split into groups for an exact count. A group's holdings have some cards in common,
  * which are `dealt` first. Their other `drawn` cards are drawn as part of the seat's run-out, so

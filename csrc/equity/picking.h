@@ -82,7 +82,7 @@ static uint64_t pick_unused(const studeval_holdings *range, uint64_t used, uint6
 }
 
 static void start_chain(const studeval_spot *spot, uint64_t *random, chain *c) {
-    *c = (chain){.weight = 1};
+    *c = (chain){.weight = spot->scale};
     for (size_t r = 0; r < spot->range_count && c->weight; r++) {
         const studeval_holdings *range = &spot->ranges[r];
         const uint64_t total = pick_unused(range, c->used, random, &c->picks[r]);

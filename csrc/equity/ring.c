@@ -16,7 +16,7 @@ typedef struct {
 
 /* One seat's sums. A share is in parts of STUDEVAL_WHOLE_POT. */
 typedef struct {
-    uint64_t shares, squares, ring_squares, scoops, wins;
+    uint64_t shares, scoops, wins, squares; /* the last is of whole rings' shares */
 } studeval_ring_sums;
 
 static inline void studeval_find_winners(studeval_half *half, size_t seats, size_t deals) {
@@ -59,14 +59,11 @@ static inline uint16_t studeval_take(const studeval_half *half, size_t seat, siz
 /* Adds a seat's shares in `rings` rings. They are followed by at least a ring's worth of zeros. */
 static inline void studeval_add_shares(studeval_ring_sums *sums, const uint16_t *shares,
                                        size_t padded, size_t rings, size_t deals_a_ring) {
-    uint32_t squares = 0;
     uint16_t scoops = 0, wins = 0;
     for (size_t deal = 0; deal < padded; deal++) {
-        squares += (uint32_t)shares[deal] * shares[deal];
         scoops += shares[deal] == STUDEVAL_WHOLE_POT;
         wins += shares[deal] != 0;
     }
-    sums->squares += squares;
     sums->scoops += scoops;
     sums->wins += wins;
     uint16_t in_ring[STUDEVAL_RING_DEALS];
@@ -77,29 +74,15 @@ static inline void studeval_add_shares(studeval_ring_sums *sums, const uint16_t 
         for (size_t deal = 0; deal < STUDEVAL_RING_DEALS; deal++)
             sum += shares[deal] & in_ring[deal];
         sums->shares += sum;
-        sums->ring_squares += (uint32_t)sum * sum;
+        sums->squares += (uint32_t)sum * sum;
     }
-}
-
-/* Estimates the variance of `sums->shares`. Rings are independent, so enough of them go by their
- * own spread. Fewer go by twice the spread of their deals, since neighbouring deals share cards:
- * the worst case measured, seven unknown cards against seven known, needs 1.7 times. One whole pot
- * is added for a rare outcome that the sample may have missed. */
-static double studeval_ring_variance(const studeval_ring_sums *sums, uint64_t rings,
-                                     size_t deals_a_ring) {
-    const int has_enough = rings >= STUDEVAL_FEWEST_RINGS;
-    const double parts = (double)(has_enough ? rings : rings * deals_a_ring);
-    const double squares = (double)(has_enough ? sums->ring_squares : sums->squares);
-    const double spread = squares - (double)sums->shares * (double)sums->shares / parts;
-    const double margin = has_enough ? parts / (parts - 3) : 2; /* 3 as in Student's t */
-    return (spread > 0 ? margin * spread : 0) + STUDEVAL_WHOLE_POT * STUDEVAL_WHOLE_POT;
 }
 
 void studeval_sample_plain(const studeval_plain_spot *spot, uint64_t random, uint64_t samples,
                            studeval_sums *sums) {
     const size_t seats = spot->seats;
     studeval_ring ring;
-    studeval_ring_sums totals[STUDEVAL_SEATS] = {{0, 0, 0, 0, 0}};
+    studeval_ring_sums totals[STUDEVAL_SEATS] = {{0, 0, 0, 0}};
     studeval_half high, low;
     uint32_t both[STUDEVAL_SEATS][STUDEVAL_AT_ONCE];
     uint16_t shares[STUDEVAL_AT_ONCE + STUDEVAL_RING_DEALS];
@@ -128,10 +111,15 @@ void studeval_sample_plain(const studeval_plain_spot *spot, uint64_t random, uin
             studeval_add_shares(&totals[seat], shares, padded, now, ring.deals);
         }
     }
+    const double each = (double)ring.deals, deals = (double)rings * each;
+    const double pots = deals * STUDEVAL_WHOLE_POT;
     for (size_t seat = 0; seat < seats; seat++) {
         const studeval_ring_sums *total = &totals[seat];
-        sums[seat] = (studeval_sums){
-            (double)(rings * ring.deals), (double)total->shares, (double)total->scoops,
-            (double)total->wins, ring.drawn ? studeval_ring_variance(total, rings, ring.deals) : 0};
+        const double won = (double)total->shares;
+        const studeval_subtotal by_ring = {
+            deals, won, {each * deals, each * won, (double)total->squares}, 0, 0};
+        sums[seat] =
+            (studeval_sums){deals, won, (double)total->scoops, (double)total->wins,
+                            ring.drawn ? studeval_variance(&by_ring, deals) * pots * pots : 0};
     }
 }

@@ -246,20 +246,3 @@ void studeval_sample(const studeval_spot *spot, uint64_t seed, uint64_t stream, 
     for (size_t seat = 0; seat < spot->seats; seat++)
         report(&s.players[seat], &tallies[seat]);
 }
-
-size_t studeval_count_fits(const studeval_spot *spot, size_t tries) {
-    uint64_t random = 0;
-    run runs[STUDEVAL_DECK];
-    size_t fits = 0;
-    while (tries--)
-        fits += pick_holdings(spot, &random, runs, 0);
-    return fits;
-}
-
-double studeval_chains_worth(const studeval_spot *spot, size_t chains) {
-    uint64_t random = 0;
-    double sum = 0, squares = 0;
-    for (chain c; chains--; sum += c.weight, squares += c.weight * c.weight)
-        start_chain(spot, &random, &c);
-    return squares ? sum * sum / squares : 0;
-}

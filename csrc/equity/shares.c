@@ -1,7 +1,7 @@
 /* How a pot is split, with no odd chips, and how tallies are added and summed up. */
 #include <string.h>
 
-#include "equity/equity.h"
+#include "equity/common.h"
 
 int studeval_high_parts(int high_ways, int low_ways) {
     int at_stake = low_ways == STUDEVAL_NO_LOW ? STUDEVAL_WHOLE_POT : STUDEVAL_WHOLE_POT / 2;
@@ -43,21 +43,24 @@ static void add_outcome(studeval_figures *f, int high, int low, double weight) {
     f->chances[at] += weight;
 }
 
-/* Returns the sum of squared deviations over the sample's independent deals, rings or chains. */
-static double spread_of(const studeval_figures *f, const double squares[3]) {
-    const double mean = f->equity / f->weight;
-    double spread = 0;
-    if (squares[0]) {
-        const double many = f->weight * f->weight / squares[0];
-        spread = squares[2] - 2 * mean * squares[1] + mean * mean * squares[0];
-        return spread > 0 ? spread * many / (many > 4 ? many - 3 : 1) : 0; /* as in Student's t */
-    }
-    for (size_t at = 0; at < f->count; at++)
-        spread += f->chances[at] * (f->parts[at] - mean) * (f->parts[at] - mean);
-    return spread;
+/* Returns the variance of the equity, from figures that are not yet divided by their weight. */
+static double variance_of(const studeval_figures *f, const double parts[3], double samples) {
+    studeval_subtotal sums = {f->weight, f->equity, {f->weight, f->equity, 0}, 0, 0};
+    for (size_t at = 0; at < f->count; at++) /* each deal is a part, unless there are `parts` */
+        sums.squares[2] += f->chances[at] * f->parts[at] * f->parts[at];
+    if (parts[0])
+        memcpy(sums.squares, parts, sizeof sums.squares);
+    return studeval_variance(&sums, samples);
 }
 
-void studeval_sum_up(const studeval_tally *tally, studeval_figures *f) {
+void studeval_variances(const studeval_subtotal *subtotals, size_t count, double *variances) {
+    for (const studeval_subtotal *sums = subtotals; sums < subtotals + count; sums++) {
+        const double parts = sums->squares[0] ? sums->weight * sums->weight / sums->squares[0] : 0;
+        *variances++ = parts ? studeval_variance(sums, parts) : 1;
+    }
+}
+
+void studeval_sum_up(const studeval_tally *tally, double samples, studeval_figures *f) {
     memset(f, 0, sizeof *f);
     for (int high = 0; high <= STUDEVAL_SEATS; high++)
         for (int low = 0; low <= STUDEVAL_NO_LOW; low++)
@@ -65,7 +68,7 @@ void studeval_sum_up(const studeval_tally *tally, studeval_figures *f) {
                 add_outcome(f, studeval_high_parts(high, low), studeval_low_parts(low),
                             tally->outcomes[high][low]);
     const double all = f->weight, pots = all * STUDEVAL_WHOLE_POT;
-    f->variance = spread_of(f, tally->parts) / pots / pots;
+    f->variance = samples && all ? variance_of(f, tally->parts, samples) : 0;
     f->equity /= pots, f->high /= pots, f->low /= pots;
     f->scoop /= all, f->wins_high /= all, f->wins_low /= all;
     for (size_t at = 0; at < f->count; at++)

@@ -8,7 +8,6 @@ from . import check, pointer, pointer_or_null
 from .table import DealArrays
 
 BUNCH: int = lib.STUDEVAL_BUNCH
-FEWEST_RINGS: int = lib.STUDEVAL_FEWEST_RINGS
 MOST_DRAWS: int = lib.STUDEVAL_MOST_DRAWS
 MOST_WEIGHT: float = lib.STUDEVAL_MOST_WEIGHT  # in a matchup
 RING_DEALS: int = lib.STUDEVAL_RING_DEALS
@@ -39,6 +38,16 @@ class Holdings(NamedTuple):
         """The number of cards in each holding."""
         return int(self.holdings[0]).bit_count()
 
+    def merged(self) -> "Holdings":
+        """Merges holdings that have the same cards in another order, unless it has `copies`."""
+        import numpy as np
+
+        if self.copies is not None:
+            return self
+        holdings, group, copies = np.unique(self.holdings, return_inverse=True, return_counts=True)
+        weights = np.bincount(group, self.weights)
+        return self._replace(holdings=holdings, weights=weights, copies=copies)
+
 
 class Spot(NamedTuple):
     """`studeval_spot` in equity.h."""
@@ -51,7 +60,13 @@ class Spot(NamedTuple):
     next_card: str | None
     by_holding: bool = False
     chain: int = 0
+    scale: float = 1
     in_rings: bool = False
+
+    @property
+    def holdings(self) -> int:
+        """How many holdings its ranges have in all."""
+        return sum([len(part.holdings) for part in self.ranges])
 
     @property
     def has_community(self) -> bool:
@@ -101,9 +116,10 @@ class Tally(bytes):
 
     __slots__ = ()
 
-    def figures(self) -> Figures:
+    def figures(self, samples: int = 0) -> Figures:
+        """`samples` is how many deals were sampled, or 0 for a count."""
         figures = ffi.new(_FIGURES)
-        lib.studeval_sum_up(pointer(self), figures)
+        lib.studeval_sum_up(pointer(self), samples, figures)
         return figures
 
     def plus(self, other: "Tally") -> "Tally":
@@ -146,8 +162,9 @@ class _SpotInC:
             pointers = map(pointer_or_null, arrays)
             self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
         cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws
-        drawing = _NEXT_CARDS.index(spot.next_card), by_next_card, spot.chain, spot.in_rings
-        self.spot = ffi.new("studeval_spot *", cards + drawing)
+        rows = _NEXT_CARDS.index(spot.next_card), by_next_card
+        drawing = spot.chain, spot.scale, spot.in_rings
+        self.spot = ffi.new("studeval_spot *", cards + rows + drawing)
 
     def sums(self, deals: int) -> Sums:
         every, size = ffi.buffer(self.tallies), ffi.sizeof("studeval_tally")
@@ -168,10 +185,34 @@ def count_fits(spot: Spot, tries: int) -> int:
     return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
-def chains_worth(spot: Spot, chains: int) -> float:
-    """Starts `chains` weighted chains, and returns their effective sample size."""
+def estimate_chances(spot: Spot, rounds: int) -> list[Any]:
+    """Returns an array for each range, of the chances that its holdings should be proposed by."""
+    in_c, chances = _SpotInC(spot.undivided()), [part.weights.copy() for part in spot.ranges]
+    lib.studeval_estimate_chances(in_c.spot, rounds, [*map(pointer, chances)])
+    return chances
+
+
+def start_chains(spot: Spot, seed: int, chains: int) -> tuple[Any, Any]:
+    """Returns the index of each chain's first holding in each range, and the chains' weights."""
+    import numpy as np
+
+    picks, weights = np.empty((chains, len(spot.ranges)), np.uint32), np.empty(chains)
     in_c = _SpotInC(spot.undivided())
-    return float(lib.studeval_chains_worth(in_c.spot, chains))
+    lib.studeval_start_chains(in_c.spot, seed, chains, pointer(picks), pointer(weights))
+    return picks, weights
+
+
+def draw(spot: Spot, seed: int, stream: int, steps: int, picks: Any) -> None:
+    """Fills each row of a uint32 array with the index of a holding from each range."""
+    in_c = _SpotInC(spot)
+    lib.studeval_draw(in_c.spot, seed, stream, steps, len(picks), pointer(picks))
+
+
+def variances(subtotals: Any) -> Any:
+    """Returns the variance of the mean share, for each of an array of `studeval_subtotal`."""
+    out = subtotals[:, 0].copy()
+    lib.studeval_variances(pointer(subtotals), len(out), pointer(out))
+    return out
 
 
 def sample(spot: Spot, seed: int, streams: Sequence[tuple[int, int]]) -> Sums:

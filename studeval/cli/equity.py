@@ -1,19 +1,17 @@
 """Work out each hand's share of the pot, for named cards or ranges."""
 
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
 
 from .._checks import whole_number
 from .._native.table import MOST_SETTLED
-from ..cards import NAMES, UP, plain_spelling
+from ..cards import NAMES
 from ..errors import StudevalError, TableError
 from ..odds import equity
 from ..odds.calculator import METHODS
 from ..table import Rules
 from . import charts, equity_report as report
 from .options import add_game, add_preset, add_seed
-from .output import complain, progress_bar, say
+from .output import progress_bar, say
 from .pot_odds import Call
 
 _NOTATION = (
@@ -22,7 +20,6 @@ _NOTATION = (
     "[2-5] is a span of ranks. A condition such as :nopair or :suited applies to the cards on its "
     "left, and commas separate alternatives."
 )
-_ENDS_AS_IF_SUITED = re.compile(r"(?<![\w:])([2-9tjqka]{2,7})s(?=\s*(?:[),!@}]|$))")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -103,8 +100,6 @@ def run(args: Namespace) -> int:
     if any(hand in NAMES for hand in args.hands):
         raise StudevalError('put each seat\'s cards in one argument, as in "As 2s 3d" or As2s3d')
     call = _call_from(args)
-    for hint in dict.fromkeys(hint for hand in args.hands for hint in suited_hints(hand)):
-        (complain if args.json else say)(f"Note: {hint}")
     with progress_bar("Dealing") as progress:
         result = equity(
             args.hands,
@@ -145,12 +140,3 @@ def _call_from(args: Namespace) -> Call | None:
         raise StudevalError("--pot is the whole pot, so it takes no --put-in or --dead-chips")
     pot = whole_number(args.pot, "the pot", 0, MOST_SETTLED, TableError)
     return Call(pot, whole_number(args.call, "the call", 1, MOST_SETTLED, TableError))
-
-
-def suited_hints(text: str) -> Iterator[str]:
-    """Yields a hint for each `s` that a hold'em player may mean as "suited". Here it is a spade."""
-    for found in _ENDS_AS_IF_SUITED.finditer(plain_spelling(text)):
-        ranks = found[1].upper()
-        if len(set(ranks)) == len(ranks):
-            suited = f"({ranks})" if len(ranks) == UP.start else ranks
-            yield f"in {ranks}s, the s was read as a spade: for suited, write {suited}:suited"

@@ -56,7 +56,9 @@ def run(args: Namespace) -> int:
 
 
 def _hands(arguments: Sequence[str], shared: Cards) -> Iterator[Cards]:
-    if len(arguments) > 1 and all(1 < len(word) <= 3 and not _is_file(word) for word in arguments):
+    if len(arguments) > 1 and all(
+        word == "/" or (len(word) <= 3 and not _is_file(word)) for word in arguments
+    ):
         arguments = [" ".join(arguments)]  # one hand, typed without quotes
     for argument in arguments:
         for place, text in _lines(argument) if _is_file(argument) else [("", argument)]:
@@ -69,8 +71,17 @@ def _hands(arguments: Sequence[str], shared: Cards) -> Iterator[Cards]:
 
 
 def _is_file(argument: str) -> bool:
-    looks_like_one = argument == "-" or "." in argument or "/" in argument
+    looks_like_one = argument == "-" or "." in argument or _starts_with_a_folder(argument)
     return looks_like_one or exists(argument)  # noqa: PTH110 (Path.exists fails on a long name)
+
+
+def _starts_with_a_folder(argument: str) -> bool:
+    """A slash may instead set a hand's down cards apart, as in `As 2s / 3d 4h 5c`."""
+    before, slash, after = argument.partition("/")
+    try:
+        return bool(after) and not parse_cards(before)
+    except CardError:
+        return bool(slash)
 
 
 def _lines(path: str) -> Iterator[tuple[str, str]]:

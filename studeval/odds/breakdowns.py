@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._frozen import FrozenDict
-from .._native.equity import WHOLE_POT, Holdings, Spot, Sums
+from .._native.equity import WHOLE_POT, Holdings, Spot, Sums, variances
 from ..cards import DECK
 from ..errors import EquityError
-from ..ranges.blocking import always_blocked
 from ..ranges.reading import Seat
+from .blocking import always_blocked
 from .options import Options
-from .results import SeatEquity, mean_error
+from .results import SeatEquity
 from .sampling import Sample
 
 Floats = NDArray[np.float64]
@@ -44,13 +44,11 @@ class _Rows(NamedTuple):
     @classmethod
     def of(cls, subtotals: Floats, is_sampled: bool = True) -> "_Rows":
         """Reads an array of `studeval_subtotal`."""
-        weights, shares, weights_squared, products, shares_squared = subtotals.T[:5]
+        weights, shares, weights_squared = subtotals.T[:3]
         equities = _ratio(shares, weights) / WHOLE_POT
         if not is_sampled:
             return cls(weights, weights / weights.sum(), equities, np.zeros(len(weights)))
-        means, deals = equities * WHOLE_POT, _ratio(weights**2, weights_squared)
-        spread = np.maximum(shares_squared - 2 * means * products + means**2 * weights_squared, 0)
-        errors = mean_error(spread * _ratio(deals, weights * WHOLE_POT) ** 2, np.maximum(deals, 1))
+        deals, errors = _ratio(weights**2, weights_squared), np.sqrt(variances(subtotals))
         return cls(deals, weights / weights.sum(), equities, errors)
 
     def plus(self, other: "_Rows") -> "_Rows":

@@ -8,7 +8,6 @@ from ..errors import EquityError
 from ..ranges.reading import Seat
 from .exact import AUTO_STEPS, MOST_STEPS, Count, fewest_steps, sampling_steps
 from .options import Options
-from .results import std_error
 from .sampling import Sample
 
 TARGET_ERROR = 0.0005  # the default standard error of a seat's equity
@@ -76,8 +75,8 @@ def _enough_deals(sample: Sample, steps: int) -> int:
     part = RING_DEALS if pilot.spot.in_rings else pilot.spot.chain
     pilot.spot, pilot.deals = pilot.spot.undivided(), max(_PILOT_DEALS, _PILOT_PARTS * part)
     tallies = pilot.run(Options("sample", None, b"pilot")).tallies
-    error = max(std_error(tally.figures(), pilot.deals) for tally in tallies)
-    needed = pilot.deals * (error / TARGET_ERROR) ** 2 * (_PILOT_MARGIN if part else 1)
+    variance: float = max(tally.figures(pilot.deals).variance for tally in tallies)
+    needed = pilot.deals * variance / TARGET_ERROR**2 * (_PILOT_MARGIN if part else 1)
     rounded = ceil(needed / _ROUND_NUMBER) * _ROUND_NUMBER
     affordable = steps // sample.steps_a_deal - pilot.deals
     return max(min(max(rounded, _FEWEST_SAMPLES), affordable), sample.fewest_deals)

@@ -18,18 +18,19 @@ from .._native import equity as core
 from .._native.equity import MOST_DRAWS, SAMPLE_BLOCK, Groups, Holdings, Piece, Spot, Sums
 from .._native.games import BEST_LOW
 from ..cards import RANKS
+from ..errors import EquityError
 from ..games import ROWS
 from ..ranges.card_sets import OF_RANK
 from ..ranges.reading import Seat
 from .options import STEPS_TO_SAMPLE, Options
-from .sampling import clash_error
-from .spot import any_of, merged
+from .spot import any_of
 
 MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
 _BANDS = 3  # of highs, each of which has a table
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
 _WORTH_SORTING = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
+_SCALE = 2.0**900  # of every deal's weight, so that a product of light ones does not underflow
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
 # The cost in steps of each part of the kernels, fitted to their timings.
@@ -115,7 +116,7 @@ class Count:
         counts = [cls(spot, tuple(groups))]
         for at, part in sorted(enumerate(spot.ranges), key=lambda item: -len(item[1].holdings)):
             if (drawn := _most_drawn(part, spot.draws)) and len(part.holdings) <= _WORTH_SORTING:
-                from ..ranges.groups import grouped  # it needs NumPy, which named cards do not
+                from .groups import grouped  # it needs NumPy, which named cards do not
 
                 groups[at] = grouped(part, drawn)
                 counts.append(cls(spot, tuple(groups)))
@@ -129,7 +130,8 @@ class Count:
             for seat, count in enumerate(self._excess)
             if count
         ]
-        return self._spot._replace(ranges=(*self._spot.ranges, *excess), draws=self._draws)
+        ranges = *self._spot.ranges, *excess
+        return self._spot._replace(ranges=ranges, draws=self._draws, scale=_SCALE)
 
     @property
     def groups(self) -> list[Groups]:
@@ -198,7 +200,11 @@ class Count:
         pieces, work = list(self._pieces()), partial(core.count, self.spot, self.groups)
         sums = options.add_up(work, pieces, len(pieces), is_by_deal=False)
         if not sums.deals:
-            raise clash_error(self.spot)
+            from ..drawing.plans import describe_clash
+
+            raise EquityError(describe_clash(self._spot))
+        if self._groups and sums.tallies[0].figures().weight < 1 / _SCALE:
+            raise EquityError("the ranges fit together only in holdings that weigh almost nothing")
         return sums
 
     def _pieces(self) -> Iterator[Piece]:
@@ -225,4 +231,4 @@ def _merged(part: Holdings) -> Holdings:
 
     if part.copies is None and len(part.holdings) > _WORTH_SORTING:
         return part._replace(copies=np.ones(len(part.holdings), np.int64))
-    return merged(part)
+    return part.merged()

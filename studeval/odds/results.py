@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from math import sqrt
 
 from .._frozen import FrozenDict
-from .._native.equity import WHOLE_POT, Figures, Tally
+from .._native.equity import WHOLE_POT, Tally
 from ..cards import RANKS, Card, KnownCards
 from ..games import ROWS, GameRow
 from ..ranges.reading import Seat
@@ -106,7 +106,7 @@ class Equity:
 
 def report(seat: Seat, tally: Tally, game: int, samples: int) -> SeatEquity:
     """Returns a seat's result from a count, or from a sample if `samples` is not 0."""
-    figures, row = tally.figures(), ROWS[game]
+    figures, row = tally.figures(samples), ROWS[game]
     order = 1 if row.plays_high else -1  # a tally has the main half first
     high, low = (figures.high, figures.low)[::order]
     wins_high, wins_low = (figures.wins_high, figures.wins_low)[::order]
@@ -116,7 +116,7 @@ def report(seat: Seat, tally: Tally, game: int, samples: int) -> SeatEquity:
         str(seat.reading),
         seat.holdings,
         figures.equity,
-        std_error(figures, samples),
+        sqrt(figures.variance),
         high,
         low,
         figures.scoop,
@@ -137,15 +137,3 @@ def uncontested(game: GameRow, wins: bool) -> SeatEquity:
     return SeatEquity(
         "", int(wins), won, 0.0, high, low, won, high, low, 0.0, shares, nothing, nothing
     )
-
-
-def std_error(figures: Figures, samples: int) -> float:
-    return float(mean_error(figures.variance * samples**2, samples)) if samples else 0.0
-
-
-def mean_error(spread: Any, deals: Any) -> Any:
-    """Returns the standard error of a sampled share, from its sum of squared deviations.
-
-    The added 1 allows for one deal of some rare outcome that the sample missed.
-    """
-    return (spread + 1) ** 0.5 / deals

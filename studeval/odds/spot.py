@@ -76,16 +76,6 @@ def any_of(cards: int, count: int, seats: int, label: str) -> Holdings:
     return Holdings(label, seats, np.fromiter(sets, np.int64, size), np.ones(size))
 
 
-def merged(part: Holdings) -> Holdings:
-    """Merges holdings that have the same cards in a different order, since their results match."""
-    import numpy as np
-
-    if part.copies is not None:
-        return part
-    holdings, group, copies = np.unique(part.holdings, return_inverse=True, return_counts=True)
-    return part._replace(holdings=holdings, weights=np.bincount(group, part.weights), copies=copies)
-
-
 def _cards_written(hands: Sequence[Seat]) -> int:
     """Returns how many cards are written for each seat, or 0 if every hand is wholly unknown."""
     written = {hand.reading.written: hand for hand in hands if hand.reading.written}
@@ -143,13 +133,16 @@ def _ranges(
     """Yields a range for each seat, folded hand or dead card that is only partly known."""
 
     def beyond_named(players: int, seat: Seat, listing: Listing) -> Holdings:
-        weights = listing.weights / listing.weights.max()
-        return Holdings(seat.label, players, listing.cards ^ seat.reading.named, weights)
+        heaviest, named = listing.weights.max(), seat.reading.named  # large arrays are not copied
+        weights = listing.weights if heaviest == 1 else listing.weights / heaviest
+        return Holdings(
+            seat.label, players, listing.cards ^ named if named else listing.cards, weights
+        )
 
     for index, seat in enumerate(seats):
         if seat.listing and len(seat.reading.places) > seat.reading.named.bit_count():
             part = beyond_named(1 << index, seat, seat.listing)
-            yield merged(part)._replace(by_holding=True) if by_holding else part
+            yield part.merged()._replace(by_holding=True) if by_holding else part
     for seat in question.folded:
         if listing := seat.listed_in(deck):
             yield beyond_named(0, seat, listing)

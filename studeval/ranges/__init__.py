@@ -1,4 +1,4 @@
-"""Ranges: parsing the notation, listing a range's holdings, and drawing from them."""
+"""Ranges: parsing the notation, and listing a range's holdings."""
 
 from .reading import Range, RangeLike
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Sets: TypeAlias = "NDArray[np.int64]"
 Test: TypeAlias = Callable[[Sets], Any]
 
+USUAL_LOW = "8"  # the top of a `:low`. The parser adds the game's own, if that is another.
+
 _STEP = len(SUITS)  # bits from one rank to the next
 _ACE = _STEP * RANKS.index("A")
 
@@ -109,9 +111,9 @@ def _pair_up(rank: str, cards: Sets) -> Any:
 
 _AT_LEAST: dict[str, Test] = {
     "pair": _pair,
-    "low": partial(_low, 5, "8"),
+    "low": partial(_low, 5, USUAL_LOW),
     **{f"low{top}": partial(_low, 5, top) for top in "56789TJQK"},
-    **{f"{count}low": partial(_low, count, "8") for count in (3, 4)},
+    **{f"{count}low": partial(_low, count, USUAL_LOW) for count in (3, 4)},
     **{f"{count}low{top}": partial(_low, count, top) for count in (3, 4) for top in "56789TJQK"},
     **{f"{count}flush": partial(_flush, count) for count in (3, 4)},
     **{f"{count}straight": partial(_straight, count) for count in (3, 4)},

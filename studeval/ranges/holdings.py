@@ -16,6 +16,7 @@ from .notation import Term
 from .patterns import Pattern
 
 MOST_HOLDINGS = 2_000_000
+MOST_HELD = 2 * MOST_HOLDINGS  # at any one time, which bounds the memory
 MOST_CANDIDATES = 12_000_000  # before overlaps, exceptions and conditions are taken out
 
 _BITS = 6  # the bits that one card takes in a holding's code
@@ -58,7 +59,7 @@ class Listing(NamedTuple):
             cards[:, place] = self.card_at(place)
         return cards
 
-    def where(self, kept: NDArray[Any]) -> "Listing":
+    def where(self, kept: NDArray[Any] | slice) -> "Listing":
         return Listing(self.codes[kept], self.cards[kept], self.weights[kept])
 
     def card_at(self, place: int) -> NDArray[np.int64]:
@@ -98,15 +99,17 @@ class _Expansion:
     def of_range(self, terms: Sequence[Term], allowed: Pattern) -> Listing:
         """Lists the holdings of all the terms, using only the `allowed` cards at each place."""
         found: list[Listing] = []
-        unmerged = 0
+        unmerged = removed = 0
         for left in reversed(range(len(terms))):  # where terms overlap, the last weight counts
             found.append(self._of_term(terms[left], allowed))
             unmerged += len(found[-1].codes)
+            removed += 0 if terms[left].weight else len(found[-1].codes)
+            _check_size(len(found[-1].codes) - removed, MOST_HOLDINGS)
+            _check_size(removed, MOST_HELD)
             # Merging along the way finds early that a range is too large, and keeps steps short.
             if not left or unmerged > _MERGE_AFTER:
                 found, unmerged = [_first_of_each(found)], 0
-                if np.count_nonzero(found[0].weights) > MOST_HOLDINGS:
-                    raise RangeError(f"it is too large: the limit is {MOST_HOLDINGS:,} holdings")
+                _check_size(int(np.count_nonzero(found[0].weights)), MOST_HOLDINGS)
         return found[0].where(found[0].weights > 0)
 
     def _of_term(self, term: Term, allowed: Pattern) -> Listing:
@@ -145,15 +148,16 @@ class _Expansion:
         to_fill = [place for place in self._places if place not in filled and place < len(pattern)]
         for place in sorted(to_fill, key=lambda place: term.pattern[place].bit_count()):
             filled.append(place)
-            grown = [listing.where(np.zeros(len(listing.codes), bool))]
+            grown, size = [listing.where(slice(0))], 0
             for card in cards_in(pattern[place]):
                 codes, cards, weights = listing.where(listing.cards >> card & 1 == 0)
                 with_card = Listing(codes | card << _BITS * place, cards | 1 << card, weights)
                 grown.append(self._sifted(with_card, term, filled, newest=place))
                 self._spend(max(len(grown[-1].codes), _EMPTY_STEP))
+                _check_size(size := size + len(grown[-1].codes), MOST_HELD)
             listing = _joined(grown)
         for exception in term.exceptions:
-            self._spend(len(listing.codes) // _TESTS_A_CANDIDATE)
+            self._spend(max(len(listing.codes) // _TESTS_A_CANDIDATE, _EMPTY_STEP * len(filled)))
             listing = listing.where(~_fit(listing, exception, filled))
         return listing._replace(weights=listing.weights * term.weight)
 
@@ -171,20 +175,24 @@ class _Expansion:
 
     def _spend(self, candidates: int) -> None:
         self._spent += candidates
-        if self._spent > MOST_CANDIDATES:
-            raise RangeError(
-                f"it is too large: the limit is {MOST_HOLDINGS:,} holdings, "
-                f"picked from at most {MOST_CANDIDATES:,}"
-            )
+        _check_size(self._spent, MOST_CANDIDATES)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise RangeError(
+            f"it is too large: the limit is {MOST_HOLDINGS:,} holdings, picked from at most "
+            f"{MOST_CANDIDATES:,}, and from at most {MOST_HELD:,} in one term"
+        )
 
 
 def _first_of_each(found: list[Listing]) -> Listing:
     """Joins listings, keeping only the first copy of each holding."""
     if len(found) == 1:
         return found[0]
-    every = _joined(found)
-    codes, first = np.unique(every.codes, return_index=True)
-    return Listing(codes, every.cards[first], every.weights[first])
+    codes, *others = zip(*found, strict=True)  # joining one column at a time takes less memory
+    unique, first = np.unique(np.concatenate(codes), return_index=True)
+    return Listing(unique, *(np.concatenate(column)[first] for column in others))
 
 
 def _fit(listing: Listing, pattern: Pattern, places: Sequence[int]) -> NDArray[np.bool_]:

@@ -11,21 +11,24 @@ from typing import Any, NamedTuple
 from .._checks import shortened
 from ..cards import MOST_CARDS, RANKS, STREETS, UP, plain_spelling
 from ..errors import RangeError
+from ..games import row_of
 from . import habits
 from .card_sets import ANY, is_named
-from .conditions import CONDITIONS
-from .patterns import USE_SPACES, Pattern, is_one_card, parse_pattern, spell_card
+from .conditions import CONDITIONS, USUAL_LOW
+from .patterns import USE_SPACES, Pattern, is_one_card, pairs_between, parse_pattern, spell_card
 
 MOST_CHARACTERS = 1_000_000
 DEEPEST_GROUP = 8
 
 _LIGHTEST, _HEAVIEST = 1e-9, 1e9
-_PARENTHESES = "parentheses may enclose only the first two cards, or the seventh"
+_PARENTHESES = "parentheses or a slash may set apart only the first two cards, and the seventh"
 _CONDITION_NAMES = {name.lower(): name for name in CONDITIONS}
 _CONDITION = re.compile(r":\s*([^\s:+]*\+?)")
 _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas inside brackets
-_HOLE_AND_SLASH = re.compile(r"^\(?([^()/|]*)\)?\s*[/|]")
-_PAIRS_AND_UP = re.compile(r"\(\s*(?P<rank>[2-9tjqka]) ?(?P=rank)\+\s*\)(?P<later>.*)", re.DOTALL)
+_HOLE_AND_SLASH = re.compile(r"^\(?([^()/|]*+)\)? ?[/|]")
+_SLASH_AND_CARD = re.compile(r"[/|]([^:()/|]*)")
+_PAIRS = re.compile(r"\( ?([2-9tjqka]) ?\1(?:\+| ?- ?([2-9tjqka]) ?\2) ?\)")  # JJ+ or TT-QQ
+_NUMBER = re.compile(r" ?([0-9t]*\.[0-9t]+|[0-9t]+) ?(%?)")  # `plain_spelling` makes 10 a t
 
 
 class Term(NamedTuple):
@@ -50,18 +53,20 @@ def parse_range(text: str, game: str) -> tuple[Term, ...]:
     """Parses one seat's range into terms. A wholly unknown hand, `x`, has no terms."""
     if len(text) > MOST_CHARACTERS:
         raise RangeError(f"a range may have at most {MOST_CHARACTERS:,} characters")
-    return () if text.strip().lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
+    text = " ".join(text.split())
+    return () if text.lower() in ("x", "*", "??") else _terms(text, game, STREETS.start)
 
 
 def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
     parts = [part for part in map(str.strip, _split(text)) if part]
     if not parts:
         raise RangeError("the range is empty")
-    terms: list[Term] = []
+    terms: dict[str, Term] = {}
+    first = 0
     for number, part in enumerate(parts, 1):
         try:
-            terms.append(term := _term(part, game))
-            count, first = len(term.pattern), len(terms[0].pattern)
+            terms[part] = term = terms.pop(part, None) or _term(part, game)  # only the last counts
+            count, first = len(term.pattern), first or len(term.pattern)
             if not fewest <= count <= MOST_CARDS:
                 advice = USE_SPACES if len(parts) > 1 else "write x for each unknown card"
                 hint = f"; {advice}" if count < fewest else ""
@@ -70,7 +75,7 @@ def _terms(text: str, game: str, fewest: int) -> tuple[Term, ...]:
                 raise RangeError(f"it has {count} cards, but the first term has {first}")
         except RangeError as error:
             raise RangeError(f"term {number}, {shortened(part)}: {error}") from None
-    return tuple(terms)
+    return tuple(terms.values())
 
 
 def _marks(text: str) -> Iterator[tuple[str, int]]:
@@ -97,7 +102,7 @@ def _term(text: str, game: str) -> Term:
     """Parses one term: its group, cards and conditions, then its exceptions and its weight."""
     group: tuple[Term, ...] = ()
     if text.startswith("{"):
-        habits.refuse(plain_spelling(text), habits.IN_A_TERM)
+        habits.check_group(text)
         _, end = next(_marks(text), ("", None))
         if end is None:
             raise RangeError("a brace is not closed")
@@ -105,30 +110,32 @@ def _term(text: str, game: str) -> Term:
     if "{" in text or "}" in text:
         raise RangeError("braces may enclose alternatives only at the start of a term")
     body, at, weight = text.partition("@")
-    wanted, *unwanted = plain_spelling(body).split("!")
-    if not group and (pairs := _PAIRS_AND_UP.match(_with_parentheses(wanted))):
-        ranks = RANKS[RANKS.index(pairs["rank"].upper()) :]
-        group = _terms(",".join(rank * 2 for rank in ranks), game, fewest=UP.start)
-        wanted = pairs["later"]
-    wanted, is_seventh_marked = _without_last_parentheses(wanted)
+    for cards in body.split("!"):
+        habits.check_hand(_CONDITION.sub(" ", cards))
+    wanted, *unwanted = " ".join(plain_spelling(body).split()).split("!")
+    wanted, is_seventh_marked = _without_last_parentheses(_with_parentheses(wanted, bool(group)))
 
     first, *rest = _CONDITION.split(wanted)
+    conditions = []
     if group:
         pattern = (ANY,) * len(group[0].pattern) + parse_pattern(first, game)
+    elif pairs := _PAIRS.match(first):
+        pattern = (pairs_between(pairs[1], pairs[2] or "a", game),) * UP.start
+        pattern += parse_pattern(first[pairs.end() :], game)
+        conditions.append((UP.start, "pair"))
     else:
         pattern = _start(first, game)
-    conditions = []
     for name, cards in zip(rest[::2], rest[1::2], strict=True):
         if len(pattern) < UP.start:
             raise RangeError("a condition needs the two down cards to its left")
-        conditions.append((len(pattern), _condition(name)))
+        if len(pattern) > MOST_CARDS:
+            raise RangeError(f"a hand has at most {MOST_CARDS} cards")
+        conditions.append((len(pattern), _condition(name, game)))
         pattern += parse_pattern(cards, game)
     _check_distinct(pattern)
     _check_marked_card(pattern, is_seventh_marked)
 
-    if any(":" in cards for cards in unwanted):
-        raise RangeError("an exception ends its term: to add a condition, put the term in braces")
-    exceptions = tuple(_exception(cards, game) for cards in unwanted)
+    exceptions = tuple(_exception(cards, game) for cards in dict.fromkeys(unwanted))
     for exception in exceptions:
         if len(exception) != len(pattern):
             raise RangeError(f"it has {len(pattern)} cards, but {len(exception)} follow the '!'")
@@ -137,7 +144,11 @@ def _term(text: str, game: str) -> Term:
 
 
 def _exception(text: str, game: str) -> Pattern:
-    text, is_seventh_marked = _without_last_parentheses(text)
+    if ":" in text:
+        raise RangeError("an exception ends its term, and cannot have a condition")
+    text, is_seventh_marked = _without_last_parentheses(_with_parentheses(text))
+    if _PAIRS.match(text):
+        raise RangeError("an exception cannot be a span of pairs: add them as a term with @0")
     pattern = _check_distinct(_start(text, game))
     _check_marked_card(pattern, is_seventh_marked)
     return pattern
@@ -158,21 +169,31 @@ def _check_marked_card(pattern: Pattern, is_marked: bool) -> None:
         raise RangeError(_PARENTHESES)
 
 
-def _condition(name: str) -> str:
-    if re.fullmatch(r"[0-9t]*\.[0-9t]+|[0-9t]+%?", name):  # `plain_spelling` has made 10 a t
-        raise RangeError(f"a weight is written with @, as in @{name.replace('t', '10')}")
+def _condition(name: str, game: str) -> str:
+    _refuse_number(name)
     if name not in _CONDITION_NAMES:
         raise RangeError(
             f"{shortened(name)} is not a condition: try pair, nopair, suited, low, low7, 4low, "
             "4flush, 4straight, TT+ or twopair+, and put a space before any cards that follow"
         )
-    return _CONDITION_NAMES[name]
+    row = row_of(game)
+    qualifier = RANKS[row.highest_low_rank] if row.has_qualifier else USUAL_LOW
+    is_the_games_low = name.endswith("low") and qualifier != USUAL_LOW
+    return _CONDITION_NAMES[name] + qualifier * is_the_games_low
+
+
+def _refuse_number(text: str) -> None:
+    """Raises if `text` is a weight that is not written as one."""
+    if number := _NUMBER.fullmatch(text):
+        weight = float(number[1].replace("t", "10")) / (100 if number[2] else 1)
+        raise RangeError(f"a weight is a number after @, as in @{weight:g}")
 
 
 def _weight(text: str) -> float:
     try:
         weight = float(text)
     except ValueError:
+        _refuse_number(text)
         weight = -1
     if weight and not _LIGHTEST <= weight <= _HEAVIEST:
         raise RangeError(
@@ -182,15 +203,14 @@ def _weight(text: str) -> float:
     return weight
 
 
-def _with_parentheses(text: str) -> str:
-    """Rewrites hole cards that a slash or a bar sets apart, so that `KK/9` becomes `(KK)9`."""
-    return _HOLE_AND_SLASH.sub(r"(\1)", text.strip())
+def _with_parentheses(text: str, is_after_group: bool = False) -> str:
+    """Rewrites the down cards that slashes or bars set apart, so that `KK/9` becomes `(KK)9`."""
+    text = text.strip() if is_after_group else _HOLE_AND_SLASH.sub(r"(\1)", text.strip())
+    return _SLASH_AND_CARD.sub(r"(\1)", text)
 
 
 def _start(text: str, game: str) -> Pattern:
     """Parses the cards that start a term, where parentheses may mark the hole cards."""
-    text = _with_parentheses(text)
-    habits.refuse(text, habits.IN_A_HAND)
     if not text.startswith("("):
         return parse_pattern(text, game)
     hole, closed, later = text[1:].partition(")")

@@ -26,6 +26,7 @@ Pattern: TypeAlias = tuple[int, ...]  # for each card written, the set of cards 
 USE_SPACES = "in a range, separate cards with spaces, not with commas or square brackets"
 
 _EXPECTED = "expected a rank, a suit, x (any card), L (A to 8), W (A to 5) or N (9 to K)"
+_HINTS = {**dict.fromkeys(",[]", USE_SPACES), "-": "write cards without dashes, as in (A2)3"}
 _LONGEST_DEAD = 1000  # characters
 _ACE_HIGH = RANKS.lower()
 _ACE_LOW = "a" + _ACE_HIGH[:-1]
@@ -47,8 +48,8 @@ def parse_dead(dead: KnownCardsLike, game: str) -> Pattern:
     text = " ".join(item if isinstance(item, str) else format_cards([item]) for item in items)
     if len(text) > _LONGEST_DEAD:
         raise RangeError(f"dead cards may have at most {_LONGEST_DEAD:,} characters")
+    habits.check_dead(text)
     text = plain_spelling(text)
-    habits.refuse(text, habits.IN_DEAD_CARDS)
     if ranks := _LIST_OF_RANKS.search(text):
         raise RangeError(f"{shortened(ranks[0])} may be one card or several: drop the brackets")
     return parse_pattern(_BRACKET_OF_CARDS.sub(" ", text), game, SEPARATORS)
@@ -72,7 +73,7 @@ def parse_pattern(text: str, game: str, separators: str = r"\s") -> Pattern:
         elif re.match(f"[{separators}]", text[position]):
             position += 1
         else:
-            hint = USE_SPACES if text[position] in ",[]" else _EXPECTED
+            hint = _HINTS.get(text[position], _EXPECTED)
             raise RangeError(f"cannot read {shortened(text[position:])}: {hint}")
     return tuple(pattern)
 
@@ -125,6 +126,17 @@ def _run(ranks: str) -> str:
     return (f"{ranks[0]}-{ranks[-1]}" if len(ranks) > 1 else ranks).upper()
 
 
+def pairs_between(first: str, last: str, game: str) -> int:
+    """Returns the cards in a span of pairs, such as `TT-QQ`. Aces are the best pair."""
+    if first == "a" and last in _ACE_LOW[1:8] and row_of(game).ace != "high":
+        raise RangeError(
+            f"in {game}, AA-{last * 2} is unclear: write ({last * 2}+) for that pair or better, or "
+            f"([A-{last}][A-{last}]):pair for the ace low"
+        )
+    return sum(OF_RANK[_ACE_HIGH.index(rank)] for rank in _between(_ACE_HIGH, first, last))
+
+
+@lru_cache(1024)
 def spell_card(cards: int) -> str:
     """Formats a set of cards in notation that means the same in every game, such as `[A-8]h`."""
     if is_named(cards):

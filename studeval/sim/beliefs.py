@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from .._checks import about, whole_number
 from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS, STREETS, UP, down_cards, known
+from ..drawing.seats import card_array
 from ..errors import RangeError, TableError
 from ..ranges import Range
-from ..ranges.drawing import card_array
 from ..table import View
 from ..vector import HandBatch
 from .policies import Policy, PolicyLike, actions_for, load_policy

@@ -250,7 +250,7 @@ class View(PublicState):
 
     def _dealt_from(self, ranges: Mapping[int, Any], key: bytes) -> Sequence[KnownCards]:
         """Returns `known_cards`, with a holding drawn for each seat that has a range."""
-        from ..ranges.drawing import draw  # imported late, so that a Hand needs no NumPy
+        from ..drawing.seats import draw  # imported late, so that a Hand needs no NumPy
 
         drawn = draw(self.known_cards, self._community, ranges, self._rules.game, 1, key)
         return [

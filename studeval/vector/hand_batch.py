@@ -13,9 +13,9 @@ from .._checks import whole_number
 from .._native.table import ACTIONS, copy_logs
 from .._seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS, STREETS
+from ..drawing.seats import card_array, draw
 from ..errors import IllegalActionError, TableError
 from ..ranges import RangeLike
-from ..ranges.drawing import card_array, draw
 from ..scoring.arrays import int_array, narrowed
 from ..table import Hand, Rules, View
 from ..table.deck import Deck

@@ -82,6 +82,22 @@ static void sign_tally(run *r, const studeval_tally *tally) {
         sign(r, (uint64_t)sums[i]);
 }
 
+/* The spot has at most two ranges, of two holdings each. */
+static void check_drawing(run *r, const studeval_spot *spot) {
+    enum { DEALS = 50 };
+    uint32_t picks[2 * DEALS];
+    double weights[DEALS], chances[2][2];
+    studeval_estimate_chances(spot, 9, (double *[]){chances[0], chances[1]});
+    REQUIRE(chances[0][0] > 0 && chances[0][0] + chances[0][1] < 1.001);
+    studeval_start_chains(spot, 1, DEALS, picks, weights);
+    sign(r, (uint64_t)weights[DEALS - 1]);
+    studeval_draw(spot, 1, 2, 4, DEALS, picks);
+    for (size_t at = 0; at < DEALS * spot->range_count; at++) {
+        REQUIRE(at % 2 || spot->range_count < 2 || picks[at] != picks[at + 1]);
+        sign(r, picks[at]);
+    }
+}
+
 /* Seat 0 has one card from a weighted range. Eight seats share a community card. */
 static void check_equity(run *r, size_t seats, size_t named, studeval_game game) {
     static const double weights[] = {1, 3};
@@ -98,7 +114,8 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
                           .range_count = seats == 8 ? 2 : 1,
                           .ranges = ranges,
                           .deck = FULL_DECK,
-                          .by_next_card = by_next_card};
+                          .by_next_card = by_next_card,
+                          .scale = 1};
     spot.next_card = seats == 8 ? STUDEVAL_NEXT_COMMUNITY : STUDEVAL_NEXT_DRAWN;
     for (size_t seat = 0; seat < seats; seat++) {
         spot.named[seat] = draw_set(r, &spot.deck, named - (seat == 0));
@@ -113,8 +130,9 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     memset(counted, 0, sizeof counted);
     sign(r, studeval_count_fits(&spot, 1000));
     studeval_sample(&spot, 7, seats, 5000, tallies);
+    check_drawing(r, &spot);
     spot.chain = 64; /* a chain's weight is a whole number too */
-    sign(r, (uint64_t)studeval_chains_worth(&spot, 100));
+    check_drawing(r, &spot);
     studeval_sample(&spot, 8, seats, 1000, tallies);
     studeval_spot plain = spot;
     plain.range_count = 0, plain.next_card = STUDEVAL_NEXT_NONE, plain.in_rings = 1;

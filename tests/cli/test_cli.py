@@ -10,7 +10,6 @@ import pytest
 
 from studeval import equity, kernels
 from studeval.cli import charts
-from studeval.cli.equity import suited_hints
 from support import GAMES, REAL_FOLDERS, REAL_HANDS, json_lines, needs_real_hands, studeval
 from support.histories import CASH, FIXTURES, RAZZ, edited, razz
 
@@ -38,6 +37,25 @@ def test_eval_says_who_takes_what(run):
     assert "not one deal: duplicate card Ac" in run("eval", QUARTERED[0], QUARTERED[0])
     assert "royal flush" in run("eval", "As", "Ks", "Qs", "Js", "10s")
     assert "royal flush" in run("eval", "AsKsQsJs2c2d", "--community", "Ts")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "As 2s / 3d 4h 5c 9d / Kc",
+        "As2s/3d4h5c9d/Kc",
+        "[ A ♠ ] , [ 2 ♠ ] , [ 3 ♦ ] , [ 4 ❤ ] , [ 5 ♣ ]",
+    ],
+)
+def test_eval_takes_slashes_and_treys_brackets_with_or_without_quotes(run, typed):
+    for arguments in [typed], typed.split():
+        (row,) = json_lines(run("eval", "--json", *arguments))
+        assert (row["high_name"], row["low_name"]) == ("straight, five high", "5-4-3-2-A")
+
+
+def test_eval_tells_a_missing_file_from_a_mistyped_hand():
+    assert "No such file" in studeval("eval", "hands/friday").stderr
+    assert "is not a card" in studeval("eval", "As 2s / 3d 4h Zc").stderr
 
 
 def test_eval_reads_files_and_standard_input(run, tmp_path):
@@ -103,9 +121,6 @@ def test_equity_says_what_each_number_is(run):
     assert "how often" not in run("equity", "As2s3d", "KhKd9c")
     assert " low" not in run("equity", "As2s3d", "KhKd9c", "--game", "stud", "--chances")
     assert " high" not in run("equity", "As2s3d", "KhKd9c", "--game", "razz", "--chances")
-    assert "read as a spade: for suited, write A23:suited" in run(
-        "equity", "A23s", "x", "--samples", 9
-    )
 
 
 def test_equity_in_chips_and_by_holding(run, tmp_path):
@@ -308,17 +323,6 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, words):
     assert run(*arguments, status=2) == ""
     (line,) = run.errors.splitlines()
     assert words in line
-
-
-@pytest.mark.parametrize(
-    ("text", "spelling"),
-    [("A23s", "A23:suited"), ("(AKs)9c", "(AK):suited"), ("KK9, a104s@2", "AT4:suited")],
-)
-def test_a_last_s_is_pointed_out(text, spelling):
-    (hint,) = suited_hints(text)
-    assert ("read as a spade" in hint, hint.endswith(spelling)) == (True, True)
-    for plain in ("As2s3s", "KK9s", "(AK)9s", "A23", "A2s3d", "LL8:trips+"):
-        assert not [*suited_hints(plain)]
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ from studeval import (
     settle_many,
 )
 from studeval.cli.grouping import like_holdings
+from studeval.drawing import plans
 from studeval.games import ROWS
-from studeval.odds import sampling
 from support import GAMES, chi_square_z, play
 
 CALL = "CHECK_CALL"
@@ -147,7 +147,7 @@ def test_a_starting_hand_chart():
 
 @pytest.fixture
 def chains_only(monkeypatch):
-    monkeypatch.setattr(sampling, "_tries_a_fit", lambda spot, most: None)
+    monkeypatch.setattr(plans, "_tries_per_fit", lambda spot, most: None)
 
 
 @pytest.mark.usefixtures("chains_only")

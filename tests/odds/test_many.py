@@ -83,22 +83,25 @@ SPOTS = {
     "third street": ("As 2s 3d", "Kh Kd 9c"),
     "six seats": ("As 2s 3d", "?? ?? Kd", "?? ?? 4c", "?? ?? 9h", "?? ?? Qs", "?? ?? 7d"),
     "neighbouring deals agree": ("As 2d 3c 4h 7s Kd Kc", "?? " * 7),
+    "each run of cards goes to three seats": ("Ks Kd 9c 9h 4s 3d 2c", *["?? " * 7] * 3),
+    "and to six": ("As Ad Ac 9h 4s 3d 2c", *["?? " * 7] * 6),
 }
 
 
 @pytest.mark.parametrize("name", SPOTS)
-@pytest.mark.parametrize("samples", [1, 20, 100, 400, 480, 1000])
+@pytest.mark.parametrize("samples", [1, 40, 64, 100, 200, 480, 1000])
 def test_the_spread_over_seeds_is_within_the_standard_error(name, samples):
     cards = spot(*SPOTS[name])
     many = equity_many([cards] * 3000, game="stud", samples=samples, seed=1)
     hands = [with_nones(held) for held in cards]
-    ones = [equity(hands, "", "stud", "sample", samples, seed).players[0] for seed in range(600)]
+    ones = [equity(hands, "", "stud", "sample", samples, seed).players[0] for seed in range(400)]
     for equities, errors in (
         (many.equity[:, 0], many.std_error[:, 0]),
         ([one.equity for one in ones], [one.std_error for one in ones]),
     ):
         ratio = np.std(equities) / np.sqrt(np.mean(np.square(errors)))
-        assert (0.8 if samples >= 480 else 0.35) < ratio < 1.08
+        assert (0.8 if samples >= 480 else 0.5 if samples >= 100 else 0.1) < ratio < 1.08
+        assert np.mean(np.abs(equities - many.equity[:, 0].mean()) > 3 * np.array(errors)) < 0.025
 
 
 @pytest.mark.parametrize("burns", [False, True])

@@ -1,10 +1,13 @@
 import re
+import tracemalloc
 from collections import Counter
 from itertools import combinations
 
 import pytest
 
-from studeval import EquityError, Hand, RangeError, Rules, equity, format_cards, parse_cards
+from studeval import EquityError, Hand, Range, RangeError, Rules, equity, format_cards, parse_cards
+from studeval.cards import RANKS
+from studeval.games import GameRow
 from studeval.ranges.card_sets import ANY, cards_in
 from studeval.ranges.holdings import expand
 from studeval.ranges.notation import parse_range
@@ -108,6 +111,16 @@ def test_large_terms_that_overlap_count_once_at_the_last_weight():
     assert Counter(weights.tolist()) == {2: 2 * each_eight, 3: each_eight}
 
 
+@pytest.mark.parametrize("text", ["LLLL[2-7],LLLL2", "LLLL2,LLLL[2-7]@0", "xxxxxxx:nopair"])
+def test_a_range_that_is_too_large_is_refused_before_it_is_held(text):
+    tracemalloc.start()
+    with pytest.raises(RangeError, match="too large"):
+        equity([text, "x"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 350e6
+
+
 def test_dead_cards_are_a_list_however_it_is_typed():
     for dead in ("4c, 5d, K", "[4c 5d] k", "[4c, 5d, K]", "4♣5♦K", [8, "5d", "K"]):
         assert parse_dead(dead, "stud8") == parse_dead("4c 5d K", "stud8")
@@ -136,6 +149,8 @@ def test_dead_cards_are_a_list_however_it_is_typed():
         ("LL8@2:pair", "weight comes last"),
         ("LL8@0", "empty"),
         ("AA8:nopair", "empty"),
+        ("xxx:JJ+!xxx:trips+", "cannot have a condition$"),
+        pytest.param("xx" + ":low x" * 50_000, "at most 7 cards", id="conditions"),
         pytest.param("AA8," * 300_000, "1,000,000 characters", id="long"),
     ],
 )
@@ -154,13 +169,47 @@ def test_a_bad_range_points_at_the_term(text, words):
         ("LL/8h:nopair 4c !AA/8h4c@2, (KK)/9 9", "(LL)8h:nopair 4c!(AA)8h4c@2, (KK)99"),
         ("(JJ+)9", "{JJ, QQ, KK, AA}9"),
         ("1010+/9c 4h:no4flush@2", "{TT, JJ, QQ, KK, AA}9c4h:no4flush@2"),
+        ("(TT-QQ)5", "{TT, JJ, QQ}5"),
+        ("AA - QQ / 5", "{QQ, KK, AA}5"),
+        ("(22-AA)5c", "(xx):pair 5c"),
+        ("Ah 2d / 5c 7s Kd 9h / 3c", "(Ah2d)5c7sKd9h3c"),
+        ("xx | 4d 6h 8s Qc | x:low", "(xx)4d6h8sQc x:low"),
+        ("{AA, KK} 4d 6h 8s Qc / L !AA/4d6h8sQc/2", "{AA, KK}4d6h8sQcL!(AA)4d6h8sQc2"),
+        ("Ax 7c", "(Ax)7c"),
+        ("xx 7d 4c", "(xx)7d4c"),
+        ("Kx / 9c 4h", "(Kx)9c4h"),
+        ("( Kx ) 9c xx", "(Kx)9c x x"),
+        ("KK9s", "(KK)9s"),
+        ("A2 3s", "(A2)3s"),
+        ("KK9@2, AA9, KK9, KK9@2", "AA9, KK9@2"),
         ("Kx9c4h", "(Kx)9c4h"),
         ("A x 2 x 3 x", "(Ax)2x3x"),
         ("hK9c", "(hK)9c"),
     ],
 )
 def test_other_spellings_of_a_range(typed, meant):
-    assert parse_range(typed, "stud8") == parse_range(meant, "stud8")
+    def weighted(text):
+        given = Range(text)
+        return dict(zip(map(bytes, given.holdings()), given.weights(), strict=True))
+
+    assert weighted(typed) == weighted(meant)
+
+
+def test_the_known_answers_of_typed_forms():
+    assert equity(["(TT-QQ)5", "x"], samples=1).players[0].holdings == 3 * 6 * 4
+    razz = equity(["Ah 2d / 5c 7s Kd 9h / 3c", "xx / 4d 6h 8s Qc / x"], game="razz")
+    assert razz.players[0].equity == pytest.approx(0.98987, abs=5e-6)
+
+
+@pytest.mark.parametrize("condition", ["low", "4low", "nolow", "no3low"])
+def test_a_low_has_the_qualifier_of_the_game_s_row(monkeypatch, condition):
+    def read(suffix, game):
+        return parse_range(f"xxxxx:{condition}{suffix}", game)
+
+    assert read("", "razz") == read("", "stud8")
+    monkeypatch.setattr(GameRow, "highest_low_rank", RANKS.index("9"))
+    assert read("", "stud8") == read("9", "stud8") != read("8", "stud8")
+    assert read("", "razz") != read("9", "razz")
 
 
 @pytest.mark.parametrize(
@@ -171,6 +220,18 @@ def test_other_spellings_of_a_range(typed, meant):
         *((text, "x is a whole card") for text in ("(Ax 2x) 3x", "(xx xx) 7d", "Ax 2x / 3x")),
         ("{$L$L$L}", "write (LL)L:nopair"),
         ("{$W$W}8", "write (LL)L:nopair"),
+        *((text, "x is a whole card") for text in ("Kx Kh 9c", "Xx Xx 7c", "xx xx 7c", "Xx Kh 9c")),
+        *((text, "x is a whole card") for text in ("Kh Kx / 9c", "(As 2s) Kx", "KK9!Kx Kh 9c")),
+        *((text, "directly after") for text in ("A ♠ 2 ♠ 3 ♦", "A♠ 10 ♦ 3♣", "A s 2 s 3 d")),
+        *((text, "(A2)3s for a spade, or A23:suited") for text in ("A23s", "a23s 4d:nopair@2")),
+        ("(AKs)9c", "(A Ks) for a spade, or (AK):suited"),
+        ("KK9, LLLs", "LLL:suited"),
+        ("(AA-55)9", "(55+)"),
+        ("xxx!(TT-QQ)x", "@0"),
+        ("As 2s 3d / 4c", "only the first two cards"),
+        ("As 2s / 3d / 4c", "only the first two cards"),
+        ("(QQ)7c:25%", "@0.25"),
+        ("(QQ)7c@100%", "@1"),
         ("A-2-3", "(A2)3"),
         ("As - 2d - 3c", "(A2)3"),
         ("(JJ)9c:0.5", "@0.5"),
@@ -185,6 +246,9 @@ def test_a_habit_that_would_be_misread_is_refused_with_advice(typed, advice):
 def test_dead_cards_with_the_suit_first_and_too_many_dead_kings():
     with pytest.raises(RangeError, match="rank comes first"):
         equity(["As2s3d", "x"], dead="♠K, ♦4")
+    for dead in "A ♠ 2 ♠ 3 ♦", "[ K ♦ ]", "K d, Q h", "Kx Qx", "4c,Xx":
+        with pytest.raises(RangeError, match=r"directly after|whole card"):
+            equity(["7s8s9d", "x"], dead=dead)
     with pytest.raises(EquityError, match=r"^the dead K \(3 of them\) can never"):
         equity(["KsKh3d", "x"], dead="K K K")
 

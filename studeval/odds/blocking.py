@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .conditions import Sets
+from ..ranges.conditions import Sets
 
 _MOST_WORK = 100_000_000  # sets of cards compared: about a fifth of a second
 _WORK_A_TRY = 5_000  # the cost of calling NumPy, in the same unit

@@ -7,6 +7,7 @@ from .._native.equity import UNIT_BITS, Groups, Holdings
 from ..cards import DECK
 
 _SPAN_BITS = 10  # the weights in a group are within this power of 2 of each other
+_LEAST_EXPONENT = -1074  # of a double
 
 
 def grouped(part: Holdings, drawn: int) -> Groups:
@@ -17,14 +18,14 @@ def grouped(part: Holdings, drawn: int) -> Groups:
     """
     dealt = _commonest(part.holdings, part.cards - drawn)
     heaviest = part.weights.max()
-    spans = (np.log2(heaviest / part.weights) // _SPAN_BITS).astype(np.int64)
+    spans = ((np.log2(heaviest) - np.log2(part.weights)) // _SPAN_BITS).astype(np.int64)
     members = np.lexsort((spans, dealt))
     dealt, spans, weights = dealt[members], spans[members], part.weights[members]
     is_first = np.concatenate([[True], (np.diff(dealt) != 0) | (np.diff(spans) != 0)])
     starts = np.flatnonzero(np.append(is_first, True)).astype(np.int64)
 
     _, exponents = np.frexp(np.maximum.reduceat(weights, starts[:-1]))
-    unit_weights = np.ldexp(1.0, exponents - UNIT_BITS)
+    unit_weights = np.ldexp(1.0, np.maximum(exponents - UNIT_BITS, _LEAST_EXPONENT))
     units = np.rint(weights / unit_weights.repeat(np.diff(starts))).astype(np.int64)
     return Groups(drawn, dealt[is_first], unit_weights, starts, members.astype(np.int64), units)
 
