@@ -24,6 +24,7 @@ DECK = 52
 MOST_CARDS = 7  # the most cards that one seat is dealt
 STREETS = range(3, MOST_CARDS + 1)  # each is named for the cards that a seat has by then
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤❤"
 UNKNOWN = "??"
 UP = slice(2, 6)  # which of a seat's cards, in the order dealt, are face up
 MOST_UP = UP.stop - UP.start
@@ -31,17 +32,16 @@ DOWN_CARDS = MOST_CARDS - MOST_UP
 SEPARATORS = r"""\s,;/|\[\](){}'\""""
 
 _BY_NAME = {name.lower(): card for card, name in enumerate(NAMES)}
-_SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤"
 # The last two characters, which are dropped, choose between text and emoji.
-_SYMBOLS = str.maketrans(f"{_SUIT_SYMBOLS}❤", f"{SUITS * 2}h", "\ufe0e\ufe0f")
+_SYMBOLS = str.maketrans(SUIT_SYMBOLS, f"{SUITS * 2}h", "\ufe0e\ufe0f")
 # The space in `A ♠`, which is how treys and deuces print a card.
-BEFORE_A_SYMBOL = re.compile(rf"(?<=[0{RANKS}])\s+(?=[{_SUIT_SYMBOLS}❤])", re.IGNORECASE)
+BEFORE_A_SYMBOL = re.compile(rf"(?<=[0{RANKS}])\s+(?=[{SUIT_SYMBOLS}])", re.IGNORECASE)
 _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 
 for _rank, _letter in enumerate(RANKS):
     set_letters(_letter + _letter.lower(), _rank, -1)
 for _suit, _letter in enumerate(SUITS):
-    set_letters(_letter + _letter.upper() + _SUIT_SYMBOLS[_suit :: len(SUITS)], -1, _suit)
+    set_letters(_letter + _letter.upper() + SUIT_SYMBOLS[_suit : -1 : len(SUITS)], -1, _suit)
 set_letters(_WORD.sub("", bytes(range(128)).decode()), -1, -1)
 
 

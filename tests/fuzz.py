@@ -10,7 +10,8 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["studeval"]):
+# atheris never frees the result of a comparison, and those of the conditions are large arrays.
+with atheris.instrument_imports(include=["studeval"], exclude=["studeval.ranges.conditions"]):
     from studeval import StudevalError, equity, evaluate, format_cards, history, parse_cards
     from studeval.history import replay  # noqa: F401 (loaded here, to be instrumented)
 
@@ -56,6 +57,7 @@ TARGETS = {
         [
             b"4c K\n(As2s)3d\n(L[2,4-6]h)8:nopair!(AA)8@0.5, (JJ)9c\nx",
             b"\n{LL6:nopair, {(xx):pair, (xx):suited@2} 6!(AA)x} 7s Jd:4low:no4flush\nxxT:TT+ 4 9",
+            b"\nTT-QQ / 5c 7s Kd 9h / 3c\n(JJ+)9 4 L x (x)@2",
         ],
     ),
     "phh": (

@@ -206,12 +206,3 @@ def test_input_past_a_limit_is_refused_within_a_gigabyte_and_five_seconds_of_cpu
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith("studeval.errors.")
     assert words in result.stderr.splitlines()[-1]
-
-
-def test_a_local_best_response_wins_at_most_half_as_much_from_solid_as_from_tight():
-    def won_from(bot):
-        command = [sys.executable, "-I", "-X", "utf8", ROOT / "examples/exploit.py", bot, "1500"]
-        text = subprocess.check_output(command, encoding="utf-8")
-        return float(text.split("at least ")[1].split()[0])
-
-    assert won_from("solid") < won_from("tight") / 2

@@ -27,7 +27,7 @@ static inline int studeval_worst_second(studeval_game game) {
 }
 
 /* Estimates the variance of a sample's mean share, in whole pots. Its independent parts are deals,
- * rings or chains. Whatever the cards, the estimate is on average at least the true variance.
+ * rings or chains. For deals and rings, it is on average at least the true variance.
  *
  * The parts' spread is widened as in Student's t, and one of the `deals` is added for a rare
  * outcome that the sample may have missed. Fewer than four parts say too little of their spread.

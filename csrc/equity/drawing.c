@@ -10,13 +10,10 @@ size_t studeval_count_fits(const studeval_spot *spot, size_t tries) {
     return fits;
 }
 
-void studeval_start_chains(const studeval_spot *spot, uint64_t random, size_t chains,
-                           uint32_t *picks, double *weights) {
-    for (chain c; chains--; *weights++ = c.weight) {
+void studeval_start_chains(const studeval_spot *spot, size_t chains, double *weights) {
+    uint64_t random = 0;
+    for (chain c; chains--; *weights++ = c.weight)
         start_chain(spot, &random, &c);
-        for (size_t r = 0; r < spot->range_count; r++)
-            *picks++ = c.picks[r];
-    }
 }
 
 /* Starts `steps` chains. Each replaces the `kept` one with a chance that is the ratio of their

@@ -51,6 +51,13 @@ typedef struct {
     studeval_subtotal *by_holding; /* NULL, or one for each holding of a single seat's range */
 } studeval_holdings;
 
+/* One way to deal the next range, in a list of all the ways in which the ranges fit together. */
+typedef struct {
+    uint64_t total;      /* the running total of its node's chances, up to 2^STUDEVAL_WEIGHT_BITS */
+    uint32_t holding;    /* an index in the range */
+    uint32_t first, end; /* the steps of the node that it leads to */
+} studeval_step;
+
 /* The input of a count or a sample: each seat's named cards, its range and its cards to come. */
 typedef struct {
     studeval_game game;
@@ -61,7 +68,8 @@ typedef struct {
     size_t draws[STUDEVAL_SEATS];   /* the cards that each seat takes at random */
     enum { STUDEVAL_NEXT_NONE, STUDEVAL_NEXT_DRAWN, STUDEVAL_NEXT_COMMUNITY } next_card;
     studeval_subtotal *by_next_card; /* STUDEVAL_DECK for each seat, if there is a `next_card` */
-    /* For sampling. If this is 0, all the ranges are redrawn until they share no card.
+    const studeval_step *steps; /* NULL, or the list to draw from, whose first item leads into it */
+    /* For sampling with no `steps`. If this is 0, the ranges are redrawn until they share no card.
      *
      * That may take too long for crowded ranges, which are instead sampled in Markov chains of this
      * many deals. It must be a power of two, and at most a block. For a chain's first deal, each
@@ -125,9 +133,8 @@ size_t studeval_count_fits(const studeval_spot *spot, size_t tries);
 /* Estimates, for each range, the `chances` that its holdings should be proposed by. */
 void studeval_estimate_chances(const studeval_spot *spot, size_t rounds, double *const *chances);
 
-/* Writes each chain's weight, and the index of the holding that it starts with in each range. */
-void studeval_start_chains(const studeval_spot *spot, uint64_t random, size_t chains,
-                           uint32_t *picks, double *weights);
+/* Starts `chains` chains, and writes their weights. */
+void studeval_start_chains(const studeval_spot *spot, size_t chains, double *weights);
 
 /* Writes the index of each range's holding in `deals` deals, which all have the same weight. If the
  * spot has chains, it starts `steps` of them for each deal. The ranges must be able to fit. */

@@ -1,5 +1,5 @@
 /* Picks a holding from each range, so that no two share a card. Ranges that seldom fit together are
- * picked in chains, which equity.h describes. */
+ * picked from a list of steps, or in chains. equity.h describes both. */
 #ifndef STUDEVAL_PICKING_H
 #define STUDEVAL_PICKING_H
 
@@ -24,10 +24,27 @@ typedef struct {
     uint32_t index[RUN];
 } run;
 
+/* Picks a holding from every range by following the spot's steps, so that they always fit. */
+static inline void follow_steps(const studeval_spot *spot, uint64_t *random, run *runs,
+                                size_t deal) {
+    const studeval_step *step = spot->steps;
+    for (size_t r = 0; r < spot->range_count; r++) {
+        const uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
+        size_t count = step->end - step->first;
+        for (step = spot->steps + step->first; count > 1; count -= count / 2)
+            step += step[count / 2 - 1].total <= point ? count / 2 : 0;
+        runs[r].cards[deal] = spot->ranges[r].holdings[runs[r].index[deal] = step->holding];
+    }
+}
+
 /* Picks a holding from every range, and returns whether they share no card. A clash discards every
  * pick, because redrawing only one seat would favour the seats before it. */
 static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, run *runs,
                                 size_t deal) {
+    if (spot->steps) {
+        follow_steps(spot, random, runs, deal);
+        return 1;
+    }
     uint64_t used = 0, clash = 0;
     for (size_t r = 0; r < spot->range_count; r++) {
         const studeval_holdings *range = &spot->ranges[r];

@@ -105,4 +105,8 @@ void studeval_resample_views(const studeval_plays *rows, const studeval_view *vi
 void studeval_observe_views(const studeval_view *views, size_t count, const uint8_t *moves,
                             const studeval_observation *form, float *vectors);
 
+/* Writes the tight bot's action in each view. `steps` has the size of a bet on each street. */
+void studeval_tight_views(const studeval_view *views, size_t count, studeval_game game,
+                          const int64_t *steps, int64_t *actions);
+
 #endif

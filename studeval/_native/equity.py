@@ -59,6 +59,7 @@ class Spot(NamedTuple):
     ranges: tuple[Holdings, ...]
     next_card: str | None
     by_holding: bool = False
+    steps: Any = None
     chain: int = 0
     scale: float = 1
     in_rings: bool = False
@@ -163,7 +164,7 @@ class _SpotInC:
             self._ranges[at] = (players, len(part.holdings), *pointers, by_holding[at])
         cards = spot.game, seats, count, self._ranges, spot.deck, spot.named, spot.draws
         rows = _NEXT_CARDS.index(spot.next_card), by_next_card
-        drawing = spot.chain, spot.scale, spot.in_rings
+        drawing = pointer_or_null(spot.steps), spot.chain, spot.scale, spot.in_rings
         self.spot = ffi.new("studeval_spot *", cards + rows + drawing)
 
     def sums(self, deals: int) -> Sums:
@@ -192,14 +193,13 @@ def estimate_chances(spot: Spot, rounds: int) -> list[Any]:
     return chances
 
 
-def start_chains(spot: Spot, seed: int, chains: int) -> tuple[Any, Any]:
-    """Returns the index of each chain's first holding in each range, and the chains' weights."""
+def start_chains(spot: Spot, chains: int) -> Any:
+    """Starts `chains` chains, and returns an array of their weights."""
     import numpy as np
 
-    picks, weights = np.empty((chains, len(spot.ranges)), np.uint32), np.empty(chains)
-    in_c = _SpotInC(spot.undivided())
-    lib.studeval_start_chains(in_c.spot, seed, chains, pointer(picks), pointer(weights))
-    return picks, weights
+    in_c, weights = _SpotInC(spot.undivided()), np.empty(chains)
+    lib.studeval_start_chains(in_c.spot, chains, pointer(weights))
+    return weights
 
 
 def draw(spot: Spot, seed: int, stream: int, steps: int, picks: Any) -> None:

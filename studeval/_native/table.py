@@ -134,5 +134,9 @@ def observe_views(views: Any, moves: bytes, form: Any, out: Any) -> None:
     lib.studeval_observe_views(pointer(views), len(views), moves, [form], pointer(out))
 
 
+def tight_views(views: Any, game: int, steps: Sequence[int], actions: Any) -> None:
+    lib.studeval_tight_views(pointer(views), len(views), game, steps, pointer(actions))
+
+
 def key_after(key: int, seat: int, action: int) -> int:
     return int(lib.studeval_key_after(key, seat, action))

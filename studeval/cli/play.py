@@ -15,7 +15,8 @@ from .._checks import whole_number
 from ..cards import MOST_SEATS, format_cards
 from ..errors import HistoryError, StudevalError, TableError
 from ..history import Writer
-from ..sim.bots import BatchBot, ask_policy, load_bot, name_of
+from ..sim.bots import BatchBot, load_bot, name_of
+from ..sim.policies import ask_policy
 from ..table import Action, Hand, Table, View
 from . import prompts
 from .options import add_rules, add_seed, bots_help, refuse_to_replace, rules_from

@@ -1,10 +1,16 @@
-"""Pot odds: what a call must win to pay for itself."""
+"""Pot odds: what a call must win to pay for itself, and what a player can expect to win."""
 
 from typing import NamedTuple
 
-from ..odds import equity
-from ..table import View
+import numpy as np
 
+from ..odds import equity
+from ..sim.solid import share_by_betting
+from ..sim.turns import Turns
+from ..table import View
+from ..table.pots import called_chips, cut_pots
+
+ASSUMPTION = "players who bet or stay in hold better than random cards"
 _SAMPLES = 40_000  # for a standard error of about a quarter of a percent
 
 
@@ -15,11 +21,12 @@ class Call(NamedTuple):
     chips: int
 
     @classmethod
-    def facing(cls, view: View) -> "Call":
+    def facing(cls, view: View, if_all_stay: bool) -> "Call":
         """Returns the actor's call. All-in for less, it can win only that much from each seat."""
         assert view.actor is not None
-        reach = view.put_in[view.actor] + view.to_call
-        return cls(sum(min(chips, reach) for chips in view.put_in), view.to_call)
+        at_stake = _at_stake(view, if_all_stay)
+        chips = max(at_stake[view.actor] - view.put_in[view.actor], 0)
+        return cls(sum(at_stake) - chips, chips)
 
     @property
     def break_even(self) -> float:
@@ -31,11 +38,45 @@ class Call(NamedTuple):
         return equity * (self.pot + self.chips) - self.chips
 
 
-def own_equity(view: View) -> float:
-    """Returns the actor's share of the pot against random down cards."""
+class Advice(NamedTuple):
+    """The actor's share of the pot, and the price of a call, if everybody stays in."""
+
+    by_betting: float
+    at_random: float  # against random down cards
+    call: Call
+    awaits_calls: bool  # whether the price counts chips that others have yet to put in
+
+    @classmethod
+    def of(cls, view: View) -> "Advice":
+        assert view.actor is not None
+        at_random = equity(view, samples=_SAMPLES, seed=0).players[view.actor].equity
+        call = Call.facing(view, if_all_stay=True)
+        return cls(
+            _by_betting(view), at_random, call, call.pot > Call.facing(view, if_all_stay=False).pot
+        )
+
+    def __str__(self) -> str:
+        shares = f"{self.by_betting:.0%} equity, or {self.at_random:.0%} against random cards"
+        price = f"; a call needs {self.call.break_even:.0%}" + " if all stay" * self.awaits_calls
+        return shares + price * bool(self.call.chips)
+
+
+def _at_stake(view: View, if_all_stay: bool) -> list[int]:
+    """Returns each seat's chips that the actor can win, once the actor has called."""
     assert view.actor is not None
-    return equity(view, samples=_SAMPLES, seed=0).players[view.actor].equity
+    reach, put_in = view.put_in[view.actor] + view.to_call, list(view.put_in)
+    for seat in view.live if if_all_stay else [view.actor]:
+        put_in[seat] = view.starting_stacks[seat]
+    within_reach = [min(chips, reach) for chips in put_in]
+    return called_chips(within_reach) if if_all_stay else within_reach
 
 
-def beside_the_price(share: float, call: Call) -> str:
-    return f"{share:.0%} equity" + (f"; a call needs {call.break_even:.0%}" if call.chips else "")
+def _by_betting(view: View) -> float:
+    """Returns the share that the solid bot would expect, of the main pot and side pots together."""
+    amounts, contenders = cut_pots(_at_stake(view, if_all_stay=True), list(view.live))
+    is_rival = np.zeros((len(amounts), len(view.stacks)), bool)
+    for row, seats in zip(is_rival, contenders, strict=True):
+        row[[seat for seat in seats if seat != view.actor]] = True
+    turns, rng = Turns.of_view(view, len(amounts)), np.random.default_rng(0)
+    shares, _ = share_by_betting(turns, is_rival, _SAMPLES, rng)
+    return float(np.average(shares, weights=np.array(amounts, float) if any(amounts) else None))

@@ -7,7 +7,7 @@ from ..games import Game, row_of
 from ..scoring import best_five
 from ..scoring.names import high_name, low_name
 from ..table import Action, Hand, View
-from .pot_odds import Call, beside_the_price, own_equity
+from .pot_odds import ASSUMPTION, Advice, Call
 
 _ANSWERS = {
     Action.FOLD: ("f", "fold"),
@@ -53,15 +53,14 @@ def situation(view: View) -> str:
     text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.actor or 0]}."
     if not view.to_call:
         return text
-    call = Call.facing(view)
-    odds = f"Pot odds {call.pot / call.chips:.1f} to 1"
-    return f"{text} {odds}: a call needs {call.break_even:.0%} equity."
+    call, later = (Call.facing(view, if_all_stay) for if_all_stay in (False, True))
+    odds = f"Pot odds {call.pot / call.chips:.1f} to 1: a call needs {call.break_even:.0%} equity"
+    return f"{text} {odds}{f', or {later.break_even:.0%} if all stay' * (later.pot > call.pot)}."
 
 
 def hint(view: View) -> str:
     """Gives the player's equity beside the price of a call."""
-    figures = beside_the_price(own_equity(view), Call.facing(view))
-    return f"Against random down cards, you have {figures}."
+    return f"You have about {Advice.of(view)}.\nThe first figure assumes that {ASSUMPTION}."
 
 
 def question(hand: Hand) -> str:

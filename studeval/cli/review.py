@@ -13,13 +13,13 @@ from ..history.replay import ReplayedHand
 from ..odds import equity_by_street
 from ..odds.question import Question, ask_by_street
 from ..ranges.patterns import spell_card
-from ..table import Hand, events
+from ..table import Hand, View, events
 from .output import printable, say, say_json
-from .pot_odds import Call, beside_the_price, own_equity
+from .pot_odds import ASSUMPTION, Advice, Call
 from .story import Narrator, stakes_line
 
 _HINDSIGHT = "Each seat's share of the pots so far, in hindsight: cards shown later are counted."
-_AT_THE_TIME = "Each equity is against random down cards, from what the player could see then."
+_AT_THE_TIME = f"Equity is from what the player could see then, and assumes that {ASSUMPTION}."
 
 
 class _Takes(NamedTuple):
@@ -28,13 +28,6 @@ class _Takes(NamedTuple):
     chips: dict[int, float]  # by seat still in, in the record's own unit
     shares: dict[int, float]  # of all the pots together
     command: str  # a `studeval equity` command that works out the same spot
-
-
-class _Decision(NamedTuple):
-    """One of a player's turns, as it looked to them."""
-
-    equity: float | None  # None if the record does not give all of their cards
-    call: Call
 
 
 def tell(record: Record, hand: Hand, with_equity: bool, hero: str | None) -> None:
@@ -57,11 +50,8 @@ def tell(record: Record, hand: Hand, with_equity: bool, hero: str | None) -> Non
     for event in narrator.fresh(seen):
         lines += narrator.tell(seen, event)
         if isinstance(event, events.Acted) and event.seat == seat:
-            share, call = next(decisions)
-            words = (
-                "their cards are not recorded" if share is None else beside_the_price(share, call)
-            )
-            lines[-1].append(Text(f"  ({words})", "magenta"))
+            advice, _ = next(decisions)
+            lines[-1].append(Text(f"  ({advice or 'their cards are not recorded'})", "magenta"))
         if isinstance(event, events.Dealt) and event.street in streets:
             lines[-1].append(take(event.street, event.seat))
             if event.seat == max(streets[event.street].chips):
@@ -100,11 +90,12 @@ def tell_json(record: Record, hand: Hand, with_equity: bool, hero: str | None) -
             {
                 "street": acted.street,
                 "verb": acted.verb,
-                "to_call": record.money_text(call.chips),
-                "equity": share,
-                "break_even": call.break_even,
+                "to_call": record.money_text(view.to_call),
+                "equity": advice and advice.at_random,
+                "equity_by_betting": advice and advice.by_betting,
+                "break_even": Call.facing(view, if_all_stay=True).break_even,
             }
-            for acted, (share, call) in zip(own, _decisions(record, hand, seat), strict=True)
+            for acted, (advice, view) in zip(own, _decisions(record, hand, seat), strict=True)
         ]
     say_json(**fields)
 
@@ -128,12 +119,15 @@ def verdict(record: Record, hand: Hand) -> str:
     return "the engine's payout agrees with the record"
 
 
-def _decisions(record: Record, hand: Hand, seat: int | None) -> Iterator[_Decision]:
+def _decisions(
+    record: Record, hand: Hand, seat: int | None
+) -> Iterator[tuple[Advice | None, View]]:
+    """Yields each of a seat's turns. There is no advice if the record lacks any of its cards."""
     again = ReplayedHand(record, hand.rules)
     for _, actor, action, _ in hand.moves:
         if actor == seat:
             view = again.view(actor)
-            yield _Decision(None if None in view.cards else own_equity(view), Call.facing(view))
+            yield None if None in view.cards else Advice.of(view), view
         again.act(action)
 
 

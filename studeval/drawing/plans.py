@@ -1,7 +1,7 @@
 """Plans how a spot's ranges are drawn, so that they share no card.
 
-Normally all the ranges are redrawn until they fit together. Ranges that seldom fit are crowded, and
-are drawn in chains, which csrc/equity/equity.h describes.
+Normally all the ranges are redrawn until they fit together. Ranges that seldom fit are crowded,
+and are drawn from a list of the ways to fit, or in chains. csrc/equity/equity.h describes both.
 """
 
 from collections import Counter
@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from .._native import equity as core
 from .._native.equity import BUNCH, Holdings, Spot
-
-Floats = NDArray[np.float64]
+from .listing import list_steps
 
 RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
 MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
@@ -22,10 +21,11 @@ MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by e
 _FITS_TO_SEE = 100  # fits needed to estimate how often the ranges fit
 _ROOMY_TRIES = 10  # most ranges fit within this many tries, so a short trial comes first
 _CROWDED_TRIES = 100  # above this many tries for each fit, chains are faster
+_TRIES_PER_PATH = 4  # what following a list of steps costs
 _MOST_MERGED = 20 * MOST_CROWDED  # holdings that merging might bring within MOST_CROWDED
 _MOST_ROUNDS, _MOST_ESTIMATED = 400, 20_000_000  # of the estimate; and holdings in all its rounds
-_FEWEST_CHAINS, _MOST_CHAINS, _PILOTS = 256, 4096, 6  # in each pilot; and how many pilots are run
-_FEW_HOLDINGS = 500  # so few that a pilot meets each of them often
+_PILOT_CHAINS, _PILOT_HOLDINGS = 256, 500_000  # the least that a pilot starts, and examines
+_UNEVEN = 10  # the ratio of two weights, beyond which a pilot is likely to miss a heavy deal
 _MOST_STARTS = 32  # the chains that may be needed to do the work of one fair draw
 _MOST_NARROWED = 2_000_000  # holdings, over all the plans that are tried in wording an error
 _TOTAL, _TOTAL_PROPOSED = 1 << core.WEIGHT_BITS, 2.0**51  # the second is exact as a double
@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     """A spot whose ranges are ready for C to draw. Crowded ranges are merged and reordered."""
 
     spot: Spot
-    tries: float  # for each fit, if every range is redrawn
+    tries: float  # for each fit, if every range is redrawn; or else work that is worth so many
     heaviest: float = 0  # a chain's greatest weight, as a multiple of the mean
 
 
@@ -48,8 +48,15 @@ def plan(spot: Spot) -> Plan | None:
     ready = spot._replace(ranges=tuple(map(_with_totals, spot.ranges)))
     if tries := _tries_per_fit(ready, _ROOMY_TRIES) or _tries_per_fit(ready, _CROWDED_TRIES):
         return Plan(ready, tries)
-    if (crowded := _narrowest_first(spot)) and (in_chains := _plan_chains(crowded)):
-        return in_chains
+    if crowded := _narrowest_first(spot):
+        # A list is exact, but takes longer to make.
+        is_even = all(part.weights.max() <= _UNEVEN * part.weights.min() for part in spot.ranges)
+        if is_even and (in_chains := _plan_chains(crowded)):
+            return in_chains
+        if (steps := list_steps(crowded)) is not None:
+            return Plan(crowded._replace(steps=steps), _TRIES_PER_PATH) if len(steps) else None
+        if not is_even and (in_chains := _plan_chains(crowded)):
+            return in_chains
     tries = _tries_per_fit(ready, RAREST_FIT)
     return Plan(ready, tries) if tries else None
 
@@ -95,56 +102,33 @@ def _with_totals(part: Holdings) -> Holdings:
 
 
 def _narrowest_first(spot: Spot) -> Spot | None:
-    """Returns the spot with its ranges as chains take them, or None if they are too large."""
+    """Returns the spot with its ranges merged and sorted, or None if they are too large."""
     if spot.holdings > _MOST_MERGED:
         return None
     ranges = sorted(map(Holdings.merged, spot.ranges), key=lambda part: len(part.holdings))
-    crowded = spot._replace(ranges=tuple(map(_with_totals, ranges)), chain=1, scale=_SCALE)
+    crowded = spot._replace(ranges=tuple(ranges))
     return crowded if crowded.holdings <= MOST_CROWDED else None
 
 
 def _plan_chains(spot: Spot) -> Plan | None:
-    """Finds the proposals by which chains start. Poor ones cost time, but add no bias.
-
-    They begin as C's estimate, which looks at one card at a time. While a pilot's weight is in too
-    few of its chains, they move half way to the holdings of those chains.
-    """
+    """Returns a plan for chains, unless a pilot has its weight in too few of them."""
     chances = core.estimate_chances(spot, min(_MOST_ROUNDS, _MOST_ESTIMATED // spot.holdings))
-    for part, each in zip(spot.ranges[:-1], chances, strict=False):
+    for part, each in zip(spot.ranges[:-1], chances, strict=False):  # the last range's are exact
         each += _AS_WRITTEN * part.weights / part.weights.sum() + _EVENLY / len(each)
-    if spot.holdings <= _FEW_HOLDINGS:  # even proposals find any heavy deal that it has missed
-        even = [np.ones(len(each)) / len(each) for each in chances[:-1]]
-        _follow(chances, *_pilot(_proposing(spot, [*even, chances[-1]]), _PILOTS))
-    for seed in range(_PILOTS):
-        picks, weights = _pilot(spot := _proposing(spot, chances), seed)
-        if (heaviest := float(weights.max())) > _LIGHTEST:
-            mean = float(np.mean(weights / heaviest))
-            if np.mean((weights / heaviest) ** 2) <= _MOST_STARTS * mean * mean:
-                every_deal = _SCALE * prod(float(part.weights.sum()) for part in spot.ranges)
-                scale = _SCALE / 2.0 ** max(frexp(heaviest)[1], 0)
-                return Plan(spot._replace(scale=scale), every_deal / heaviest / mean, 1 / mean)
-        _follow(chances, picks, weights)
-    return None
+    ranges = tuple(map(_with_proposals, map(_with_totals, spot.ranges), chances))
+    spot = spot._replace(ranges=ranges, chain=1, scale=_SCALE)
+    weights = core.start_chains(spot, max(_PILOT_HOLDINGS // spot.holdings, _PILOT_CHAINS))
+    if (heaviest := float(weights.max())) < _LIGHTEST:
+        return None
+    mean = float(np.mean(weights / heaviest))
+    if np.mean((weights / heaviest) ** 2) > _MOST_STARTS * mean * mean:
+        return None
+    every_deal = _SCALE * prod(float(part.weights.sum()) for part in ranges)
+    scale = _SCALE / 2.0 ** max(frexp(heaviest)[1], 0)
+    return Plan(spot._replace(scale=scale), every_deal / heaviest / mean, 1 / mean)
 
 
-def _pilot(spot: Spot, seed: int) -> tuple[NDArray[np.uint32], Floats]:
-    chains = min(max(MOST_CROWDED // spot.holdings, _FEWEST_CHAINS), _MOST_CHAINS)
-    return core.start_chains(spot, seed, chains)
-
-
-def _follow(chances: list[Floats], picks: NDArray[np.uint32], weights: Floats) -> None:
-    """Moves the chances half way to those in a pilot, or to being even if it found no deal."""
-    for each, picked in zip(chances[:-1], picks.T, strict=False):  # the last range's are exact
-        met = np.bincount(picked, weights, len(each)) if weights.any() else np.ones(len(each))
-        each[:] = (each + met / met.sum()) / 2
-
-
-def _proposing(spot: Spot, chances: list[Floats]) -> Spot:
-    ranges = [
-        part._replace(
-            proposals=np.ceil(each * _TOTAL_PROPOSED).clip(1).astype(np.uint64),
-            in_common=np.bitwise_and.reduceat(part.holdings, np.arange(0, len(each), BUNCH)),
-        )
-        for part, each in zip(spot.ranges, chances, strict=True)
-    ]
-    return spot._replace(ranges=tuple(ranges))
+def _with_proposals(part: Holdings, chances: NDArray[np.float64]) -> Holdings:
+    proposals = np.ceil(chances * _TOTAL_PROPOSED).clip(1).astype(np.uint64)
+    in_common = np.bitwise_and.reduceat(part.holdings, np.arange(0, len(chances), BUNCH))
+    return part._replace(proposals=proposals, in_common=in_common)

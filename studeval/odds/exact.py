@@ -204,7 +204,7 @@ class Count:
 
             raise EquityError(describe_clash(self._spot))
         if self._groups and sums.tallies[0].figures().weight < 1 / _SCALE:
-            raise EquityError("the ranges fit together only in holdings that weigh almost nothing")
+            raise EquityError("every deal that fits weighs almost nothing: pass method='sample'")
         return sums
 
     def _pieces(self) -> Iterator[Piece]:

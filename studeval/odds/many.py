@@ -21,7 +21,8 @@ from ..errors import EquityError
 from ..games import Game, game_code
 from ..scoring.many import Hands
 from ..table.rules import Rules, game_rules
-from ..vector import ViewBatch
+from ..table.state import PublicState
+from ..vector import HandBatch, ViewBatch
 from ..vector.deals import Deals
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
@@ -83,6 +84,8 @@ def equity_many(
     >>> result.equity.round(2).tolist()
     [[0.52, 0.48]]
     """
+    if isinstance(cards, HandBatch | PublicState):
+        raise TypeError(f"equity_many takes cards or batch.views(), not {cards!r}")
     if isinstance(cards, ViewBatch):
         views, is_given = cards, any(each is not None for each in (dead, live, community))
         if is_given or (rules := game_rules(game, rules or views.rules)) != views.rules:

@@ -29,6 +29,8 @@ def ask(
     hands: Iterable[RangeLike], dead: KnownCardsLike, rules: Rules, community: CardsLike | None
 ) -> Question:
     """Returns the question for a list of cards or ranges, one for each seat."""
+    if hasattr(hands, "observe"):  # a HandBatch or a ViewBatch, whose classes need NumPy
+        raise TypeError(f"equity takes one spot, not {hands!r}: use equity_many(batch.views())")
     given = by_seat(hands, "hands")
     seats = [read_seat(seat, hand, rules.game) for seat, hand in enumerate(given)]
     with about("dead cards"):

@@ -28,7 +28,9 @@ _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas insi
 _HOLE_AND_SLASH = re.compile(r"^\(?([^()/|]*+)\)? ?[/|]")
 _SLASH_AND_CARD = re.compile(r"[/|]([^:()/|]*)")
 _PAIRS = re.compile(r"\( ?([2-9tjqka]) ?\1(?:\+| ?- ?([2-9tjqka]) ?\2) ?\)")  # JJ+ or TT-QQ
-_NUMBER = re.compile(r" ?([0-9t]*\.[0-9t]+|[0-9t]+) ?(%?)")  # `plain_spelling` makes 10 a t
+_NUMBER = re.compile(
+    r" ?([0-9t]{0,9}\.[0-9t]{1,9}|[0-9t]{1,9}) ?(%?)"
+)  # `plain_spelling` makes 10 a t
 
 
 class Term(NamedTuple):
@@ -111,7 +113,7 @@ def _term(text: str, game: str) -> Term:
         raise RangeError("braces may enclose alternatives only at the start of a term")
     body, at, weight = text.partition("@")
     for cards in body.split("!"):
-        habits.check_hand(_CONDITION.sub(" ", cards))
+        habits.check_hand(_CONDITION.sub(")", cards))
     wanted, *unwanted = " ".join(plain_spelling(body).split()).split("!")
     wanted, is_seventh_marked = _without_last_parentheses(_with_parentheses(wanted, bool(group)))
 

@@ -128,7 +128,7 @@ def _run(ranks: str) -> str:
 
 def pairs_between(first: str, last: str, game: str) -> int:
     """Returns the cards in a span of pairs, such as `TT-QQ`. Aces are the best pair."""
-    if first == "a" and last in _ACE_LOW[1:8] and row_of(game).ace != "high":
+    if first == "a" and last in "345678" and row_of(game).ace != "high":
         raise RangeError(
             f"in {game}, AA-{last * 2} is unclear: write ({last * 2}+) for that pair or better, or "
             f"([A-{last}][A-{last}]):pair for the ace low"

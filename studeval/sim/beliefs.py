@@ -12,8 +12,9 @@ from ..drawing.seats import card_array
 from ..errors import RangeError, TableError
 from ..ranges import Range
 from ..table import View
+from ..table.hand import checked_view
 from ..vector import HandBatch
-from .policies import Policy, PolicyLike, actions_for, load_policy
+from .policies import POLICIES, Policy, PolicyLike, actions_for, load_policy
 
 _SEVENTH = MOST_CARDS - 1
 
@@ -23,10 +24,10 @@ def infer_range(
 ) -> Range:
     """Returns the range that `seat` holds if it plays by `policy`, given what `view` has seen.
 
-    The hand is replayed with each holding that the seat could have. A holding's weight is the share
-    of `repeats` replays in which the policy makes every move that the seat made, so a policy that
-    uses its `rng` needs several. `policy` is a policy, a `BatchBot` or a bundled bot's name. If no
-    holding fits, this raises `RangeError`.
+    The hand is replayed `repeats` times with each holding that the seat could have, in each order
+    of its hole cards. A holding's weight is the share of its replays in which the policy makes
+    every move that the seat made, so a policy that uses its `rng` needs several. `policy` is a
+    policy, a `BatchBot` or a bundled bot's name. If no holding fits, this raises `RangeError`.
 
     >>> hand = Hand(Rules(), [100, 100], cards=["Ks2s3d", "QhQd9c"])
     >>> hand.act(Action.BRING_IN)
@@ -35,8 +36,7 @@ def infer_range(
     >>> len(belief.holdings())
     30
     """
-    if not isinstance(view, View):
-        raise TypeError(f"infer_range takes a View, from hand.view(seat), not {view!r}")
+    checked_view(view, "infer_range")
     seat = whole_number(seat, "seat", 0, len(view.stacks) - 1, TableError)
     repeats, key = whole_number(repeats, "repeats", 1), b"infer " + seed_key(seed)
     held, policy = view.known_cards[seat], load_policy(policy)
@@ -56,14 +56,15 @@ def infer_range(
         holdings[:, _SEVENTH] = unseen[last]
 
     fits = np.zeros(len(holdings))
-    for repeat in range(repeats):
+    orders = 1 if policy in POLICIES.values() else 2  # ours do not tell the hole cards apart
+    for repeat in range(replays := repeats * orders):
         replay = view, seat, policy, b"%b %d" % (key, repeat), repeat % 2 == 1
         # Before seventh street, all the holdings with the same hole cards play alike.
         left = np.flatnonzero(_makes_the_moves(holes, STREETS[:-1], *replay)[hole_of])
         fits[left] += _makes_the_moves(holdings[left], STREETS[-1:], *replay)
     if not fits.any():
         raise RangeError(f"no holding makes the policy play as seat {seat} did")
-    return Range.from_weights(holdings[fits > 0, : len(held)], fits[fits > 0] / repeats)
+    return Range.from_weights(holdings[fits > 0, : len(held)], fits[fits > 0] / replays)
 
 
 def _makes_the_moves(

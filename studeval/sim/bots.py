@@ -15,12 +15,13 @@ from ..errors import StudevalError, TableError
 from ..games import row_of
 from ..scoring import CATEGORIES, evaluate
 from ..table import Action, View
-from ..vector import HandBatch
-from .solid import solid_policy
+from ..table.hand import checked_view
+from .solid import decide
+from .turns import Turns
 
 Bot: TypeAlias = Callable[[View, Random], Action]
 
-WEAK, FAIR, STRONG, HUGE = range(4)  # how the tight bot rates a hand
+WEAK, FAIR, STRONG, MONSTER = range(4)  # how the tight bot rates a hand
 TEN = RANKS.index("T")
 
 
@@ -56,24 +57,26 @@ Entrant: TypeAlias = Bot | BatchBot | str
 
 def random_bot(view: View, rng: Random) -> Action:
     """Plays a legal action, chosen uniformly at random."""
-    return rng.choice(view.legal)
+    legal = checked_view(view, "random_bot").legal
+    return rng.choice(legal)
 
 
 def call_bot(view: View, rng: Random) -> Action:
     """Never folds and never bets."""
-    return Action.CHECK_CALL if Action.CHECK_CALL in view.legal else Action.BRING_IN
+    legal = checked_view(view, "call_bot").legal
+    return Action.CHECK_CALL if Action.CHECK_CALL in legal else Action.BRING_IN
 
 
 def tight_bot(view: View, rng: Random) -> Action:
     """Bets made hands and good starts, calls with draws, and folds the rest. Seldom re-raises."""
-    cards = known([*view.cards, view.community])
+    cards = known([*checked_view(view, "tight_bot").cards, view.community])
     game, ranks = row_of(view.rules.game), {1 + rank_of(ace_low(card)) for card in cards}
     strength = max(
         _high_strength(view, cards) if game.plays_high else WEAK,
-        low_strength(ranks, len(cards), game.has_qualifier) if game.plays_low else WEAK,
+        _low_strength(ranks, len(cards), game.has_qualifier) if game.plays_low else WEAK,
     )
     is_raised = max(view.bets) > view.rules.step(view.street)
-    if strength >= (HUGE if is_raised else STRONG) and Action.BET_RAISE in view.legal:
+    if strength >= (MONSTER if is_raised else STRONG) and Action.BET_RAISE in view.legal:
         return Action.DOUBLE_BET if Action.DOUBLE_BET in view.legal else Action.BET_RAISE
     if strength == WEAK and view.to_call:
         return Action.FOLD
@@ -82,15 +85,9 @@ def tight_bot(view: View, rng: Random) -> Action:
 
 def solid_bot(view: View, rng: Random) -> Action:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
-    return ask_policy(solid_policy, view, rng)
-
-
-def ask_policy(policy: Callable[[Any, Any], Any], view: View, rng: Random) -> Action:
-    """Returns what a policy does with a single view, which must be the actor's."""
-    if view.seat != view.actor:
+    if checked_view(view, "solid_bot").seat != view.actor or view.seat is None:
         raise TableError("a bot needs the view of the seat that is to act")
-    views = HandBatch.from_view(view, 1, seed=0).views()
-    return Action(policy(views, np.random.default_rng(rng.getrandbits(64)))[0])
+    return Action(decide(Turns.of_view(view), np.random.default_rng(rng.getrandbits(64)))[0])
 
 
 def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
@@ -102,7 +99,7 @@ def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:
 def _high_strength(view: View, cards: list[Card]) -> int:
     """Rates a hand for high, against the best pairs that an opponent shows."""
     if len(cards) >= 5 and core.category(evaluate(cards)[0]) >= CATEGORIES.index("straight"):
-        return HUGE
+        return MONSTER
     mine = _matches(cards)
     showing = max(_matches(view.up_cards[seat]) for seat in view.live if seat != view.seat)
     most_alike, top_rank = mine[0] if mine else (1, 0)
@@ -116,11 +113,11 @@ def _high_strength(view: View, cards: list[Card]) -> int:
     return FAIR if has_flush_draw else WEAK
 
 
-def low_strength(ranks: set[int], cards: int, has_qualifier: bool) -> int:
+def _low_strength(ranks: set[int], cards: int, has_qualifier: bool) -> int:
     """Rates a hand of `cards` cards for low, from its distinct ranks with the ace as 1."""
     low_ranks = sum(rank <= 8 for rank in ranks)
     if sum(rank <= 6 for rank in ranks) >= 5:
-        return HUGE
+        return MONSTER
     if low_ranks >= min(cards, 5):
         return STRONG
     is_drawing = cards < 7 and low_ranks >= (3 if cards <= 4 else 4)

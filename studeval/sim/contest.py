@@ -17,12 +17,16 @@ from ..vector import HandBatch, ViewBatch
 from .bots import BatchBot, Entrant, is_bundled, load_bot, names_of
 from .luck import Ledger
 from .policies import POLICIES, Ints, actions_for
+from .standings import deals_per_block
 
 _FIRST_DEALS = 256  # in a batch. The first tasks are small, so that progress soon shows.
 _GROWTH = 3  # a batch has at most this many times the deals played before it
 _MOST_DEALS = 16384  # in a batch. More would fall out of the cache, and fewer add to the overhead.
 _MOST_HANDS = 512  # in a task with an ordinary bot
-_FEWEST_TASKS = 32  # with a bot of the user's: enough to see how much tasks differ
+# What usually goes wrong when a bot is asked as a policy, or a policy as a bot.
+_MISTAKEN = AttributeError, IndexError, TypeError, ValueError
+_IF_A_POLICY = "; if it is a policy, which takes a ViewBatch, wrap it in sim.BatchBot"
+_IF_A_BOT = "; if it is an ordinary bot, which takes one View, pass it without BatchBot"
 
 
 class Played(NamedTuple):
@@ -52,20 +56,17 @@ class Contest:
             return [BatchBot(POLICIES[bot]) if is_bundled(bot) else bot for bot in bots]
         return bots
 
-    def has_own_policy(self) -> bool:
-        """Whether a policy of the user's plays, whose choices in one call may be related."""
-        policies = [bot.policy for bot in self.bots() if isinstance(bot, BatchBot)]
-        return any(policy not in POLICIES.values() for policy in policies)
-
     def tasks(self) -> Iterator[range]:
-        is_batched = all(isinstance(bot, BatchBot) for bot in self.bots())
+        bots, block = self.bots(), deals_per_block(self.deals)
+        is_batched = all(isinstance(bot, BatchBot) for bot in bots)
         least, most = (_FIRST_DEALS, _MOST_DEALS) if is_batched else (2, _MOST_HANDS // self.plays)
-        if self.has_own_policy() or not is_batched:
-            most = min(most, -(-self.deals // _FEWEST_TASKS))
+        # A user's bot may play the deals of a task alike, so that task must lie within one block.
+        if is_batched and all(bot.policy in POLICIES.values() for bot in bots):
+            block = self.deals
         first, growth = 0, _GROWTH if is_batched else 1 / _GROWTH
         while first < self.deals:
-            end = min(first + min(max(least, int(growth * first)), most), self.deals)
-            yield range(first, end)
+            size = min(max(least, int(growth * first)), most, block - first % block)
+            yield range(first, end := min(first + size, self.deals))
             first = end
 
     def play(self, deals: range) -> Played:
@@ -131,6 +132,7 @@ class _Turns:
     ) -> None:
         self._contest, self._bots, self._seating = contest, bots, seating
         self._deals, self._hands = deals, hands
+        self._untried = set(range(len(bots)) if deals.start == play == 0 else ())
         self._generators = {
             index: np.random.default_rng(contest._number(f"policy {index} {deals.start} {play}"))
             for index, bot in enumerate(bots)
@@ -168,26 +170,37 @@ class _Turns:
     def _ask_bot(self, row: int, index: int) -> Any:
         hand: Any = self._hands[row]
         try:
-            return self._bots[index](hand.view(hand.actor), self._randoms[row][index])
+            action = self._bots[index](hand.view(hand.actor), self._randoms[row][index])
         except (Exception, SystemExit) as error:
-            raise self._failure(index, f"raised {error!r} in deal {self._deals[row]}") from error
+            what = f"raised {error!r} in deal {self._deals[row]}"
+            raise self._failure(index, what + self._advice(index, error, _IF_A_POLICY)) from error
+        self._untried.discard(index)
+        return action
 
     def _ask_policy(self, index: int, views: ViewBatch) -> Any:
         try:
             result = self._bots[index].policy(views, self._generators[index])
         except (Exception, SystemExit) as error:
-            raise self._failure(index, f"raised {error!r}") from error
+            what = f"raised {error!r}{self._advice(index, error, _IF_A_BOT)}"
+            raise self._failure(index, what) from error
+        self._untried.discard(index)
         try:
             return actions_for(views, result)
         except TypeError as error:
-            raise self._failure(index, str(error)) from None
+            raise self._failure(index, f"{error}{_IF_A_BOT * isinstance(result, int)}") from None
+
+    def _advice(self, index: int, error: BaseException, advice: str) -> str:
+        """A bot that fails at its very first turn may have been entered as the wrong kind."""
+        return advice if index in self._untried and isinstance(error, _MISTAKEN) else ""
 
     def _play(self, hand: Hand, row: int, index: int, action: Action | int) -> None:
         try:
             hand.act(action)
         except IllegalActionError as error:
             what = f"played {action!r} ({error}) in deal {self._deals[row]}"
-            raise self._failure(index, what) from None
+            raise self._failure(
+                index, what + _IF_A_POLICY * isinstance(action, np.ndarray)
+            ) from None
 
     def _failure(self, index: int, what: str) -> BotError:
         name = names_of(self._contest.entrants)[index]

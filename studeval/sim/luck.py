@@ -17,8 +17,9 @@ from ..vector.deals import Deals
 _SAMPLES = 72  # for each equity. More would cost more time than they save hands.
 _FIRST_FIT = 256  # deals. The factors are fitted again each time that the deals double.
 
-# Each street has two terms: the change in equity times the pot, and times a big bet if there is
-# betting to come. The factors start as the pot plus a big bet for each round that is left.
+# Each street has two terms: the change in equity times the pot, and times the bet that a round to
+# come can hold. That is a big bet, or less if the stacks would run out. The factors start as the
+# pot plus that bet for each round that is left.
 _GUESS = np.array([[1.0, STREETS.stop - street] for street in STREETS]).ravel()
 _GUESS_WORTH = 30  # deals, against which the fit is weighed
 
@@ -37,8 +38,10 @@ class Ledger:
         batch, now = self._batch, self._batch.street
         if not len(rows := np.flatnonzero(now > self._street)):
             return
-        to_come = np.where(batch.is_over[rows], 0, float(batch.rules.big_bet))
-        live, at_stake = batch.live[rows], np.stack([batch.pot[rows], to_come], axis=1)
+        live, rounds_left = batch.live[rows], STREETS.stop - now[rows]
+        can_be_matched = np.sort(batch.stacks[rows] * live)[:, -2]
+        per_round = np.minimum(float(batch.rules.big_bet), can_be_matched / rounds_left)
+        at_stake = np.stack([batch.pot[rows], np.where(batch.is_over[rows], 0, per_round)], axis=1)
         for at, street in enumerate(STREETS):
             is_new = (self._street[rows] < street) & (street <= now[rows])
             self._live[at, rows[is_new]] = live[is_new]

@@ -68,7 +68,7 @@ def match(
     number = int(seed) if isinstance(seed, Integral) else seed_number(seed_key(seed))
     contest = Contest(entrants, rules, tuple(stacks), number, deals, plays, bool(adjust_luck))
 
-    standings = Standings(names_of(entrants), deals, plays, number, contest.has_own_policy())
+    standings = Standings(names_of(entrants), deals, plays, number)
     remover, kept = Remover(), []
     with _parallel.run(contest.play, contest.tasks(), executor=executor) as results:
         for won, luck in results:

@@ -6,26 +6,31 @@
 3. It bets or raises if that share is large enough for the street and the number of opponents.
 4. Against one opponent it sometimes bluffs, and more often if its up cards look strong.
 5. Otherwise it calls if its share pays for the call and for the bets that are likely to follow.
+6. On third street it never folds a pair of aces or three cards to a wheel to a single bet.
 
 As the bring-in it never completes, or else posting only the bring-in would reveal a weak hand.
 """
 
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cards import MOST_CARDS, STREETS, UP
-from ..odds.many import Tallies, tallies
+from ..cards import RANKS, STREETS, SUITS, UP
+from ..games import Game, row_of
+from ..odds.many import tallies
 from ..table.betting import BET_RAISE, BRING_IN, CHECK_CALL, DOUBLE_BET, FOLD
 from ..vector import ViewBatch
 from ..vector.deals import Deals
+from ..vector.view_batch import checked_views
+from .turns import Turns
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 _SAMPLES, _SAMPLES_OF_BOARDS = 200, 40
+_FIVE, _ACE = RANKS.index("5"), RANKS.index("A")
 
 # The numbers below were tuned at the default stakes in all four games, against tight, loose and
 # aggressive bots, and against bots that learn to exploit this one. An array is indexed by street.
@@ -48,57 +53,70 @@ _TO_FOLLOW = np.array([1.45, 2, 0.85, 0.1, 0])  # further chips for each chip of
 
 def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
-    legal, street = views.legal, views.street - STREETS.start
-    is_rival = _rivals(views)
+    return decide(Turns.of_batch(checked_views(views, "solid_policy")), rng)
+
+
+def decide(turns: Turns, rng: np.random.Generator) -> Ints:
+    """Returns the solid bot's action at each turn."""
+    legal, street, wagers = turns.legal, turns.street - STREETS.start, turns.wagers_now
+    is_rival = _rivals(turns)
     rivals = is_rival.sum(axis=1)
-    wagers = views.wagers[np.arange(len(views)), :, street].sum(axis=1)  # on this street
-    chances = _own_chances(views, views.known_cards, is_rival, _SAMPLES, rng)
-    said = _what_the_betting_says(views, is_rival, wagers)
-    share = chances.equity / (chances.wins + (1 - chances.wins) * said)
+    share, can_lose = share_by_betting(turns, is_rival, _SAMPLES, rng)
 
     # Against n opponents, it needs 1/n of the odds that it needs against one. A raise drives out
     # the weaker ones, so there it allows for only the square root of n.
     needed = np.where(wagers > 0, _TO_RAISE[street], _TO_BET[street])
     needed_odds = needed / (1 - needed) / np.where(wagers > 0, np.sqrt(rivals), rivals)
     is_worth_a_bet = share > (1 - share) * needed_odds
-    may_bluff = ~is_worth_a_bet & (wagers == 0) & (views.live.sum(axis=1) == 2)
-    is_bluffing = _choose_bluffs(views, may_bluff, rng)
-    can_lose = chances.wins < 1
+    may_bluff = ~is_worth_a_bet & (wagers == 0) & (turns.live.sum(axis=1) == 2)
+    is_bluffing = _choose_bluffs(turns, may_bluff, rng)
+    folds = can_lose & (share < _share_to_call(turns, is_rival))
+    if (in_doubt := folds & (street == 0) & (wagers <= 1)).any():
+        folds[in_doubt] = ~_is_premium(turns.known_cards[turns.own][in_doubt], turns.rules.game)
 
-    actions = np.full(len(views), CHECK_CALL.value)
-    actions[can_lose & (share < _share_to_call(views, is_rival))] = FOLD
+    actions = np.where(folds, FOLD.value, CHECK_CALL.value)
     actions[(is_worth_a_bet | is_bluffing) & legal[:, BET_RAISE]] = BET_RAISE
     actions[is_worth_a_bet & legal[:, DOUBLE_BET]] = DOUBLE_BET
     actions[legal[:, BRING_IN]] = BRING_IN
     return actions
 
 
-def _rivals(views: ViewBatch) -> Mask:
+def share_by_betting(
+    turns: Turns, is_rival: Mask, samples: int, rng: np.random.Generator
+) -> tuple[Floats, Mask]:
+    """Returns the share that each actor expects against its rivals, and whether it can lose."""
+    live = is_rival.copy()
+    live[turns.own] = True
+    deals, seed = Deals(turns.known_cards, live, turns.community), int(rng.integers(2**63))
+    by_seat = tallies(deals, turns.rules, samples, seed, np.arange(len(live)))
+    equity, wins = by_seat.equity[turns.own], by_seat.wins[turns.own]
+    return equity / (wins + (1 - wins) * _what_the_betting_says(turns, is_rival)), wins < 1
+
+
+def _rivals(turns: Turns) -> Mask:
     """Returns the opponents that it plays against. One who is all in for less does not count."""
-    own = np.arange(len(views)), views.seat
-    stacks = np.where(views.live, views.starting_stacks, -1)
-    stacks[own] = -1
-    to_match = np.minimum(views.put_in[own] + views.to_call, stacks.max(axis=1))
+    stacks = np.where(turns.live, turns.starting_stacks, -1)
+    stacks[turns.own] = -1
+    to_match = np.minimum(turns.put_in[turns.own] + turns.to_call, stacks.max(axis=1))
     is_rival: Mask = stacks >= to_match[:, None]
     return is_rival
 
 
-def _own_chances(
-    views: ViewBatch, cards: NDArray[np.int8], is_in: Mask, samples: int, rng: np.random.Generator
-) -> Tallies:
-    """Samples each actor's results against the seats in `is_in`, with only `cards` known."""
-    rows, seed = np.arange(len(views)), int(rng.integers(2**63))
-    live = is_in | (np.arange(cards.shape[1]) == views.seat[:, None])
-    by_seat = tallies(Deals(cards, live, views.community), views.rules, samples, seed, rows)
-    return Tallies(*(figure[rows, views.seat] for figure in by_seat))
+def _is_premium(cards: NDArray[np.int8], game: Game) -> Any:
+    """Returns which starts are aces where highs play, or three to a wheel where lows do."""
+    low, middle, high = np.sort(cards[:, : STREETS.start] // len(SUITS)).T
+    is_wheel = (low < middle) & (middle < high) & (middle <= _FIVE)
+    is_wheel &= (high <= _FIVE) | (high == _ACE)
+    row = row_of(game)
+    return np.logical_and(is_wheel, row.plays_low) | np.logical_and(middle == _ACE, row.plays_high)
 
 
-def _what_the_betting_says(views: ViewBatch, is_rival: Mask, wagers: Ints) -> Floats:
+def _what_the_betting_says(turns: Turns, is_rival: Mask) -> Floats:
     """Returns how many times likelier the betting is if the actor is going to lose than win."""
-    street = views.street - STREETS.start
-    bet_earlier = (views.wagers > 0) & (np.arange(len(STREETS)) < street[:, None, None])
+    street, wagers = turns.street - STREETS.start, turns.wagers_now
+    bet_earlier = (turns.wagers > 0) & (np.arange(len(STREETS)) < street[:, None, None])
     they_bet = (bet_earlier & is_rival[:, :, None]).any(axis=1).sum(axis=1)
-    they_called = bet_earlier[np.arange(len(views)), views.seat].sum(axis=1)
+    they_called = bet_earlier[turns.own].sum(axis=1)
     said = _AN_EARLIER_BET_SAID**they_bet * np.where(
         wagers > 0,
         _A_BET_SAYS[street] * _A_RAISE_SAYS ** (np.minimum(wagers, _MOST_HEEDED) - 1),
@@ -109,23 +127,26 @@ def _what_the_betting_says(views: ViewBatch, is_rival: Mask, wagers: Ints) -> Fl
     return damped
 
 
-def _share_to_call(views: ViewBatch, is_rival: Mask) -> Floats:
+def _share_to_call(turns: Turns, is_rival: Mask) -> Floats:
     """Returns the share at which a call breaks even. A short stack risks less, and can win less."""
-    own, call = (np.arange(len(views)), views.seat), views.to_call
-    behind = np.minimum(views.stacks[own] - call, (views.stacks * is_rival).max(axis=1))
-    to_follow = np.minimum(_TO_FOLLOW[views.street - STREETS.start] * call, behind)
-    pot = np.minimum(views.put_in, (views.put_in[own] + call)[:, None]).sum(axis=1) + call
+    own, call, stacks = turns.own, turns.to_call, turns.starting_stacks - turns.put_in
+    behind = np.minimum(stacks[own] - call, (stacks * is_rival).max(axis=1))
+    to_follow = np.minimum(_TO_FOLLOW[turns.street - STREETS.start] * call, behind)
+    pot = np.minimum(turns.put_in, (turns.put_in[own] + call)[:, None]).sum(axis=1) + call
     final_pot = pot + to_follow * (1 + is_rival.sum(axis=1))
     share: Floats = (call + to_follow) / np.maximum(final_pot, 1)
     return share
 
 
-def _choose_bluffs(views: ViewBatch, may_bluff: Mask, rng: np.random.Generator) -> Mask:
+def _choose_bluffs(turns: Turns, may_bluff: Mask, rng: np.random.Generator) -> Mask:
     """Bluffs with a chance of `_BLUFFS` times the square of the equity that its up cards show."""
-    is_bluffing: Mask = may_bluff & (rng.random(len(views)) < _BLUFFS[views.street - STREETS.start])
-    chosen = cast("ViewBatch", views[is_bluffing])
-    boards = np.full((*chosen.live.shape, MOST_CARDS), -1, np.int8)
-    boards[:, :, UP] = chosen.up_cards
-    looks = _own_chances(chosen, boards, chosen.live, _SAMPLES_OF_BOARDS, rng).equity
-    is_bluffing[np.flatnonzero(is_bluffing)] = rng.random(len(chosen)) < looks**2
+    chances = _BLUFFS[turns.street - STREETS.start]
+    is_bluffing: Mask = may_bluff & (rng.random(len(chances)) < chances)
+    chosen, seed = np.flatnonzero(is_bluffing), int(rng.integers(2**63))
+    if len(chosen):
+        boards, rows = np.full_like(turns.known_cards[chosen], -1), np.arange(len(chosen))
+        boards[:, :, UP] = turns.known_cards[chosen, :, UP]
+        deals = Deals(boards, turns.live[chosen], turns.community[chosen])
+        looks = tallies(deals, turns.rules, _SAMPLES_OF_BOARDS, seed, rows).equity
+        is_bluffing[chosen] = rng.random(len(chosen)) < looks[rows, turns.seat[chosen]] ** 2
     return is_bluffing

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import NDArray
 
 _CHECKPOINTS = 100
+_BLOCKS = 32  # enough to see how much they differ
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +17,8 @@ class BotResult:
 
     - `name`: the bot's name, with a number such as `#2` added if an earlier bot has the same one.
     - `mean`: the mean chips won per hand.
-    - `std_error`: the standard error of `mean`. It is computed over deals, because the hands of one
-      duplicate deal are not independent.
+    - `std_error`: the standard error of `mean`. It allows for hands that are related, such as those
+      of one duplicate deal, or those that a bot plays in one mood.
     """
 
     name: str
@@ -47,64 +46,49 @@ class MatchResult:
     winnings: NDArray[np.float64] | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass
-class _Spread:
-    """Sums over independent groups of deals, from which their mean and its error follow."""
-
-    groups: int = 0
-    sizes: float = 0  # squared
-    products: Any = 0  # of a group's size and its total, by bot
-    squares: Any = 0
-
-    def plus(self, totals: NDArray[np.float64], size: int) -> _Spread:
-        """Adds a row of `totals` for each of some groups of `size` deals."""
-        groups, products = len(totals), self.products + size * totals.sum(axis=0)
-        squares = self.squares + (totals**2).sum(axis=0)
-        return _Spread(self.groups + groups, self.sizes + groups * size**2, products, squares)
-
-    def variance_of_total(self, mean: Any) -> Any:
-        spread = self.squares - 2 * mean * self.products + mean**2 * self.sizes
-        return spread.clip(0) * self.groups / max(self.groups - 1, 1)
+def deals_per_block(deals: int) -> int:
+    """Returns the length of the blocks of consecutive deals whose spread the error allows for."""
+    return -(-deals // _BLOCKS)
 
 
 class Standings:
-    """Adds up each task's winnings, and records the standing at each checkpoint.
+    """Adds up the winnings, and records the standing at each checkpoint.
 
-    If the deals of one task may be related, the error is at least what the tasks' spread implies.
+    A bot's hands may be related, as when it keeps a mood or learns. So the standard error is the
+    greater of two: that of the deals, and that of blocks of consecutive deals.
     """
 
-    def __init__(
-        self, names: list[str], deals: int, plays: int, seed: int, are_related: bool
-    ) -> None:
-        self._names, self._plays, self._seed, self._are_related = names, plays, seed, are_related
+    def __init__(self, names: list[str], deals: int, plays: int, seed: int) -> None:
+        self._names, self._plays, self._seed = names, plays, seed
         counts = (-(-deals * part // _CHECKPOINTS) for part in range(1, _CHECKPOINTS + 1))
         self._due = sorted({max(count, 2) for count in counts}, reverse=True)
-        self._by_deal, self._by_task = _Spread(), _Spread()
+        self._block, self._squares = deals_per_block(deals), np.zeros(len(names))
+        self._sizes, self._totals = np.zeros((_BLOCKS, 1)), np.zeros((_BLOCKS, len(names)))
+        self.deals = 0
         self.checkpoints: list[MatchResult] = []
 
-    @property
-    def deals(self) -> int:
-        return self._by_deal.groups
-
     def add(self, won: NDArray[np.float64]) -> None:
-        """Adds one task's (deals, bots) chips, which are summed over the plays of each deal."""
-        first = self.deals
-        while self._due and self._due[-1] <= first + len(won):
-            so_far = won[: self._due.pop() - first]
-            self._by_deal = self._by_deal.plus(so_far[self.deals - first :], 1)
-            self.checkpoints.append(self._standing(self._with_task(so_far)))
-        self._by_deal = self._by_deal.plus(won[self.deals - first :], 1)
-        self._by_task = self._with_task(won)
+        """Adds the next deals' (deals, bots) chips, which are summed over the plays of each."""
+        while len(won):
+            block = self.deals // self._block
+            size = min(self._due[-1], (block + 1) * self._block) - self.deals
+            part, won = won[:size], won[size:]
+            self._sizes[block] += len(part)
+            self._totals[block] += part.sum(axis=0)
+            self._squares += (part**2).sum(axis=0)
+            self.deals += len(part)
+            if self.deals == self._due[-1]:
+                self._due.pop()
+                self.checkpoints.append(self._standing())
 
-    def _with_task(self, won: NDArray[np.float64]) -> _Spread:
-        return self._by_task.plus(won.sum(axis=0, keepdims=True), len(won))
-
-    def _standing(self, by_task: _Spread) -> MatchResult:
-        totals, hands = self._by_deal.products, self.deals * self._plays
-        variance = self._by_deal.variance_of_total(totals / self.deals)
-        if self._are_related:
-            variance = variance.clip(by_task.variance_of_total(totals / self.deals))
-        figures = (totals / hands).tolist(), (variance**0.5 / hands).tolist()
+    def _standing(self) -> MatchResult:
+        totals, hands = self._totals.sum(axis=0), self.deals * self._plays
+        mean, blocks = totals / self.deals, np.count_nonzero(self._sizes)
+        by_deal = (self._squares - totals * mean) * self.deals / (self.deals - 1)
+        by_block = (
+            ((self._totals - self._sizes * mean) ** 2).sum(axis=0) * blocks / max(blocks - 1, 1)
+        )
+        figures = (totals / hands).tolist(), (np.maximum(by_deal, by_block) ** 0.5 / hands).tolist()
         return MatchResult(
             tuple(map(BotResult, self._names, *figures)), hands, self.deals, self._seed
         )

@@ -317,3 +317,10 @@ class _Rerun(Hand):
 
     def _rake(self, pots: list[int]) -> Sequence[int]:
         return self._rakes or super()._rake(pots)
+
+
+def checked_view(view: View, function: str) -> View:
+    """Returns `view`, or raises `TypeError` if `function` was given anything else."""
+    if not isinstance(view, View):
+        raise TypeError(f"{function} takes a View, from hand.view(seat), not {view!r}")
+    return view

@@ -93,6 +93,10 @@ class BettingTable:
 
 def betting_key(hand: PublicState) -> int:
     """Returns a 64-bit hash of the betting in a hand or view, equal to `key` in numba and C."""
+    if not isinstance(hand, PublicState):
+        raise TypeError(
+            f"betting_key takes a Hand or a View: for a batch, use views.key, not {hand!r}"
+        )
     key = 0
     for _, seat, action, _ in hand.moves:
         key = core.key_after(key, seat, action)

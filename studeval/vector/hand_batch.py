@@ -19,11 +19,12 @@ from ..ranges import RangeLike
 from ..scoring.arrays import int_array, narrowed
 from ..table import Hand, Rules, View
 from ..table.deck import Deck
+from ..table.hand import checked_view
 from .arguments import check_cards, check_stacks, indices, padded, read_cards, read_stacks
 from .betting_table import BettingTable
 from .observation import c_form, vectors
 from .rows import MOST_ROWS, Rows, field_of, flags
-from .view_batch import VIEW, ViewBatch
+from .view_batch import VIEW, ViewBatch, checked_views
 
 Stacks: TypeAlias = ArrayLike | Iterable[int]
 
@@ -95,8 +96,7 @@ class HandBatch:
         `ranges` maps a seat to the range that its cards are drawn from. If the view's betting is
         over, there is nothing left to search, and this raises `TableError`.
         """
-        if not isinstance(view, View):
-            raise TypeError(f"from_view takes a View, from hand.view(seat), not {view!r}")
+        checked_view(view, "from_view")
         if view.actor is None and not _has_betting_to_come(view):
             raise TableError("the view's betting is over, so there is nothing left to search")
         key = b"resample " + seed_key(seed)
@@ -133,8 +133,7 @@ class HandBatch:
         >>> HandBatch.from_views(views, repeats=8, seed=1).views()[19] == views[2]
         True
         """
-        if not isinstance(views, ViewBatch):
-            raise TypeError(f"from_views takes a ViewBatch, from batch.views(), not {views!r}")
+        checked_views(views, "from_views")
         most = MOST_ROWS // max(len(views), 1)
         repeats = whole_number(repeats, f"repeats of {len(views):,} views", 1, most, TableError)
         table, key = BettingTable(views.rules, views._seats), b"resample " + seed_key(seed)
@@ -154,7 +153,9 @@ class HandBatch:
         chosen = None if rows is None else indices(rows, self.size).copy()
         count = self.size if chosen is None else len(chosen)
         if given.shape != (count,):
-            raise TableError(f"actions must have shape ({count},), not {given.shape}")
+            is_for_views = chosen is None and given.ndim == 1 and len(given) < count
+            advice = ": for a policy's actions, call act(actions, views.rows)" * is_for_views
+            raise TableError(f"actions must have shape ({count},), not {given.shape}{advice}")
         with self._rows.lock:
             at = self._rows.act(narrowed(given, np.int64), chosen)
             if at is None:

@@ -14,6 +14,7 @@ from ..errors import TableError
 from ..scoring.arrays import check_out
 from ..table import Action, Rules, View
 from ..table.betting import Move
+from ..table.hand import checked_view
 
 _HIGHEST_CAP = 100  # a higher cap on raises is treated as no cap
 _RAISES_KEPT_UNCAPPED = 10
@@ -94,8 +95,7 @@ def observe(view: View) -> NDArray[np.float32]:
     >>> sim.observe(Hand(Rules(), [100, 100], seed=1).view(0)).shape
     (355,)
     """
-    if not isinstance(view, View):
-        raise TypeError(f"observe takes a View, from hand.view(seat), not {view!r}")
+    checked_view(view, "observe")
     observer = Observer(view.rules, len(view.stacks))
     observer.follow(view.moves)
     return observer.observe(view)

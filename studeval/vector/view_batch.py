@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._checks import as_int
 from .._native import struct_layout, table as core
-from .._native.table import ACTIONS
-from ..cards import UP
+from .._native.table import ACTIONS, MOVES
+from ..cards import MOST_SEATS, STREETS, UP
 from ..table import Rules, View
+from ..table.betting import CHECK_CALL
 from .arguments import indices
 from .observation import c_form, vectors
 from .rows import field_of, flags, replayed
@@ -178,6 +179,20 @@ class ViewBatch:
         return counts.transpose(0, 2, 1).astype(np.int64, order="C")
 
     @_array
+    def checks(self) -> NDArray[np.int64]:
+        """(n, seats, 5): how often each seat has checked on each street, which is 0 or 1."""
+        view = np.arange(len(self)).repeat(self._views["log"]["count"])
+        street, move = np.divmod(np.frombuffer(self._moves, np.uint8), MOVES)
+        action, seat = np.divmod(move, MOST_SEATS)  # rows.h gives the encoding
+        # CHECK_CALL is a check until somebody puts chips in. Rounds are numbered in order of play.
+        rounds = view * len(STREETS) + street
+        last_opened = np.maximum.accumulate(np.where(action > CHECK_CALL, rounds, -1))
+        is_check = (action == CHECK_CALL) & (rounds != last_opened)
+        counts = np.zeros((len(self), self._seats, len(STREETS)), np.int64)
+        counts[view[is_check], seat[is_check], street[is_check]] = 1
+        return counts
+
+    @_array
     def starting_stacks(self) -> NDArray[np.int64]:
         """(n, seats): each seat's chips before the antes."""
         return self._field("starting_stacks")
@@ -192,3 +207,10 @@ class ViewBatch:
     def live(self) -> NDArray[np.bool_]:
         """(n, seats): whether each seat was dealt in and has not folded."""
         return flags(self._plays["live"], self._seats)
+
+
+def checked_views(views: ViewBatch, function: str) -> ViewBatch:
+    """Returns `views`, or raises `TypeError` if `function` was given anything else."""
+    if not isinstance(views, ViewBatch):
+        raise TypeError(f"{function} takes a ViewBatch, from batch.views(), not {views!r}")
+    return views

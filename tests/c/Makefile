@@ -5,7 +5,7 @@ OUT := build/c
 PYTHON ?= python3
 STRICT := -std=c11 -g -Wall -Wextra -Wpedantic -Wshadow -Werror -Icsrc
 SOURCES := $(OUT)/studeval.c $(addprefix csrc/equity/,count.c crowding.c drawing.c sample.c shares.c) \
-	csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c
+	csrc/arrays/hands.c csrc/table/rows.c csrc/table/observe.c csrc/table/tight.c
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
 # The sanitizer that needs no runtime library, and so works under qemu.
 TRAPS := -fsanitize=undefined -fsanitize-undefined-trap-on-error

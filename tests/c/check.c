@@ -89,7 +89,7 @@ static void check_drawing(run *r, const studeval_spot *spot) {
     double weights[DEALS], chances[2][2];
     studeval_estimate_chances(spot, 9, (double *[]){chances[0], chances[1]});
     REQUIRE(chances[0][0] > 0 && chances[0][0] + chances[0][1] < 1.001);
-    studeval_start_chains(spot, 1, DEALS, picks, weights);
+    studeval_start_chains(spot, DEALS, weights);
     sign(r, (uint64_t)weights[DEALS - 1]);
     studeval_draw(spot, 1, 2, 4, DEALS, picks);
     for (size_t at = 0; at < DEALS * spot->range_count; at++) {
@@ -131,6 +131,14 @@ static void check_equity(run *r, size_t seats, size_t named, studeval_game game)
     sign(r, studeval_count_fits(&spot, 1000));
     studeval_sample(&spot, 7, seats, 5000, tallies);
     check_drawing(r, &spot);
+    static const studeval_step steps[] = {{0, 0, 1, 3},
+                                          {UINT64_C(1) << 40, 0, 3, 4},
+                                          {UINT64_C(1) << 42, 1, 4, 5},
+                                          {UINT64_C(1) << 42, 1, 0, 0},
+                                          {UINT64_C(1) << 42, 0, 0, 0}};
+    spot.steps = steps;
+    check_drawing(r, &spot);
+    spot.steps = NULL;
     spot.chain = 64; /* a chain's weight is a whole number too */
     check_drawing(r, &spot);
     studeval_sample(&spot, 8, seats, 1000, tallies);

@@ -148,6 +148,11 @@ static void check_views(run *r, const studeval_plays *rows, const studeval_obser
         REQUIRE(!memcmp(vector, vectors + (size_t)chosen * width, width * sizeof *vector));
         for (size_t i = 0; i < width; i++)
             sign(r, (uint64_t)(int64_t)(vector[i] * 16));
+        int64_t action;
+        studeval_tight_views(&view, 1, (studeval_game)rows->table->house.game,
+                             (int64_t[]){4, 4, 8, 8, 8}, &action);
+        REQUIRE(view.play.legal >> action & 1);
+        sign(r, (uint64_t)action);
         studeval_resample_views(
             &(studeval_plays){rows->table, 1, 0, 1, rows->space, rows->moves, rows->plays + chosen,
                               rows->legal + chosen, rows->deals + chosen, rows->fixed + chosen,

@@ -144,9 +144,12 @@ def test_stakes_too_small_for_a_bring_in_are_named(run):
 
 def test_a_hint_gives_the_equity_beside_the_price():
     out = studeval("play", "--seed", "3", "--hands", "1", stdin="h\nq\n").stdout
-    share, price = re.search(r"you have (\d+)% equity; a call needs (\d+)%", out).groups()
-    assert f"a call needs {price}% equity" in out
-    assert 0 < int(share) < 50
+    figures = (
+        r"about (\d+)% equity, or (\d+)% against random cards; a call needs (\d+)% if all stay"
+    )
+    by_betting, at_random, price = map(int, re.search(figures, out).groups())
+    assert (f", or {price}% if all stay." in out, "assumes that" in out) == (True, True)
+    assert 0 < by_betting <= at_random < 50
 
 
 def test_reveal_shows_every_card_and_saves_only_those_seen(tmp_path):

@@ -147,9 +147,10 @@ def test_a_review_as_a_player_uses_only_what_they_could_see_then(run, tmp_path):
         found += [json_lines(run("replay", str(path), "--as", "Ann", "--json"))[0]["decisions"]]
     assert found[0] == found[1]
     call = {"street": 3, "verb": "call", "to_call": "8", "break_even": 8 / 22}
+    assert found[0][1].pop("equity_by_betting") < truth - 0.03
     assert found[0][1] == call | {"equity": pytest.approx(truth, abs=0.01)}
     before_the_showdown = run("replay", str(path), "--as", "Ann").split("Showdown")[0]
-    assert re.search(r"Ann calls 8  \(\d\d% equity; a call needs 36%\)", before_the_showdown)
+    assert re.search(r"Ann calls 8  \(\d\d% equity, .*; a call needs 36%\)", before_the_showdown)
     assert "4d" not in before_the_showdown
     run("replay", str(path), "--as", "Cy", status=2)
     assert "none has player 'Cy'" in run.errors

@@ -148,6 +148,7 @@ def test_a_starting_hand_chart():
 @pytest.fixture
 def chains_only(monkeypatch):
     monkeypatch.setattr(plans, "_tries_per_fit", lambda spot, most: None)
+    monkeypatch.setattr(plans, "list_steps", lambda spot: None)
 
 
 @pytest.mark.usefixtures("chains_only")

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from itertools import product
-from math import prod
 
 import numpy as np
 import pytest
@@ -20,7 +19,7 @@ from studeval import (
 )
 from studeval.drawing import plans
 
-DOORS = ["9c", "9d", "9h", "9s"]
+DOORS = ["9c", "9d", "9h", "9s", "Tc", "Td", "Th"]
 
 
 def view_of(seats):
@@ -28,11 +27,11 @@ def view_of(seats):
     return Hand(Rules(), [99] * len(cards), 1, cards).view(0)
 
 
-def crowded_ranges(rng, seats):
+def crowded_ranges(rng, seats, weights):
     """For each seat, the weights of a few pairs of hole cards, from barely enough cards."""
-    deck, weights = range(2 * seats + rng.randrange(2)), [1, 0.01, 1e-4, 1e-6, 1e-9]
+    deck = range(2 * seats + rng.randrange(2))
     return [
-        {frozenset(rng.sample(deck, 2)): rng.choice(weights) for _ in range(7)}
+        {frozenset(rng.sample(deck, 2)): rng.choice(weights) for _ in range(10)}
         for _ in range(seats)
     ]
 
@@ -48,31 +47,36 @@ def as_texts(ranges):
 
 def chances_of(ranges):
     """The chance of each deal, by listing them all."""
-    fits = [deal for deal in product(*ranges) if len(frozenset.union(*deal)) == 2 * len(deal)]
-    weights = [prod(each[hole] for each, hole in zip(ranges, deal, strict=True)) for deal in fits]
-    return {deal: weight / sum(weights) for deal, weight in zip(fits, weights, strict=True)}
+    deals = {(): 1}
+    for each in ranges:
+        pairs = product(deals.items(), each.items())
+        deals = {(*deal, h): w * v for (deal, w), (h, v) in pairs if all(map(h.isdisjoint, deal))}
+    total = sum(deals.values())
+    return {deal: weight / total for deal, weight in deals.items()}
 
 
-def test_any_ranges_that_can_fit_are_drawn_with_the_right_chances(monkeypatch):
+@pytest.mark.parametrize("weights", [[1, 0.01, 1e-4, 1e-6, 1e-9], [1, 0.5]])
+def test_any_ranges_that_can_fit_are_drawn_with_the_right_chances(monkeypatch, weights):
     rng, ways, real = random.Random(1), Counter(), plans.plan
     monkeypatch.setattr("studeval.drawing.seats.plan", lambda spot: count(real(spot)))
 
     def count(plan):
-        ways["chains" if plan.tries > plans.RAREST_FIT else "tries"] += 1
+        is_listed, is_rare = plan.spot.steps is not None, plan.tries > plans.RAREST_FIT
+        ways["listed" if is_listed else "chains" if is_rare else "redrawn"] += 1
         return plan
 
-    for seed in range(150):
-        ranges = crowded_ranges(rng, seats := rng.randint(2, 4))
+    for seed in range(100):
+        ranges = crowded_ranges(rng, seats := rng.randint(2, 7), weights)
         view, texts, chances = view_of(seats), as_texts(ranges), chances_of(ranges)
         if not chances:
             continue
         equity(view, ranges=texts, method="sample", samples=5000, seed=seed)
-        holes = HandBatch.from_view(view, 3000, seed, texts).cards[:, 1:, :2].tolist()
+        holes = HandBatch.from_view(view, 2000, seed, texts).cards[:, 1:, :2].tolist()
         drawn = Counter(tuple(map(frozenset, deal)) for deal in holes)
         assert drawn.keys() <= chances.keys()
         for deal, chance in chances.items():
-            assert abs(drawn[deal] - 3000 * chance) < 3 + 5.5 * (3000 * chance) ** 0.5, texts
-    assert (ways["chains"] > 20, ways["tries"] > 20) == (True, True)
+            assert abs(drawn[deal] - 2000 * chance) < 3 + 5.5 * (2000 * chance) ** 0.5, texts
+    assert min(ways["redrawn"], ways["chains" if len(weights) == 2 else "listed"]) > 5
 
 
 def test_a_single_resample_from_crowded_ranges_is_a_fair_draw():
@@ -118,10 +122,9 @@ def test_holdings_that_weigh_almost_nothing_count_when_no_others_fit(method, wei
 
 
 @pytest.mark.parametrize("weight", [1e-300, 5e-324])
-@pytest.mark.parametrize("method", ["exact", "sample"])
-def test_weights_too_light_to_multiply_are_refused(method, weight):
-    with pytest.raises(EquityError, match="almost"):
-        equity(light_ranges(weight), method=method)
+def test_weights_too_light_to_multiply_are_not_counted(weight):
+    with pytest.raises(EquityError, match="almost nothing"):
+        equity(light_ranges(weight), method="exact")
 
 
 def test_crowded_ranges_that_are_too_large_say_so(monkeypatch):

@@ -180,6 +180,12 @@ def test_a_bad_range_points_at_the_term(text, words):
         ("Kx / 9c 4h", "(Kx)9c4h"),
         ("( Kx ) 9c xx", "(Kx)9c x x"),
         ("KK9s", "(KK)9s"),
+        ("A23♠", "(A2)3s"),
+        ("(KK)9 45s", "(KK)9 4 5s"),
+        ("Kx:nopair 9c 4h", "(Kx):nopair 9c4h"),
+        ("(AA) Kx", "(AA)K x"),
+        ("(xx)7d xx", "(xx)7d x x"),
+        ("(AA-22)5c", "(22+)5c"),
         ("A2 3s", "(A2)3s"),
         ("KK9@2, AA9, KK9, KK9@2", "AA9, KK9@2"),
         ("Kx9c4h", "(Kx)9c4h"),
@@ -221,8 +227,22 @@ def test_a_low_has_the_qualifier_of_the_game_s_row(monkeypatch, condition):
         ("{$L$L$L}", "write (LL)L:nopair"),
         ("{$W$W}8", "write (LL)L:nopair"),
         *((text, "x is a whole card") for text in ("Kx Kh 9c", "Xx Xx 7c", "xx xx 7c", "Xx Kh 9c")),
-        *((text, "x is a whole card") for text in ("Kh Kx / 9c", "(As 2s) Kx", "KK9!Kx Kh 9c")),
-        *((text, "directly after") for text in ("A ♠ 2 ♠ 3 ♦", "A♠ 10 ♦ 3♣", "A s 2 s 3 d")),
+        *(
+            (text, "x is a whole card")
+            for text in (
+                "Kh Kx / 9c",
+                "(As 2s) Kx",
+                "KK9!Kx Kh 9c",
+                "Lx Lx 8h",
+                "K* Kh 9c",
+                "Kh Kd xx",
+                "LxLxLx",
+            )
+        ),
+        *(
+            (text, "directly after")
+            for text in ("A ♠ 2 ♠ 3 ♦", "A♠ 10 ♦ 3♣", "A s 2 s 3 d", "L ♠ L ♠ 3♦")
+        ),
         *((text, "(A2)3s for a spade, or A23:suited") for text in ("A23s", "a23s 4d:nopair@2")),
         ("(AKs)9c", "(A Ks) for a spade, or (AK):suited"),
         ("KK9, LLLs", "LLL:suited"),
@@ -246,7 +266,7 @@ def test_a_habit_that_would_be_misread_is_refused_with_advice(typed, advice):
 def test_dead_cards_with_the_suit_first_and_too_many_dead_kings():
     with pytest.raises(RangeError, match="rank comes first"):
         equity(["As2s3d", "x"], dead="♠K, ♦4")
-    for dead in "A ♠ 2 ♠ 3 ♦", "[ K ♦ ]", "K d, Q h", "Kx Qx", "4c,Xx":
+    for dead in "A ♠ 2 ♠ 3 ♦", "[ K ♦ ]", "K d, Q h", "Kx Qx", "4c,Xx", "9cKx", "L*":
         with pytest.raises(RangeError, match=r"directly after|whole card"):
             equity(["7s8s9d", "x"], dead=dead)
     with pytest.raises(EquityError, match=r"^the dead K \(3 of them\) can never"):

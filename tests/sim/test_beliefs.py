@@ -169,11 +169,24 @@ def test_a_weight_is_the_chance_of_every_move():
     hand = Hand(Rules(), [500, 500], cards=["5c6c2d", "KhKd9c"])
     for _ in range(4):
         hand.act(Action.BET_RAISE)
-    belief = sim.infer_range(hand.view(0), 1, sim.BatchBot(mixed), repeats=60, seed=1)
+    belief = sim.infer_range(hand.view(0), 1, sim.BatchBot(mixed), repeats=30, seed=1)
     aces = (belief.holdings()[:, :2] >= 48).sum(axis=1)
     means = [belief.weights()[aces == count].mean() for count in range(3)]
     assert means == pytest.approx([0.25, (0.25 + 0.81) / 2, 0.81], abs=0.04)
-    assert belief == sim.infer_range(hand.view(0), 1, mixed, 60, 1)
+    assert belief == sim.infer_range(hand.view(0), 1, mixed, 30, 1)
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_policy_may_tell_the_hole_cards_apart(place):
+    def by_one_card(views, rng):
+        is_ace = views.cards[:, place] >= 48
+        return np.where(is_ace, Action.BET_RAISE, sim.call_policy(views, rng))
+
+    hand = Hand(Rules(), [500, 500], cards=["5cAs2d", "KhKd9c"])
+    hand.act(Action.BRING_IN)
+    hand.act(Action.BET_RAISE)
+    weights = sim.infer_range(hand.view(0), 1, by_one_card).weights().tolist()
+    assert (weights.count(1), weights.count(0.5), len(weights)) == (3, 3 * 45, 138)
 
 
 def test_what_cannot_be_inferred_says_why():

@@ -1,11 +1,12 @@
 """What decides a match's cards, the removal of luck, and the honesty of its errors."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import numpy as np
 import pytest
 
-from studeval import Action, HandBatch, Rules, sim
+from studeval import Action, BotError, HandBatch, Rules, TableError, equity, equity_many, sim
 from studeval.sim import BatchBot, match
 from studeval.sim.luck import Ledger
 from support import GAMES
@@ -31,13 +32,15 @@ def test_names_and_kinds_of_bot_decide_nothing(duplicate, adjust_luck):
     )
     for other in others:
         assert other.winnings == pytest.approx(first.winnings)
+        assert other.players[0].std_error == pytest.approx(first.players[0].std_error)
     with ThreadPoolExecutor(2) as pool:
         longer = match(["tight", "call", "tight"], None, 3000, 1, pool, stack=70, **options)
     assert longer.winnings[:300] == pytest.approx(first.winnings)
     for result in first, longer:
         means, errors = zip(*((bot.mean, bot.std_error) for bot in result.players), strict=True)
         assert means == pytest.approx(result.winnings.mean(axis=0))
-        assert errors == pytest.approx(result.winnings.std(axis=0, ddof=1) / result.deals**0.5)
+        by_deal = result.winnings.std(axis=0, ddof=1) / result.deals**0.5
+        assert np.all((by_deal * 0.999999 < errors) & (errors < 1.4 * by_deal))
         assert result.winnings.sum(axis=1) == pytest.approx(0, abs=1e-3)
     halfway = longer.checkpoints[49]
     assert halfway.players[0].mean == pytest.approx(longer.winnings[: halfway.deals, 0].mean())
@@ -114,3 +117,84 @@ def test_a_policy_that_draws_once_a_call_gets_an_honest_error():
     spread = np.std([run.players[0].mean for run in runs], ddof=1)
     assert np.mean([run.players[0].std_error for run in runs]) == pytest.approx(spread, rel=0.4)
     assert spread > 3 * runs[0].winnings[:, 0].std() / 80
+
+
+def test_an_ordinary_bot_whose_mood_lasts_gets_an_honest_error():
+    def moody_bot(seed):
+        moods, turns = np.random.default_rng(seed).random(9999) < 0.5, count()
+
+        def moody(view, rng):
+            return Action.FOLD if moods[next(turns) // 12] and view.to_call else caller(view, rng)
+
+        return moody
+
+    rules = Rules(ante=100, max_raises=0, free_fold=True)
+    runs = [
+        match([moody_bot(seed), raising], rules, 640, seed, stack=110, keep_winnings=True)
+        for seed in range(30)
+    ]
+    spread = np.std([run.players[0].mean for run in runs], ddof=1)
+    assert np.mean([run.players[0].std_error for run in runs]) == pytest.approx(spread, rel=0.3)
+    assert spread > 1.7 * runs[0].winnings[:, 0].std() / 640**0.5
+
+
+def raising(view, rng):
+    return Action.BET_RAISE if Action.BET_RAISE in view.legal else caller(view, rng)
+
+
+@pytest.mark.parametrize("stack", [2, 3, 6, 12, 30])
+@pytest.mark.parametrize("bots", [["tight", "call"], ["solid", "tight", "random"]])
+def test_removing_luck_helps_a_short_match_of_short_stacks(bots, stack):
+    plain, adjusted = (
+        match(bots, None, 250, 1, stack=stack, adjust_luck=adjusts, keep_winnings=True)
+        for adjusts in (False, True)
+    )
+    assert adjusted.winnings[:, 0].std() < 0.9 * plain.winnings[:, 0].std()
+
+
+def own_policy(views, rng):
+    return np.where(views.legal[:, Action.CHECK_CALL], Action.CHECK_CALL, Action.BRING_IN)
+
+
+@pytest.mark.parametrize(
+    ("bot", "advice"),
+    [
+        (own_policy, "wrap it in sim.BatchBot"),
+        (sim.tight_policy, "wrap it in sim.BatchBot"),
+        (lambda views, rng: np.ones(2, int), "wrap it in sim.BatchBot"),
+        (BatchBot(raising), "without BatchBot"),
+        (BatchBot(sim.solid_bot), "without BatchBot"),
+        (BatchBot(lambda view, rng: Action.FOLD if view.to_call else 1), "without BatchBot"),
+        (BatchBot(lambda view, rng: Action.FOLD), "without BatchBot"),
+    ],
+)
+def test_a_bot_that_is_entered_as_the_wrong_kind_is_told_what_to_do(bot, advice):
+    with pytest.raises(BotError, match=advice):
+        match([bot, "call"], hands=1000, seed=1)
+
+
+def test_a_bot_that_fails_later_is_given_no_such_advice():
+    with pytest.raises(BotError, match="AttributeError") as failure:
+        match([lambda view, rng: view.oops if view.street > 3 else caller(view, rng), "call"])
+    assert "BatchBot" not in str(failure.value)
+
+
+@pytest.mark.parametrize("name", ["random", "call", "tight", "solid"])
+def test_a_hand_or_a_batch_is_not_a_view(name):
+    batch = HandBatch(Rules(), 2, 3, seed=1)
+    for wrong in batch, batch.hand(0), batch.views():
+        with pytest.raises(TypeError, match=r"hand.view\(seat\)"):
+            getattr(sim, f"{name}_bot")(wrong, None)
+    for wrong in batch, batch.hand(0), batch.views()[0]:
+        with pytest.raises(TypeError, match=r"batch.views\(\)"):
+            getattr(sim, f"{name}_policy")(wrong, None)
+    for function in equity, equity_many:
+        with pytest.raises(TypeError, match=r"batch.views\(\)"):
+            function(batch)
+
+
+def test_acting_without_the_views_rows_says_to_pass_them():
+    batch, rng = HandBatch(Rules(), 2, 50, seed=1), np.random.default_rng(1)
+    with pytest.raises(TableError, match=r"act\(actions, views.rows\)"):
+        while True:
+            batch.act(sim.random_policy(batch.views(), rng))

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from studeval import Action, Hand, HandBatch, Rules, TableError, equity_many, parse_cards, sim
+from studeval.sim.policies import ask_policy
 from studeval.sim.solid import _share_to_call
+from studeval.sim.turns import Turns
 from support import GAMES, random_hand
 from support.batches import played
 
@@ -76,17 +78,52 @@ def test_a_short_stack_counts_only_the_chips_that_it_can_win():
     hand = Hand(Rules(), [100, 100, 6], cards=["KsKd2c", "AsAdQc", "7s7d9c"])
     hand.act(Action.BET_RAISE)
     hand.act(Action.BET_RAISE)
-    views = HandBatch.from_view(hand.view(2), 1, seed=1).views()
-    assert views.pot.tolist() == [33]
-    assert _share_to_call(views, np.array([[True, True, False]])).tolist() == [5 / 18]
+    assert hand.pot == 33
+    assert _share_to_call(
+        Turns.of_view(hand.view(2)), np.array([[True, True, False]])
+    ).tolist() == [5 / 18]
 
 
-def test_the_bot_plays_legally_under_any_rules():
-    rng = random.Random(1)
+@pytest.mark.parametrize(
+    ("game", "start", "is_premium"),
+    [
+        *(("stud8", start, True) for start in ("As2d3h", "3s4d5h", "AsAd9h", "As7dAh")),
+        ("razz", "5s4dAh", True),
+        ("stud", "AsAd2h", True),
+        ("razz", "AsAd9h", False),
+        ("stud", "2s4d5h", False),
+        ("stud8", "2s2d5h", False),
+        ("stud8", "KsAd5h", False),
+    ],
+)
+def test_it_never_folds_a_premium_start_to_one_bet(game, start, is_premium):
+    rng, faced, folded = np.random.default_rng(1), 0, 0
+    for seats in 3, 8:
+        cards = [parse_cards(start), *[[-1] * 3] * (seats - 1)]
+        batch = HandBatch(Rules(game=game, ante=0), seats, 1500, 1, cards=cards)
+        for _ in range(seats):
+            views = batch.views(batch.street == 3)
+            is_unraised = ~views.wagers.any(axis=(1, 2))
+            actions = np.where(is_unraised, maniac(views, rng), sim.call_policy(views, rng))
+            own = sim.solid_policy(views[(views.seat == 0) & ~is_unraised], rng)
+            faced, folded = faced + len(own), folded + np.sum(own == Action.FOLD)
+            batch.act(actions, views.rows)
+    assert (faced > 500, folded == 0) == (True, is_premium)
+
+
+def test_the_bot_decides_as_its_policy_does_under_any_rules():
+    rng = random.Random(2)
     for _ in range(40):
         hand = random_hand(rng)
         while not hand.is_over:
-            hand.act(sim.solid_bot(hand.view(hand.actor), rng))
+            view, seed = hand.view(hand.actor), rng.random()
+            action = sim.solid_bot(view, random.Random(seed))
+            assert action == ask_policy(sim.solid_policy, view, random.Random(seed))
+            hand.act(action)
+
+
+def test_the_bot_needs_the_actor_s_view():
+    rng = random.Random(1)
     with pytest.raises(TableError, match="to act"):
         sim.solid_bot(Hand(Rules(), [9, 9], cards=["AsAd2c", "KsKdKc"]).view(1), rng)
 

@@ -1,10 +1,11 @@
 import pickle
+import random
 
 import numpy as np
 import pytest
 
 from studeval import Action, Hand, HandBatch, Rules, TableError, View, ViewBatch
-from support import call_down
+from support import call_down, random_rules
 from support.batches import assert_views_are, played, random_actions
 
 NAMES = "rows seat cards up_cards legal street pot to_call community key bets stacks live".split()  # noqa: SIM905
@@ -122,3 +123,20 @@ def test_views_are_indexed_as_an_array_is():
             views[index]
     with pytest.raises(TableError, match="mask"):
         views[[True]]
+
+
+def test_checks_are_the_moves_that_a_hand_calls_checks():
+    rng, found = random.Random(1), 0
+    for seed in range(40):
+        seats = rng.randint(2, 8)
+        stacks = [rng.choice([1, 2, 3, 30, 9999]) for _ in range(seats)]
+        batch = played(HandBatch(random_rules(rng), seats, 20, seed, stacks), rng.randrange(25))
+        views = batch.views()[::-1]
+        expected = np.zeros_like(views.wagers)
+        for at, row in enumerate(views.rows):
+            for event in batch.hand(row).events:
+                if getattr(event, "verb", "") == "check":
+                    expected[at, event.seat, event.street - 3] += 1
+        assert np.array_equal(views.checks, expected)
+        found += expected.sum()
+    assert found > 100
