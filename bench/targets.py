@@ -87,6 +87,8 @@ TARGETS = [
         )
         for seats in (2, 6)
     ),
+    Target("views, tight_policy and act: hands a second", "one", "tight_loop", least=200_000),
+    faster("solid: speed as a policy / as a bot", "against_solid[policy]", "against_solid[bot]", 4),
     Target("solid, heads-up: hands a second", "one", "solid", least=30_000),
     Target("a belief and its equity, fifth street: seconds", "belief[5]", "one", most=0.005),
     Target("a belief and its equity, seventh street: seconds", "belief[7]", "one", most=0.03),

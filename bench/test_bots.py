@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from studeval import Hand, Rules, equity, sim
+from studeval import Hand, HandBatch, Rules, equity, sim
 from workloads import (
     STACKS,
     ace_bot,
@@ -33,6 +33,25 @@ def test_match_to_an_error(measure, seats, adjust_luck):
 def test_solid(measure):
     result = measure(lambda: sim.match(["solid"] * 2, hands=30_000, seed=1), 30_000, rounds=3)
     assert abs(result.players[0].mean) < 4 * result.players[0].std_error
+
+
+@pytest.mark.parametrize("form", ["bot", "policy"])
+def test_against_solid(measure, agree, form):
+    bots = [ace_bot, "solid" if form == "bot" else sim.BatchBot(sim.solid_policy)]
+    result = measure(lambda: sim.match(bots, hands=3000, seed=1), 3000, rounds=3)
+    agree("against solid", result.players[0].mean, within=3)  # four standard errors
+
+
+def test_tight_loop(measure):
+    """The loop in the README."""
+
+    def work():
+        batch, rng = HandBatch(Rules(), 6, 4096, seed=1), np.random.default_rng(1)
+        while len(views := batch.views()):
+            batch.act(sim.tight_policy(views, rng), views.rows)
+        return batch
+
+    assert measure(work, 4096).payoffs.sum() == 0
 
 
 @pytest.mark.parametrize("street", [5, 7])

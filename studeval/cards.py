@@ -24,7 +24,8 @@ DECK = 52
 MOST_CARDS = 7  # the most cards that one seat is dealt
 STREETS = range(3, MOST_CARDS + 1)  # each is named for the cards that a seat has by then
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
-SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤❤"
+_PLAIN_SYMBOLS = "♣♦♥♠♧♢♡♤"
+SUIT_SYMBOLS = f"{_PLAIN_SYMBOLS}❤"
 UNKNOWN = "??"
 UP = slice(2, 6)  # which of a seat's cards, in the order dealt, are face up
 MOST_UP = UP.stop - UP.start
@@ -41,7 +42,7 @@ _WORD = re.compile(f"[^{SEPARATORS}]{{1,2}}")
 for _rank, _letter in enumerate(RANKS):
     set_letters(_letter + _letter.lower(), _rank, -1)
 for _suit, _letter in enumerate(SUITS):
-    set_letters(_letter + _letter.upper() + SUIT_SYMBOLS[_suit : -1 : len(SUITS)], -1, _suit)
+    set_letters(_letter + _letter.upper() + _PLAIN_SYMBOLS[_suit :: len(SUITS)], -1, _suit)
 set_letters(_WORD.sub("", bytes(range(128)).decode()), -1, -1)
 
 

@@ -193,6 +193,10 @@ studeval.equity(["As2s3d7cJs", "KhKd9c4h5h", "4c5c6h8d8h"], threads=2)"""
         ("equity(['(LL)LL'] * 4, method='exact')", "too large"),
         ("equity(['x', 'x'], samples=10**13)", "samples"),
         ("sim.match(['call'] * 2, hands=10**13)", "hands"),
+        ("equity(['NNNNL'] * 5, 'L' * 21, samples=50)", "crowded"),
+        ("equity(['LLLL[2-7],LLLL2', 'x'])", "too large"),
+        ("equity(['LL' + ' ' * 900_000 + 'Z', 'x'])", "cannot read"),
+        ("equity([','.join(f'(22+)9@{n}' for n in range(76_000)), 'x'])", "too large"),
         ("list(history.read('/dev/zero'))", "longer than"),
     ],
 )

@@ -56,9 +56,8 @@ def run(args: Namespace) -> int:
 
 
 def _hands(arguments: Sequence[str], shared: Cards) -> Iterator[Cards]:
-    if len(arguments) > 1 and all(
-        word == "/" or (len(word) <= 3 and not _is_file(word)) for word in arguments
-    ):
+    words = [word for word in arguments if word != "/"]
+    if len(words) > 1 and all(len(word) <= 3 and not _is_file(word) for word in words):
         arguments = [" ".join(arguments)]  # one hand, typed without quotes
     for argument in arguments:
         for place, text in _lines(argument) if _is_file(argument) else [("", argument)]:

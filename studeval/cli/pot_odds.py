@@ -10,7 +10,7 @@ from ..sim.turns import Turns
 from ..table import View
 from ..table.pots import called_chips, cut_pots
 
-ASSUMPTION = "players who bet or stay in hold better than random cards"
+ASSUMPTION = "opponents bet more often with good cards"
 _SAMPLES = 40_000  # for a standard error of about a quarter of a percent
 
 
@@ -42,7 +42,8 @@ class Advice(NamedTuple):
     """The actor's share of the pot, and the price of a call, if everybody stays in."""
 
     by_betting: float
-    at_random: float  # against random down cards
+    at_random: float  # of the main pot, against random down cards
+    has_side_pots: bool
     call: Call
     awaits_calls: bool  # whether the price counts chips that others have yet to put in
 
@@ -51,12 +52,14 @@ class Advice(NamedTuple):
         assert view.actor is not None
         at_random = equity(view, samples=_SAMPLES, seed=0).players[view.actor].equity
         call = Call.facing(view, if_all_stay=True)
-        return cls(
-            _by_betting(view), at_random, call, call.pot > Call.facing(view, if_all_stay=False).pot
-        )
+        amounts, contenders = cut_pots(_at_stake(view, if_all_stay=True), list(view.live))
+        by_betting = _by_betting(view, amounts, contenders)
+        awaits_calls = call.pot > Call.facing(view, if_all_stay=False).pot
+        return cls(by_betting, at_random, len(amounts) > 1, call, awaits_calls)
 
     def __str__(self) -> str:
-        shares = f"{self.by_betting:.0%} equity, or {self.at_random:.0%} against random cards"
+        at_random = f"{self.at_random:.0%}" + " of the main pot" * self.has_side_pots
+        shares = f"{self.by_betting:.0%} equity, or {at_random} against random cards"
         price = f"; a call needs {self.call.break_even:.0%}" + " if all stay" * self.awaits_calls
         return shares + price * bool(self.call.chips)
 
@@ -67,13 +70,11 @@ def _at_stake(view: View, if_all_stay: bool) -> list[int]:
     reach, put_in = view.put_in[view.actor] + view.to_call, list(view.put_in)
     for seat in view.live if if_all_stay else [view.actor]:
         put_in[seat] = view.starting_stacks[seat]
-    within_reach = [min(chips, reach) for chips in put_in]
-    return called_chips(within_reach) if if_all_stay else within_reach
+    return called_chips([min(chips, reach) for chips in put_in])
 
 
-def _by_betting(view: View) -> float:
+def _by_betting(view: View, amounts: list[int], contenders: list[tuple[int, ...]]) -> float:
     """Returns the share that the solid bot would expect, of the main pot and side pots together."""
-    amounts, contenders = cut_pots(_at_stake(view, if_all_stay=True), list(view.live))
     is_rival = np.zeros((len(amounts), len(view.stacks)), bool)
     for row, seats in zip(is_rival, contenders, strict=True):
         row[[seat for seat in seats if seat != view.actor]] = True

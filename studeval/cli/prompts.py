@@ -51,9 +51,9 @@ def situation(view: View) -> str:
     """Describes the player's hand, the pot, and the odds of a call if there is a bet."""
     name = name_so_far(tuple(known([*view.cards, view.community])), view.rules.game)
     text = f"Your hand: {name}.\nPot {view.pot}, your stack {view.stacks[view.actor or 0]}."
-    if not view.to_call:
-        return text
     call, later = (Call.facing(view, if_all_stay) for if_all_stay in (False, True))
+    if not call.chips:
+        return text
     odds = f"Pot odds {call.pot / call.chips:.1f} to 1: a call needs {call.break_even:.0%} equity"
     return f"{text} {odds}{f', or {later.break_even:.0%} if all stay' * (later.pot > call.pot)}."
 

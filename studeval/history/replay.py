@@ -125,15 +125,16 @@ class ReplayedHand(Replayed, Hand):
             return None
         contenders = [seat for seat in self._live if turns.get(seat, True)]
         partly_unknown = [seat for seat in contenders if None in cards[seat]]
+        has_shown = any(turns.values())
+        for seat in contenders:
+            turns.setdefault(seat, seat not in partly_unknown and len(contenders) > 1)
         if partly_unknown and len(contenders) > 1:
             # Unknown cards could change the winner. So go on only if the record has a result, and
             # the hands that were shown are enough to decide it.
             shown = [score(cards[s], self._community, record.game) for s in turns if turns[s]]
-            is_decided = len(shown) == 1 or (shown and all(map(any, shown)))
+            is_decided = has_shown and (len(shown) == 1 or all(map(any, shown)))
             if not is_decided or record.recorded_payoffs(self) is None:
                 return None
-        for seat in contenders:
-            turns.setdefault(seat, seat not in partly_unknown and len(contenders) > 1)
         return self._showdown_of(self._turns(turns))
 
     def _turns(self, shows: dict[int, bool]) -> Turns:

@@ -13,6 +13,7 @@ from ..table.machine import BaseHand
 from ..table.pots import called_chips
 from ..table.rules import Rules
 from ..table.seats import by_seat
+from ..table.state import PublicState
 
 
 class Question(NamedTuple):
@@ -54,6 +55,8 @@ def ask_by_street(hand: BaseHand | View) -> Iterator[tuple[int, Question, list[i
 
     Every card that is known now counts from the street on which it was dealt, folded or not.
     """
+    if not isinstance(hand, PublicState):
+        raise TypeError(f"equity_by_street takes a Hand or a View, not {hand!r}")
     cards, moves = _known(hand), hand.moves
     folded_on = {seat: street for street, seat, action, _ in moves if action is Action.FOLD}
     last = min(len(cards[seat]) for seat in hand.live) + (hand.community is not None)

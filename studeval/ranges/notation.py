@@ -28,9 +28,8 @@ _PUNCTUATION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[{},]")  # skips commas insi
 _HOLE_AND_SLASH = re.compile(r"^\(?([^()/|]*+)\)? ?[/|]")
 _SLASH_AND_CARD = re.compile(r"[/|]([^:()/|]*)")
 _PAIRS = re.compile(r"\( ?([2-9tjqka]) ?\1(?:\+| ?- ?([2-9tjqka]) ?\2) ?\)")  # JJ+ or TT-QQ
-_NUMBER = re.compile(
-    r" ?([0-9t]{0,9}\.[0-9t]{1,9}|[0-9t]{1,9}) ?(%?)"
-)  # `plain_spelling` makes 10 a t
+# `plain_spelling` has made each 10 a t.
+_NUMBER = re.compile(r" ?([0-9t]{0,9}\.[0-9t]{1,9}|[0-9t]{1,9}) ?(%?)")
 
 
 class Term(NamedTuple):

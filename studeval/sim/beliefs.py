@@ -93,6 +93,6 @@ def _makes_the_moves(
         if street in streets and actor == seat and fits.any():
             views = batch.views(fits)
             result = policy(views, rng)
-            with about("the policy"):
+            with about("the policy, which must take a ViewBatch"):
                 fits[views.rows] = actions_for(views, result) == action
     return fits

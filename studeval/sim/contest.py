@@ -183,11 +183,12 @@ class _Turns:
         except (Exception, SystemExit) as error:
             what = f"raised {error!r}{self._advice(index, error, _IF_A_BOT)}"
             raise self._failure(index, what) from error
-        self._untried.discard(index)
         try:
-            return actions_for(views, result)
+            actions = actions_for(views, result)
         except TypeError as error:
-            raise self._failure(index, f"{error}{_IF_A_BOT * isinstance(result, int)}") from None
+            raise self._failure(index, f"{error}{self._advice(index, error, _IF_A_BOT)}") from None
+        self._untried.discard(index)
+        return actions
 
     def _advice(self, index: int, error: BaseException, advice: str) -> str:
         """A bot that fails at its very first turn may have been entered as the wrong kind."""

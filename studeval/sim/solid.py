@@ -71,7 +71,10 @@ def decide(turns: Turns, rng: np.random.Generator) -> Ints:
     may_bluff = ~is_worth_a_bet & (wagers == 0) & (turns.live.sum(axis=1) == 2)
     is_bluffing = _choose_bluffs(turns, may_bluff, rng)
     folds = can_lose & (share < _share_to_call(turns, is_rival))
-    if (in_doubt := folds & (street == 0) & (wagers <= 1)).any():
+    if (in_doubt := folds & (street == 0)).any():
+        # An all-in for less, and then the completion, are two wagers but only one bet.
+        is_small = turns.put_in.max(axis=1) <= turns.rules.ante + turns.rules.small_bet
+        in_doubt &= (wagers <= 1) | is_small
         folds[in_doubt] = ~_is_premium(turns.known_cards[turns.own][in_doubt], turns.rules.game)
 
     actions = np.where(folds, FOLD.value, CHECK_CALL.value)

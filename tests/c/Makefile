@@ -9,7 +9,7 @@ SOURCES := $(OUT)/studeval.c $(addprefix csrc/equity/,count.c crowding.c drawing
 CHECK := $(SOURCES) tests/c/check.c tests/c/check_table.c -pthread
 # The sanitizer that needs no runtime library, and so works under qemu.
 TRAPS := -fsanitize=undefined -fsanitize-undefined-trap-on-error
-SIGNATURE := 25f71987b0dae78c
+SIGNATURE := 92b1c62bd9d4be8f
 
 ifeq ($(shell uname -m),aarch64)
 X86_CC := x86_64-linux-gnu-gcc

@@ -7,6 +7,7 @@ import pytest
 
 from studeval import Hand, Rules, equity, history
 from studeval.cli.pot_odds import Advice
+from studeval.cli.prompts import hint, situation
 from studeval.history.replay import ReplayedHand
 from support import REAL_HANDS, choose, json_lines, needs_real_hands, play, random_hand
 
@@ -49,6 +50,12 @@ def test_each_side_pot_counts_against_its_own_rivals():
         play(hand, "CHECK_CALL")
     advice = Advice.of(play(hand, "BET_RAISE").view(1))
     assert (advice.at_random, advice.by_betting) == (0, pytest.approx(40 / 49, abs=0.01))
+    assert "or 0% of the main pot against" in str(advice)
+
+
+def test_chips_that_nobody_can_match_are_no_part_of_the_price():
+    view = play(Hand(Rules(), [2, 100], cards=["KsQd2c", "As6d7c"]), "BRING_IN").view(1)
+    assert ("needs 25%" in hint(view), "needs 25%" in situation(view)) == (True, True)
 
 
 @pytest.mark.filterwarnings("error")

@@ -132,6 +132,14 @@ def test_a_show_with_unknown_cards_shows_nothing(tmp_path, shown):
     assert replay_all(tmp_path / "b.phh")[0][0][1].payoffs == hand.payoffs
 
 
+def test_a_show_that_is_only_implied_counts_as_one_that_is_written(tmp_path):
+    """Seat 1's cards are all known, and seat 2 shows too few to be compared with them."""
+    hidden = "p3 4c6c7h", "p3 ????7h", "p3 Jd", "p3 ??"
+    for changes in hidden, (*hidden, "  'p2 sm As2s3d',\n", ""):
+        _, (error,) = replay_text(tmp_path, edited(RAZZ, *changes), "a.phh")
+        assert "does not give the cards that decide" in error.cause
+
+
 def test_where_nobody_shows_nobody_is_paid(tmp_path):
     last, shows = "  'd dh p3 Jd',\n", "'p2 sm ????3dKdKc9h??', 'p3 sm ????7h8c2dQd??'"
     changes = "  'p2 sm As2s3d',\n  'p3 sm -',\n", "", last, last + shows, "finishing_", "_"

@@ -165,6 +165,7 @@ def own_policy(views, rng):
         (BatchBot(raising), "without BatchBot"),
         (BatchBot(sim.solid_bot), "without BatchBot"),
         (BatchBot(lambda view, rng: Action.FOLD if view.to_call else 1), "without BatchBot"),
+        (BatchBot(lambda view, rng: view.legal[0]), "without BatchBot"),
         (BatchBot(lambda view, rng: Action.FOLD), "without BatchBot"),
     ],
 )

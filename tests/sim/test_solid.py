@@ -7,7 +7,7 @@ from studeval import Action, Hand, HandBatch, Rules, TableError, equity_many, pa
 from studeval.sim.policies import ask_policy
 from studeval.sim.solid import _share_to_call
 from studeval.sim.turns import Turns
-from support import GAMES, random_hand
+from support import GAMES, play, random_hand
 from support.batches import played
 
 
@@ -109,6 +109,13 @@ def test_it_never_folds_a_premium_start_to_one_bet(game, start, is_premium):
             faced, folded = faced + len(own), folded + np.sum(own == Action.FOLD)
             batch.act(actions, views.rows)
     assert (faced > 500, folded == 0) == (True, is_premium)
+
+
+def test_a_short_all_in_and_its_completion_are_one_bet():
+    hand = Hand(Rules(), [100, 4, 100, 100], cards=["9s9d2c", "7s6d8c", "4s2d3s", "Ac3d5h"])
+    view = play(hand, "BRING_IN", "BET_RAISE", "BET_RAISE").view(3)
+    assert view.bets == (2, 3, 10, 0)
+    assert Action.FOLD not in {sim.solid_bot(view, random.Random(seed)) for seed in range(50)}
 
 
 def test_the_bot_decides_as_its_policy_does_under_any_rules():
