@@ -30,9 +30,9 @@ static inline int studeval_worst_second(studeval_game game) {
  * rings or chains. For deals and rings, it is on average at least the true variance.
  *
  * The parts' spread is widened as in Student's t, and one of the `deals` is added for a rare
- * outcome that the sample may have missed. Fewer than four parts say too little of their spread.
- * Their own mean hides one part's worth of it, so the most that can be is added instead: a part's
- * mean share is from 0 to 1, and its variance is at most a quarter. */
+ * outcome that the sample may have missed. With fewer than four parts, the spread is too uncertain
+ * for that. It falls short by one part's variance on average, so the largest possible one is added
+ * instead. That is a quarter, because a part's mean share is from 0 to 1. */
 static inline double studeval_variance(const studeval_subtotal *sums, double deals) {
     const double *const squares = sums->squares;
     const double parts = sums->weight * sums->weight / squares[0];

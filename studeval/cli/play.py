@@ -107,7 +107,8 @@ class _Session:
             self._bots = {name: load_bot(bot) for name, bot in bots.items()}
         self._is_auto, self._is_json, self._reveals = args.auto, args.json, args.reveal
         self._random = Random(args.seed)
-        self._path, self._writer = args.save, args.save and Writer(args.save)
+        self._path = args.save
+        self._writer = Writer(args.save) if args.save else None  # a bad path fails before any play
         self._last_saved: object = None
 
     def _for_people(self) -> Any:
@@ -124,7 +125,7 @@ class _Session:
         hand = self._table.hand
         if self._writer and hand and hand is not self._last_saved:
             with signals_held():
-                if self._last_saved is None:  # only now is the old file given up
+                if self._last_saved is None:  # the old file is kept until there is a hand to save
                     self._writer = Writer(self._path, append=False)
                 self._last_saved = hand
                 self._writer.write(hand if self._is_auto else hand.view(0))

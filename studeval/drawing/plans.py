@@ -36,10 +36,14 @@ _SCALE, _LIGHTEST = 2.0**800, 2.0**-400
 
 
 class Plan(NamedTuple):
-    """A spot whose ranges are ready for C to draw. Crowded ranges are merged and reordered."""
+    """A spot whose ranges are ready for C to draw. Crowded ranges are merged and reordered.
+
+    `tries` is how often all the ranges must be redrawn before they fit. If the spot has a list of
+    steps, it is instead the number of redraws that would take as long as following the list.
+    """
 
     spot: Spot
-    tries: float  # for each fit, if every range is redrawn; or else work that is worth so many
+    tries: float
     heaviest: float = 0  # a chain's greatest weight, as a multiple of the mean
 
 

@@ -26,7 +26,7 @@ def read(
     """Returns a `Reader`, which yields a `Record` for each stud hand in the given files.
 
     `path` is a file, a folder, or a list of them. The formats are PHH, and the text that PokerStars
-    and ACR write. A hand that appears twice is yielded once. `encoding` is passed to `open`.
+    and ACR write. A hand that appears twice is yielded once. `encoding` is that of the files.
 
     A damaged hand never stops the others from being read. Its `HistoryError` is passed to
     `on_damage`. Without `on_damage`, the first error is raised after all the good hands have been

@@ -29,7 +29,10 @@ _WHOLE_CARD = "this is ambiguous, since x is a whole card and not a suit"
 
 
 def check_hand(text: str) -> None:
-    """Raises `RangeError` if a term's cards would be misread. Each condition must be a `)`."""
+    """Raises `RangeError` if a term's cards would be misread.
+
+    The caller replaces each condition with `)`, since a condition also ends a group of cards.
+    """
     words = _words(text).replace("( ", "(").replace(" )", ")")
     if _SUIT_FIRST.search(words):
         raise RangeError(_RANK_FIRST)
@@ -63,7 +66,7 @@ def check_group(text: str) -> None:
 
 
 def _words(text: str) -> str:
-    """Returns `plain_spelling` with single spaces. `Xx` is written as one card is, as is `Ax`."""
+    """Returns `plain_spelling` with single spaces. `Xx` looks like one card, so it becomes `ax`."""
     return " ".join(plain_spelling(text.replace("Xx", "Ax")).translate(_LIKE_SIGNS).split())
 
 

@@ -37,7 +37,9 @@ def number(text: str) -> int | Decimal:
 def checked_amount(amount: Amount, name: str) -> Amount:
     """Returns `amount`, or raises if it is out of range. `name` is its field, for the message."""
     if (type(amount) is Decimal and amount.is_nan()) or not 0 <= amount < _TOO_MUCH:
-        raise HistoryError(f"{name} must be a number, from 0 up to {MOST_DIGITS} digits")
+        raise HistoryError(
+            f"{name} must be a number of 0 or more, with at most {MOST_DIGITS} digits"
+        )
     return amount
 
 

@@ -14,7 +14,7 @@ import tomli
 import tomli_w
 
 from ...._files import PathLike
-from ....cards import NAMES, UNKNOWN, UP, KnownCards, face_down
+from ....cards import NAMES, UNKNOWN, KnownCards
 from ....errors import HistoryError
 from ....table import View
 from ....table.machine import BaseHand
@@ -191,7 +191,7 @@ def _actions(
 def _play(hand: Writable, money: Callable[[int], Any]) -> Iterator[tuple[Anchor, str]]:
     """Yields each deal, move and turn at the showdown, in PHH's words."""
     names = {seat: unnamed(index) for index, seat in enumerate(_dealt_in(hand))}
-    cards, moves = _as_dealt(hand) if isinstance(hand, View) else hand.cards, hand.moves
+    cards, moves = hand._as_dealt() if isinstance(hand, View) else hand.cards, hand.moves
     for street in range(3, hand.street + 1):
         for seat, held in enumerate(cards):
             if len(held) >= street:
@@ -209,11 +209,6 @@ def _play(hand: Writable, money: Callable[[int], Any]) -> Iterator[tuple[Anchor,
         yield ("show", seat, 0), f"{names[seat]} sm {_text(shown or ())}".rstrip()
 
 
-def _as_dealt(view: View) -> list[KnownCards]:
-    """Returns each seat's cards as the view's seat saw them before any showdown."""
-    seats = enumerate(view.known_cards)
-    return [held if seat == view.seat else face_down(held[UP], len(held)) for seat, held in seats]
-
-
 def _text(cards: KnownCards) -> str:
+    """Like `format_cards`, for cards that come from a played hand and so need no checking."""
     return "".join([UNKNOWN if card is None else NAMES[card] for card in cards])
