@@ -128,7 +128,7 @@ studeval_status studeval_evaluate_many(const uint8_t *cards, size_t rows, size_t
 studeval_kernel studeval_fastest_kernel(void);
 
 /* Returns the kind of a high: 0 high card, 1 pair, 2 two pair, 3 trips, 4 straight, 5 flush, 6 full
- * house, 7 quads, 8 straight flush. */
+ * house, 7 quads, 8 straight flush. Returns -1 for a number that is not from 1 to 7462. */
 int studeval_category(uint16_t high);
 
 const char *studeval_status_text(studeval_status status);

@@ -49,6 +49,8 @@ int studeval_rank_board(const uint8_t *cards, size_t count, studeval_game game) 
 uint16_t studeval_flush(uint64_t suits) { return studeval_best_flush(suits); }
 
 int studeval_category(uint16_t high) {
+    if (high < 1 || high > STUDEVAL_BEST_HIGH)
+        return -1;
     int category = 0;
     for (int above = 1; above < 9; above++)
         category += high >= studeval_category_floors[above];

@@ -145,7 +145,7 @@ def category(high: Any) -> Any:
 @cache
 def _categories() -> NDArray[np.int8]:
     """Returns the category of each score, with -1 at both ends for out-of-range values."""
-    return np.array([-1, *map(core.category, range(1, BEST_HIGH + 1)), -1], np.int8)
+    return np.array([*map(core.category, range(BEST_HIGH + 2))], np.int8)
 
 
 def _in_blocks(

@@ -23,8 +23,8 @@ endif
 expect = out=$$($(2)) && echo "$$out" && echo "$$out" | grep -q '$(1) $(SIGNATURE)$$'
 
 .DELETE_ON_ERROR:
-.PHONY: all sanitizers threads x86 arm musl cross msvc fuzz
-all: sanitizers threads x86 arm musl cross msvc
+.PHONY: all sanitizers threads x86 arm musl stack cross msvc fuzz
+all: sanitizers threads x86 arm musl stack cross msvc
 
 $(OUT)/studeval.c: $(wildcard csrc/*.h csrc/*/*.[ch] csrc/generate/*.py)
 	$(PYTHON) -m csrc.generate.library $(OUT)
@@ -52,6 +52,9 @@ arm: $(SOURCES)
 musl: $(SOURCES)
 	musl-gcc $(STRICT) -O3 -static $(CHECK) -o $(OUT)/$@
 	$(call expect,,$(OUT)/$@)
+
+stack: $(OUT)/studeval.c
+	$(PYTHON) tests/c/stack.py $< $(ARM_CC) $(X86_CC)
 
 # Compiled and linked, but not run.
 cross: $(SOURCES)

@@ -304,6 +304,8 @@ static void check_refusals(void) {
     REQUIRE(studeval_evaluate(cards, 8, STUDEVAL_STUD8, &score) == STUDEVAL_BAD_COUNT);
     REQUIRE(studeval_evaluate(cards, 7, STUDEVAL_GAME_COUNT, &score) == STUDEVAL_BAD_GAME);
     REQUIRE(studeval_rank_board(cards, 5, STUDEVAL_RAZZ) == -(int)STUDEVAL_BAD_COUNT);
+    for (unsigned high = 0; high <= UINT16_MAX; high++)
+        REQUIRE((studeval_category((uint16_t)high) == -1) == (high == 0 || high > 7462));
     for (studeval_kernel kernel = STUDEVAL_NEON; kernel <= STUDEVAL_AVX2; kernel++)
         REQUIRE(studeval_evaluate_many(cards, 1, 7, STUDEVAL_STUD8, kernel, &score.high, &score.low,
                                        &scored) ==
