@@ -49,6 +49,7 @@ TARGETS = [
     ),
     faster("evaluate: speed / pkrbot", "evaluate", "pkrbot", 1),
     faster("numba loop: speed / phevaluator", "numba", "numba_phevaluator", 2.5),
+    Target("a variable game: time / a constant", "numba_with_a_variable_game", "numba", most=2),
     Target("import: time / NumPy", "import[studeval]", "import[numpy]", most=0.5),
     faster("Hand: speed / PokerKit", "hands[actions]", "hands_pokerkit", 55),
     faster("Hand, with views: speed / PokerKit", "hands[views]", "hands_pokerkit", 40),

@@ -91,6 +91,19 @@ def test_numba(measure, hands):
     measure(lambda: total(hands), ROWS)
 
 
+def test_numba_with_a_variable_game(measure, hands):
+    @numba.njit(nogil=True)
+    def total(rows, game):
+        both = 0
+        for index in range(len(rows)):
+            high, low = evaluate(rows[index], game)
+            both += high + low
+        return both
+
+    assert total(hands, "stud8") == np.sum(studeval.evaluate_many(hands), dtype=int)
+    measure(lambda: total(hands, "stud8"), ROWS)
+
+
 def test_numba_phevaluator(measure, hands):
     binding.load_library_permanently(_pheval.__file__)
     rank = numba.types.ExternalFunction("evaluate_7cards", numba.intc(*[numba.intc] * 7))

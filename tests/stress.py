@@ -94,31 +94,6 @@ def test_a_raise_war_of_a_million_turns_takes_a_few_bytes_a_turn():
     assert len(pickle.dumps(batch)) < 6 * len(hand.moves) == 6_000_000
 
 
-def test_numba_code_that_the_last_release_cached_still_runs(tmp_path):
-    subprocess.check_call(["git", "clone", "--quiet", ROOT, tmp_path / "source"])
-    subprocess.check_call(["git", "checkout", "--quiet", "62b2488"], cwd=tmp_path / "source")
-    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
-    subprocess.check_call([*install, tmp_path / "old", tmp_path / "source"])
-    (tmp_path / "cached.py").write_text("""
-import numba, studeval
-from studeval.numba import evaluate
-from studeval.vector.numba import deal
-TABLE = studeval.BettingTable(studeval.Rules(), 3)
-@numba.njit(cache=True)
-def pot_of(hand): return hand.pot + hand.put_in[2]
-@numba.njit(cache=True)
-def of_a_global(): return pot_of(deal(TABLE, 1).after(2))
-@numba.njit(cache=True)
-def of_an_argument(table): return deal(table, 1).after(2).pot
-@numba.njit(cache=True)
-def score(first): return sum(evaluate((first, 5, 10, 15, 48)))
-print(hasattr(studeval, 'LowFive'), of_a_global(), of_an_argument(TABLE), score(0))""")
-    command = [sys.executable, tmp_path / "cached.py"]
-    old = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "old")})
-    new = subprocess.check_output(command)
-    assert (old.split()[0], new.split()) == (b"False", [b"True", *old.split()[1:]])
-
-
 def test_a_million_spots_share_their_pots_out():
     spots = np.random.default_rng(1).random((1_000_000, 52), np.float32).argsort(axis=1)[:, :12]
     result = equity_many(spots.reshape(-1, 3, 4), samples=100, seed=1, threads=2)

@@ -127,9 +127,18 @@ print(numba.njit(lambda: evaluate((48, 1, 6, 11, 12)))())"""
     assert output.splitlines() == ["False", "(5854, 6175)"]
 
 
+def test_the_game_may_be_an_item_of_an_array():
+    row = (48, 1, 6, 11, 32)
+    score = numba.njit(lambda games: [evaluate_or_zero(row, game) for game in games])
+    for games in [*GAMES, "stu", "stud88", "razz 8", ""], ["stud", "hilo", "razz"]:
+        assert score(np.array(games)) == [evaluate_or_zero(row, game) for game in games]
+
+
 def test_a_bad_game_or_floats_are_refused():
-    with pytest.raises(RulesError):
-        score_rows(random_rows(1), "omaha")
+    with_the_bytes_of_razz = b"razzrazz".decode("utf-16-le")
+    for game in "omaha", "", "stu", "stud9", "Stud", "hilo-regulas", with_the_bytes_of_razz:
+        with pytest.raises(RulesError):
+            score_rows(random_rows(1), game)
     with pytest.raises(numba.TypingError, match="ints"):
         score_rows(np.zeros((1, 7)), "stud8")
 

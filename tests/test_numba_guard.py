@@ -122,6 +122,15 @@ def test_what_cannot_be_copied_is_refused():
             in_a_prange(helper)
 
 
+def test_a_first_class_function_keeps_its_error_in_serial_code():
+    """numba 0.60 lost it."""
+    helpers = tuple(numba.njit("int64(int64)")(CALLS[call]) for call in ("rank_board", "category"))
+    call = numba.njit(lambda helpers, which, x: helpers[which](x))
+    with pytest.warns(numba.NumbaExperimentalFeatureWarning):
+        assert keeps_its_error(lambda x: call(helpers, 0, x))
+        assert keeps_its_error(lambda x: call(helpers, 1, x))
+
+
 def run(script, *arguments):
     return subprocess.check_output([sys.executable, "-I", script, *arguments], text=True).split()
 
@@ -165,12 +174,14 @@ print(numba.njit(lambda hand, table: hand.pot + table.seats)(hand, table))""")
 
 
 def test_code_that_another_release_cached_is_compiled_again(tmp_path):
-    """The first run stands for a release with other symbols. `make stress` tries the real 0.3.0."""
+    """The first run stands for a release whose C functions have other names."""
     (script := tmp_path / "cached.py").write_text("""
 import sys, numba, studeval
-from studeval.vector import numba_types
+from studeval.numba import calls
 if sys.argv[1:]:
-    studeval.numba.calls.INTERFACE = numba_types.FINGERPRINT = sys.argv[1]
+    calls.INTERFACE, declare, address = sys.argv[1], calls.c_function, calls.address
+    calls.c_function = lambda name, signature: declare(f"other_{name}", signature)
+    calls.address = lambda name: address(name.removeprefix("other_"))
 from studeval.vector.numba import deal
 TABLE = studeval.BettingTable(studeval.Rules(), 3)
 @numba.njit(cache=True)

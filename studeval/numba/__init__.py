@@ -14,6 +14,7 @@ from ..games import GAMES, Game
 from ..scoring import evaluate, rank_board
 from ..scoring.many import category
 from .calls import c_function, stamp
+from .games import game_code
 from .guard import can_raise, guard
 
 __all__ = ["category", "evaluate", "evaluate_or_zero", "rank_board"]
@@ -52,14 +53,6 @@ def _packed_tuple(cards: Any) -> Any:
         packed = packed << 8 | types.int64(card)
         seen |= types.int64(card)
     return types.uint64(packed if 0 <= seen <= 255 else -1)
-
-
-@register_jitable
-def _game_code(game: Any) -> int:
-    for code, name in enumerate(GAMES):
-        if game == name:
-            return code
-    return -1
 
 
 @register_jitable
@@ -123,18 +116,12 @@ def _compile(function: Callable[..., tuple[int, int]], finish: Any, check: Any) 
     @overload(function, prefer_literal=True, inline="always")
     def implementation(cards: Any, game: Any = "stud8") -> Any:
         pack = _packed_tuple if check_row(cards, "cards") else _packed
-        name = getattr(game, "literal_value", getattr(game, "value", game))
-        code = GAMES.index(name) if name in GAMES else -1
 
-        def with_known_game(cards: Any, game: Any = "stud8") -> Any:
+        def score(cards: Any, game: Any = "stud8") -> Any:
             check()
-            return finish(_c_evaluate(pack(cards), len(cards), code))
+            return finish(_c_evaluate(pack(cards), len(cards), game_code(game)))
 
-        def with_any_game(cards: Any, game: Any = "stud8") -> Any:
-            check()
-            return finish(_c_evaluate(pack(cards), len(cards), _game_code(game)))
-
-        return with_any_game if code < 0 else with_known_game
+        return score
 
 
 _compile(evaluate, _score_or_raise, guard(instead="evaluate_or_zero"))
@@ -146,7 +133,7 @@ def _rank_board(cards: Any, game: Any = "stud8") -> Any:
     pack = _packed_tuple if check_row(cards, "cards") else _packed
 
     def implementation(cards: Any, game: Any = "stud8") -> Any:
-        rank = _c_rank_board(pack(cards), len(cards), _game_code(game))
+        rank = _c_rank_board(pack(cards), len(cards), game_code(game))
         return _rank_or_raise(rank, can_raise())
 
     return implementation

@@ -16,10 +16,10 @@ from .._native import VERSION_NUMBER, address, struct_layout
 INTERFACE = repr((VERSION_NUMBER, *map(struct_layout, ("studeval_table", "studeval_play"))))
 
 
-def c_function(name: str, signature: Any, suffix: str = "") -> Any:
-    """Declares a C function under the symbol `name + suffix`. An address could not be cached."""
-    binding.add_symbol(name + suffix, address(name))
-    return types.ExternalFunction(name + suffix, signature)
+def c_function(name: str, signature: Any) -> Any:
+    """Declares a C function by its name, because numba cannot cache code that has an address."""
+    binding.add_symbol(name, address(name))
+    return types.ExternalFunction(name, signature)
 
 
 class _Stamp:

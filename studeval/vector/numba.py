@@ -20,7 +20,6 @@ from ..numba.guard import can_raise, guard
 from .betting_table import BettingTable
 from .numba_settling import settle_scores
 from .numba_types import (
-    FINGERPRINT,
     RECORD,
     TABLE,
     HandType,
@@ -58,7 +57,7 @@ def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
 
 def _c(name: str, result: Any, *arguments: Any) -> Any:
     """Declares a function of studeval.h whose first two arguments are a table and a hand."""
-    return c_function(name, result(TABLE, RECORD, *arguments), FINGERPRINT)
+    return c_function(name, result(TABLE, RECORD, *arguments))
 
 
 _c_deal = _c("studeval_deal", types.void, types.uint64)

@@ -1,7 +1,6 @@
 """The numba types of a table, a hand and views, and their conversion from Python objects."""
 
 from functools import cache
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -31,11 +30,6 @@ from .betting_table import BettingTable
 from .rows import PLAY
 from .view_batch import ViewBatch
 
-# The names of the types and of the C functions end in a hash of the layouts that they rely on.
-_SINCE = 300  # the release that last changed what one of those functions takes or returns
-_LAYOUTS = repr((_SINCE, PLAY, betting_table.TABLE)).encode()
-FINGERPRINT = f"_{blake2b(_LAYOUTS, digest_size=4).hexdigest()}"
-
 _NEVER_DEALT = "the hand was never dealt: its variable was read before anything was assigned to it"
 
 
@@ -55,7 +49,7 @@ class ViewsType(types.Type):
     """A `ViewBatch`: its table's address, and the bytes of each view, which start with a play."""
 
 
-VIEWS = ViewsType(f"ViewBatch{FINGERPRINT}")
+VIEWS = ViewsType("ViewBatch")
 _VIEW_ROWS = types.Array(types.uint8, 2, "C", readonly=True)
 # Room for what C reads or writes through a pointer.
 _SCRATCH = np.dtype(
@@ -65,7 +59,7 @@ _SCRATCH = np.dtype(
         ("known", np.int8, (MOST_SEATS, DOWN_CARDS)),
     ]
 )
-TABLE, HAND = TableType(f"BettingTable{FINGERPRINT}"), HandType(f"CompiledHand{FINGERPRINT}")
+TABLE, HAND = TableType("BettingTable"), HandType("CompiledHand")
 RECORD = from_dtype(PLAY)  # numba passes a record by address
 _TABLE_RECORD = from_dtype(betting_table.TABLE)
 # Every action copies the state twice, so it is held in 16-byte vectors, which fit in registers.
@@ -74,7 +68,7 @@ _TABLE_RECORD = from_dtype(betting_table.TABLE)
 _HEAD, _VECTOR = [ir.IntType(8)] * 8, ir.VectorType(ir.IntType(64), 2)
 _STRUCT = ir.LiteralStructType([*_HEAD, ir.ArrayType(_VECTOR, PLAY.itemsize // 16)], packed=True)
 assert PLAY.itemsize % 16 == len(_HEAD)
-_PLAY = _PlayType(f"studeval_play{FINGERPRINT}")
+_PLAY = _PlayType("studeval_play")
 _CHIPS = types.UniTuple(types.int64, MOST_SEATS)
 
 register_model(TableType)(models.OpaqueModel)
