@@ -28,7 +28,7 @@ def measure(benchmark, request, short):
         rounds = max(rounds // 3, 1) if short else rounds
         result = benchmark.pedantic(work, setup=setup and (lambda: ((setup(),), {})), rounds=rounds)
         name = request.node.name.removeprefix("test_")
-        MEASURED[name] = benchmark.extra_info["seconds_a_unit"] = benchmark.stats["min"] / units
+        MEASURED[name] = benchmark.extra_info["seconds_per_unit"] = benchmark.stats["min"] / units
         return result
 
     return measure

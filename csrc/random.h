@@ -21,7 +21,7 @@ static inline uint64_t studeval_stream(uint64_t seed, uint64_t stream) {
 
 /* How many deck positions one random number yields. They come from one 58-bit fraction, which keeps
  * the bias below one part in 10^10. */
-enum { STUDEVAL_PLACES_A_NUMBER = 4 };
+enum { STUDEVAL_DRAWS_PER_RANDOM = 4 };
 
 /* Takes a place below `bound`, which is at most 64, off the front of a fraction. */
 static inline uint8_t studeval_place(uint64_t *fraction, uint64_t bound) {

@@ -12,7 +12,7 @@ import numpy as np
 
 from studeval import Action, HandBatch, Rules, sim
 
-SEATS, STACK, HANDS_A_LEVEL = 8, 500, 10
+SEATS, STACK, HANDS_PER_LEVEL = 8, 500, 10
 
 
 def stealing_policy(views, rng):
@@ -29,7 +29,7 @@ POLICIES = stealing_policy, sim.tight_policy  # for the even seats, and for the 
 
 def limits(hands_played):
     """The stakes rise by half at each level."""
-    ante = round(2 * 1.5 ** (hands_played // HANDS_A_LEVEL))
+    ante = round(2 * 1.5 ** (hands_played // HANDS_PER_LEVEL))
     return Rules(ante=ante, bring_in=2 * ante, small_bet=5 * ante, big_bet=10 * ante)
 
 

@@ -19,7 +19,7 @@ SLOTS = 1 << 21  # situations share a slot when their hashes do, which is seldom
 ACTIONS = 4  # there is no double bet in hi/lo
 HOPELESS = -10_000  # chips of regret
 STRAIGHT = CATEGORIES.index("straight")
-DEALS_A_ROUND = 50_000
+DEALS_PER_ROUND = 50_000
 
 
 @njit(cache=True)
@@ -128,9 +128,9 @@ def policy_from(totals):
 def main(deals=6_000_000, hands=1_000_000):
     table = BettingTable(Rules(), seats=2)
     regrets, totals = np.zeros((2, SLOTS, ACTIONS))
-    for first in range(0, deals, DEALS_A_ROUND):
+    for first in range(0, deals, DEALS_PER_ROUND):
         totals *= 0.9  # the early policies were poor, so they fade
-        train(table, first, min(DEALS_A_ROUND, deals - first), regrets, totals)
+        train(table, first, min(DEALS_PER_ROUND, deals - first), regrets, totals)
     bot = sim.match([sim.BatchBot(policy_from(totals)), "tight"], hands=hands, seed=1).players[0]
     print(f"after {deals:,} deals, CFR wins {bot.mean:+.2f} ± {bot.std_error:.2f} chips a hand")
 

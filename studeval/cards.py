@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, SupportsIndex, TypeAlias
 
-from ._checks import as_int, in_any_order, shortened
 from ._fast import plain_cards, set_letters
+from ._util.checks import as_int, in_any_order, shortened
 from .errors import CardError
 
 Card: TypeAlias = int
@@ -173,14 +173,14 @@ def _words(text: str) -> Iterator[re.Match[str]]:
 
 
 def _read_text(text: str) -> Iterator[Card]:
-    for word in _words(text):
-        if word[0] not in _BY_NAME:
+    for match in _words(text):
+        if (word := match[0]) not in _BY_NAME:
             where = f" in {shortened(text)}" if len(text) > 2 else ""
             advice = f"write a rank ({RANKS}) and a suit ({SUITS})"
-            if word[0][0].upper() in RANKS and word[0][1:].upper() in ("", "-", *RANKS):
+            if word[0].upper() in RANKS and word[1:].upper() in ("", "-", *RANKS):
                 advice = f"each card needs a suit, so {advice}"
-            raise CardError(f"{word[0]!r}{where} is not a card: {advice}")
-        yield _BY_NAME[word[0]]
+            raise CardError(f"{word!r}{where} is not a card: {advice}")
+        yield _BY_NAME[word]
 
 
 def _read_int(item: SupportsIndex) -> Card:

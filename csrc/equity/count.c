@@ -102,7 +102,7 @@ static inline int ways_after(int ways, int is_better, int is_equal) {
 }
 
 /* Returns how many of a seat's run-outs contain a given holding, once the others have drawn. */
-static uint32_t runouts_a_holding(const counter *c, const player *p) {
+static uint32_t runouts_per_holding(const counter *c, const player *p) {
     size_t undealt = c->left.size;
     for (const player *other = c->players; other <= c->last; other++)
         undealt -= other == p ? p->drawn : other->size;
@@ -215,7 +215,7 @@ static void tally_runout(const counter *c, studeval_tally *tally, runout run, do
  * card with it. */
 static void tally_last(const counter *c, double weight) {
     const player *const hero = c->players;
-    weight *= runouts_a_holding(c, hero);
+    weight *= runouts_per_holding(c, hero);
     for (const runout *run = c->rising; run < c->rising + c->last->count; run++) {
         uint64_t units = 0;
         for (size_t i = list_subsets(&c->left.sets, run->places, hero->drawn, c->subsets); i--;)
@@ -268,7 +268,7 @@ static int64_t sweep(counter *c, const uint64_t *cards, double weight, studeval_
     }
     if (c->mirror)
         tally_last(c, weight);
-    return deals * runouts_a_holding(c, c->last);
+    return deals * runouts_per_holding(c, c->last);
 }
 
 /* Picks a group from every range, reading `choice` as a mixed-radix number, and sweeps them. */

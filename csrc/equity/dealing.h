@@ -36,8 +36,8 @@ typedef struct {
     int shares[OUTCOMES];
     double weights[BLOCK]; /* by deal, in chains */
     uint8_t deck[STUDEVAL_DECK], place[STUDEVAL_DECK];
-    uint64_t keys[STUDEVAL_DECK];                             /* by place */
-    slot slots[STUDEVAL_DECK + STUDEVAL_PLACES_A_NUMBER - 1]; /* the last draws may overrun */
+    uint64_t keys[STUDEVAL_DECK];                              /* by place */
+    slot slots[STUDEVAL_DECK + STUDEVAL_DRAWS_PER_RANDOM - 1]; /* the last draws may overrun */
     player players[STUDEVAL_SEATS];
 } sampler;
 
@@ -125,11 +125,11 @@ static void deal_chains(sampler *s) {
 /* Fills each drawn slot with a random index among the cards that earlier slots have left. */
 static void draw(sampler *s) {
     uint64_t random = s->random;
-    for (size_t first = s->held; first < s->dealt; first += STUDEVAL_PLACES_A_NUMBER) {
+    for (size_t first = s->held; first < s->dealt; first += STUDEVAL_DRAWS_PER_RANDOM) {
         uint64_t left = s->deck_size - first;
         for (size_t deal = 0; deal < BLOCK; deal++) {
             uint64_t fraction = studeval_random(&random);
-            for (size_t i = 0; i < STUDEVAL_PLACES_A_NUMBER; i++)
+            for (size_t i = 0; i < STUDEVAL_DRAWS_PER_RANDOM; i++)
                 s->slots[first + i][deal] = studeval_place(&fraction, left - i);
         }
     }

@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-enum { STUDEVAL_AT_ONCE = 192, STUDEVAL_IN_A_VECTOR = 16 }; /* deals */
+enum { STUDEVAL_PASS_DEALS = 192, STUDEVAL_VECTOR_DEALS = 16 };
 
 /* One half of the pot, by deal. */
 typedef struct {
-    uint16_t scores[STUDEVAL_SEATS][STUDEVAL_AT_ONCE];
-    uint16_t best[STUDEVAL_AT_ONCE];
-    uint16_t ways[STUDEVAL_AT_ONCE]; /* how many seats have the best score */
-    uint16_t each[STUDEVAL_AT_ONCE]; /* what each of those would take of a half that is split */
+    uint16_t scores[STUDEVAL_SEATS][STUDEVAL_PASS_DEALS];
+    uint16_t best[STUDEVAL_PASS_DEALS];
+    uint16_t ways[STUDEVAL_PASS_DEALS]; /* how many seats have the best score */
+    uint16_t each[STUDEVAL_PASS_DEALS]; /* what each of those would take of a half that is split */
 } studeval_half;
 
 /* One seat's sums. A share is in parts of STUDEVAL_WHOLE_POT. */
@@ -42,10 +42,10 @@ static inline void studeval_find_winners(studeval_half *half, size_t seats, size
 /* Gives the whole pot to the high where there is no low, and to the low in a game with no high. */
 static inline void studeval_split_pots(studeval_half *high, studeval_half *low, size_t deals,
                                        studeval_game game) {
-    const uint16_t halves_for_a_low = studeval_games[game].plays_high ? 1 : 2;
+    const uint16_t halves_per_low = studeval_games[game].plays_high ? 1 : 2;
     const int16_t worst_low = studeval_games[game].worst_low;
     for (size_t deal = 0; deal < deals; deal++) {
-        const uint16_t halves = (int16_t)low->best[deal] >= worst_low ? halves_for_a_low : 0;
+        const uint16_t halves = (int16_t)low->best[deal] >= worst_low ? halves_per_low : 0;
         low->each[deal] *= halves;
         high->each[deal] *= (uint16_t)(2 - halves);
     }
@@ -58,7 +58,7 @@ static inline uint16_t studeval_take(const studeval_half *half, size_t seat, siz
 
 /* Adds a seat's shares in `rings` rings. They are followed by at least a ring's worth of zeros. */
 static inline void studeval_add_shares(studeval_ring_sums *sums, const uint16_t *shares,
-                                       size_t padded, size_t rings, size_t deals_a_ring) {
+                                       size_t padded, size_t rings, size_t deals_per_ring) {
     uint16_t scoops = 0, wins = 0;
     for (size_t deal = 0; deal < padded; deal++) {
         scoops += shares[deal] == STUDEVAL_WHOLE_POT;
@@ -68,8 +68,8 @@ static inline void studeval_add_shares(studeval_ring_sums *sums, const uint16_t 
     sums->wins += wins;
     uint16_t in_ring[STUDEVAL_RING_DEALS];
     for (size_t deal = 0; deal < STUDEVAL_RING_DEALS; deal++)
-        in_ring[deal] = deal < deals_a_ring ? UINT16_MAX : 0;
-    for (; rings--; shares += deals_a_ring) {
+        in_ring[deal] = deal < deals_per_ring ? UINT16_MAX : 0;
+    for (; rings--; shares += deals_per_ring) {
         uint16_t sum = 0;
         for (size_t deal = 0; deal < STUDEVAL_RING_DEALS; deal++)
             sum += shares[deal] & in_ring[deal];
@@ -84,18 +84,18 @@ void studeval_sample_plain(const studeval_plain_spot *spot, uint64_t random, uin
     studeval_ring ring;
     studeval_ring_sums totals[STUDEVAL_SEATS] = {{0, 0, 0, 0}};
     studeval_half high, low;
-    uint32_t both[STUDEVAL_SEATS][STUDEVAL_AT_ONCE];
-    uint16_t shares[STUDEVAL_AT_ONCE + STUDEVAL_RING_DEALS];
+    uint32_t both[STUDEVAL_SEATS][STUDEVAL_PASS_DEALS];
+    uint16_t shares[STUDEVAL_PASS_DEALS + STUDEVAL_RING_DEALS];
     memset(both, 0, seats * sizeof *both);
     studeval_start_ring(&ring, spot, random);
     const uint64_t rings = ring.drawn ? (samples + ring.deals - 1) / ring.deals : 1;
-    const size_t most = STUDEVAL_AT_ONCE / ring.deals;
+    const size_t most = STUDEVAL_PASS_DEALS / ring.deals;
     for (uint64_t done = 0; done < rings; done += most) {
         const size_t now = rings - done < most ? (size_t)(rings - done) : most;
         const size_t deals = now * ring.deals;
-        const size_t padded = (deals + STUDEVAL_IN_A_VECTOR - 1) & ~(STUDEVAL_IN_A_VECTOR - 1u);
+        const size_t padded = (deals + STUDEVAL_VECTOR_DEALS - 1) & ~(STUDEVAL_VECTOR_DEALS - 1u);
         for (size_t first = 0; first < deals; first += ring.deals)
-            studeval_deal_ring(&ring, both[0] + first, STUDEVAL_AT_ONCE);
+            studeval_deal_ring(&ring, both[0] + first, STUDEVAL_PASS_DEALS);
         for (size_t seat = 0; seat < seats; seat++)
             for (size_t deal = 0; deal < padded; deal++) {
                 high.scores[seat][deal] = (uint16_t)both[seat][deal];

@@ -61,9 +61,9 @@ static inline void studeval_shuffle_ring(studeval_ring *ring) {
     const size_t size = ring->size;
     uint64_t *const keys = ring->keys, *const sums = ring->sums, sum = 0, random = ring->random;
     uint8_t picks[STUDEVAL_DECK]; /* drawn first, so that the swaps need not wait for them */
-    for (size_t first = 0; first < size; first += STUDEVAL_PLACES_A_NUMBER) {
+    for (size_t first = 0; first < size; first += STUDEVAL_DRAWS_PER_RANDOM) {
         uint64_t fraction = studeval_random(&random);
-        for (size_t i = 0; i < STUDEVAL_PLACES_A_NUMBER; i++)
+        for (size_t i = 0; i < STUDEVAL_DRAWS_PER_RANDOM; i++)
             picks[first + i] = studeval_place(&fraction, size - first - i);
     }
     for (size_t at = 0; at < size; at++) {

@@ -6,9 +6,9 @@ void studeval_shuffle(uint64_t seed, size_t count, uint8_t order[STUDEVAL_DECK])
     uint64_t random = studeval_stream(seed, 0);
     for (size_t card = 0; card < STUDEVAL_DECK; card++)
         order[card] = (uint8_t)card;
-    for (size_t first = 0; first < count; first += STUDEVAL_PLACES_A_NUMBER) {
+    for (size_t first = 0; first < count; first += STUDEVAL_DRAWS_PER_RANDOM) {
         uint64_t fraction = studeval_random(&random);
-        for (size_t at = first; at < first + STUDEVAL_PLACES_A_NUMBER; at++) {
+        for (size_t at = first; at < first + STUDEVAL_DRAWS_PER_RANDOM; at++) {
             uint8_t *pick = order + at + studeval_place(&fraction, STUDEVAL_DECK - at),
                     card = *pick;
             *pick = order[at];

@@ -17,7 +17,7 @@ static void studeval_redeal(const studeval_table *table, studeval_play *play,
     uint64_t random = studeval_stream(seed, 1), fraction = 0;
     for (size_t seat = 0; seat < table->seats; seat++)
         for (unsigned left = hidden[seat]; left; left &= left - 1, at++) {
-            fraction = at % STUDEVAL_PLACES_A_NUMBER ? fraction : studeval_random(&random);
+            fraction = at % STUDEVAL_DRAWS_PER_RANDOM ? fraction : studeval_random(&random);
             uint8_t *pick = unseen + at + studeval_place(&fraction, size - at);
             play->cards[seat][studeval_lowest_bit(left)] = *pick;
             *pick = unseen[at];

@@ -76,11 +76,11 @@ class Spot(NamedTuple):
         return is_named or any(part.seats.bit_count() > 1 for part in self.ranges)
 
     @property
-    def has_rows(self) -> bool:
-        """Whether it asks for results by holding or by next card, which are called rows."""
+    def has_breakdowns(self) -> bool:
+        """Whether it asks for results by holding or by next card."""
         return self.by_holding or self.next_card is not None
 
-    def undivided(self) -> "Spot":
+    def without_breakdowns(self) -> "Spot":
         """Returns this spot without subtotals by holding or by next card."""
         ranges = tuple([part._replace(by_holding=False) for part in self.ranges])
         return self._replace(ranges=ranges, next_card=None, by_holding=False)
@@ -182,13 +182,14 @@ def _subtotals(*shape: int) -> Any:
 
 def count_fits(spot: Spot, tries: int) -> int:
     """Draws from every range `tries` times, and returns how often no card was drawn twice."""
-    in_c = _SpotInC(spot.undivided())
+    in_c = _SpotInC(spot.without_breakdowns())
     return int(lib.studeval_count_fits(in_c.spot, tries))
 
 
 def estimate_chances(spot: Spot, rounds: int) -> list[Any]:
     """Returns an array for each range, of the chances that its holdings should be proposed by."""
-    in_c, chances = _SpotInC(spot.undivided()), [part.weights.copy() for part in spot.ranges]
+    in_c = _SpotInC(spot.without_breakdowns())
+    chances = [part.weights.copy() for part in spot.ranges]
     lib.studeval_estimate_chances(in_c.spot, rounds, [*map(pointer, chances)])
     return chances
 
@@ -197,7 +198,7 @@ def start_chains(spot: Spot, chains: int) -> Any:
     """Starts `chains` chains, and returns an array of their weights."""
     import numpy as np
 
-    in_c, weights = _SpotInC(spot.undivided()), np.empty(chains)
+    in_c, weights = _SpotInC(spot.without_breakdowns()), np.empty(chains)
     lib.studeval_start_chains(in_c.spot, chains, pointer(weights))
     return weights
 

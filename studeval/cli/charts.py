@@ -14,7 +14,7 @@ from statistics import fmean
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
-from .._files import replacing
+from .._util.files import replacing
 from ..cards import RANKS, UP, known, rank_of, suit_of
 from ..games import row_of
 from .grouping import LikeHoldings, like_holdings

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from .._checks import whole_number
 from .._native.table import MOST_SETTLED
+from .._util.checks import whole_number
 from ..cards import NAMES
 from ..errors import StudevalError, TableError
 from ..odds import equity

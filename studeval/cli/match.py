@@ -12,8 +12,8 @@ from dataclasses import asdict
 from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
 
-from .._checks import whole_number
-from .._parallel import thread_count
+from .._util.checks import whole_number
+from .._util.parallel import thread_count
 from ..errors import StudevalError
 from ..sim import BatchBot, match
 from ..sim.bots import is_bundled, load_bot
@@ -22,7 +22,7 @@ from .options import add_rules, add_seed, bots_help, rules_from
 from .output import counted, printable, progress_bar, say, say_json, say_table
 from .story import stakes_line
 
-_HANDS_WORTH_A_PROCESS, _BATCHED_HANDS_WORTH_A_PROCESS = 2_500, 200_000
+_HANDS_PER_PROCESS, _BATCHED_HANDS_PER_PROCESS = 2_500, 200_000
 _MOST_WORKERS_ON_WINDOWS = 61
 
 
@@ -91,7 +91,7 @@ def _processes_worth_starting(names: list[str], hands: int) -> int:
     with redirect_stdout(sys.stderr):
         bots = [load_bot(name) for name in names]
     is_fast = all(is_bundled(bot) or isinstance(bot, BatchBot) for bot in bots)
-    return hands // (_BATCHED_HANDS_WORTH_A_PROCESS if is_fast else _HANDS_WORTH_A_PROCESS)
+    return hands // (_BATCHED_HANDS_PER_PROCESS if is_fast else _HANDS_PER_PROCESS)
 
 
 @contextmanager

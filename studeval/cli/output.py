@@ -17,14 +17,14 @@ from rich.progress import Progress as ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from .._parallel import Progress
+from .._util.parallel import Progress
 from ..cards import Card, format_cards, suit_of
 from .process import discard
 
 _SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
 _JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
 _NOT_IN_XML = "\ufffe\uffff"  # a chart may be an SVG
-_PATIENCE = 0.5  # seconds before a run counts as long
+_SECONDS_BEFORE_BAR = 0.5  # seconds before a run counts as long
 
 
 def printable(text: str) -> str:
@@ -117,7 +117,7 @@ def progress_bar(label: str, wanted: bool = True) -> Iterator[Progress]:
     with ExitStack() as stack:
 
         def update(done: int, total: int) -> None:
-            if wanted and time.monotonic() - started > _PATIENCE:
+            if wanted and time.monotonic() - started > _SECONDS_BEFORE_BAR:
                 bar.update(task, completed=done, total=total)
                 if not bar.live.is_started:
                     stack.enter_context(bar)

@@ -11,7 +11,7 @@ from typing import Any
 
 from rich.text import Text
 
-from .._checks import whole_number
+from .._util.checks import whole_number
 from ..cards import MOST_SEATS, format_cards
 from ..errors import HistoryError, StudevalError, TableError
 from ..history import Writer

@@ -48,7 +48,7 @@ class Advice(NamedTuple):
     awaits_calls: bool  # whether the price counts chips that others have yet to put in
 
     @classmethod
-    def of(cls, view: View) -> "Advice":
+    def from_view(cls, view: View) -> "Advice":
         assert view.actor is not None
         at_random = equity(view, samples=_SAMPLES, seed=0).players[view.actor].equity
         call = Call.facing(view, if_all_stay=True)
@@ -78,6 +78,6 @@ def _by_betting(view: View, amounts: list[int], contenders: list[tuple[int, ...]
     is_rival = np.zeros((len(amounts), len(view.stacks)), bool)
     for row, seats in zip(is_rival, contenders, strict=True):
         row[[seat for seat in seats if seat != view.actor]] = True
-    turns, rng = Turns.of_view(view, len(amounts)), np.random.default_rng(0)
+    turns, rng = Turns.from_view(view, len(amounts)), np.random.default_rng(0)
     shares, _ = share_by_betting(turns, is_rival, _SAMPLES, rng)
     return float(np.average(shares, weights=np.array(amounts, float) if any(amounts) else None))

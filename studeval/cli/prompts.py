@@ -60,7 +60,7 @@ def situation(view: View) -> str:
 
 def hint(view: View) -> str:
     """Gives the player's equity beside the price of a call."""
-    return f"You have about {Advice.of(view)}.\nThe first figure assumes that {ASSUMPTION}."
+    return f"You have about {Advice.from_view(view)}.\nThe first figure assumes that {ASSUMPTION}."
 
 
 def question(hand: Hand) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from .._parallel import Progress
+from .._util.parallel import Progress
 from ..errors import HistoryError, StudevalError
 from ..history import Record, read, write_phh
 from ..table import Hand

@@ -127,7 +127,7 @@ def _decisions(
     for _, actor, action, _ in hand.moves:
         if actor == seat:
             view = again.view(actor)
-            yield None if None in view.cards else Advice.of(view), view
+            yield None if None in view.cards else Advice.from_view(view), view
         again.act(action)
 
 

@@ -30,7 +30,7 @@ _MOST_STARTS = 32  # the chains that may be needed to do the work of one fair dr
 _MOST_NARROWED = 2_000_000  # holdings, over all the plans that are tried in wording an error
 _TOTAL, _TOTAL_PROPOSED = 1 << core.WEIGHT_BITS, 2.0**51  # the second is exact as a double
 # In case the estimate misses a holding, some draws use only the weights, and some are uniform.
-_AS_WRITTEN, _EVENLY = 0.05, 0.05
+_PART_AS_WRITTEN, _PART_EVEN = 0.05, 0.05
 # A product of light weights starts this high, and must not end so low that its square underflows.
 _SCALE, _LIGHTEST = 2.0**800, 2.0**-400
 
@@ -118,7 +118,7 @@ def _plan_chains(spot: Spot) -> Plan | None:
     """Returns a plan for chains, unless a pilot has its weight in too few of them."""
     chances = core.estimate_chances(spot, min(_MOST_ROUNDS, _MOST_ESTIMATED // spot.holdings))
     for part, each in zip(spot.ranges[:-1], chances, strict=False):  # the last range's are exact
-        each += _AS_WRITTEN * part.weights / part.weights.sum() + _EVENLY / len(each)
+        each += _PART_AS_WRITTEN * part.weights / part.weights.sum() + _PART_EVEN / len(each)
     ranges = tuple(map(_with_proposals, map(_with_totals, spot.ranges), chances))
     spot = spot._replace(ranges=ranges, chain=1, scale=_SCALE)
     weights = core.start_chains(spot, max(_PILOT_HOLDINGS // spot.holdings, _PILOT_CHAINS))

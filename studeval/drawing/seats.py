@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .._native import equity as core
 from .._native.equity import Holdings, Spot
-from .._seeds import seed_number
+from .._util.seeds import seed_number
 from ..cards import MOST_CARDS, UP, Card, KnownCards, known
 from ..errors import RangeError
 from ..ranges.card_sets import ANY

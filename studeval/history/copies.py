@@ -28,7 +28,7 @@ class Copy(NamedTuple):
     extent: tuple[int, ...]  # greater for a copy that records more
 
     @classmethod
-    def of(cls, record: Record, block: Block) -> "Copy":
+    def from_record(cls, record: Record, block: Block) -> "Copy":
         """Describes the record that was parsed from `block`."""
         # Text may be cut off inside an amount. So the last action counts only if a result follows,
         # the result only if it accounts for every chip, and the seats only once they have cards.

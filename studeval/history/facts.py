@@ -8,8 +8,8 @@ from itertools import chain
 from operator import sub
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from .._docs import with_field_docs
-from .._frozen import FrozenDict
+from .._util.field_docs import with_field_docs
+from .._util.frozen import FrozenDict
 from ..cards import Card, KnownCards, check_distinct, known
 from ..errors import HistoryError
 from ..games import Game

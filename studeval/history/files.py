@@ -17,12 +17,12 @@ from .formats.text import GAP, MOST_CHARACTERS, Block, Format, Lines
 
 LONGEST_LINE = 100_000_000  # in characters; reading a file stops at a longer line
 _CHUNK = 1 << 15  # bytes
-_LINES_OF_A_HAND = _WIDTH_OF_A_HAND = 1000  # how much is kept of the text before the first hand
+_LINES_KEPT = _WIDTH_KEPT = 1000  # how much is kept of the text before the first hand
 _UNDECODED = "".join(map(chr, range(0xDC80, 0xDD00)))  # what "surrogateescape" gives for bad bytes
 _ENCODINGS = ("cp1252", "utf-16", "utf-16-le")
 _BOM = "\ufeff"
 _NULS = re.compile(f"({GAP})+")  # `split` keeps the group, so one NUL stays for each run
-_SOMETHING = re.compile(rf"[^\s{GAP}{_BOM}]")
+_NOT_BLANK = re.compile(rf"[^\s{GAP}{_BOM}]")
 
 
 def split_file(
@@ -96,20 +96,20 @@ def _split_text(
     texts: Iterator[tuple[int, str]], path: Path, encoding: str
 ) -> Iterator[tuple[Format, Block]]:
     """Finds the first line that a format recognises, and lets that format split the file."""
-    opening = next((each for each in texts if _SOMETHING.search(each[1])), None)
+    opening = next((each for each in texts if _NOT_BLANK.search(each[1])), None)
     if opening is None:
         raise HistoryError("the file is empty")
     lines = chain.from_iterable(starmap(_lines, chain([opening], texts)))
     suffix, block = path.suffix.lower(), None
     # The lines before the first recognised one may be a hand that has lost its header.
-    before: deque[tuple[int, str]] = deque(maxlen=_LINES_OF_A_HAND)
+    before: deque[tuple[int, str]] = deque(maxlen=_LINES_KEPT)
     for number, line in lines:
         if known := next((each for each in FORMATS if each.recognises(suffix, line)), None):
             for block in known.split(chain(before, [(number, line)], lines), str(path)):
                 yield known, block
-        before.append((number, line[:_WIDTH_OF_A_HAND]))
+        before.append((number, line[:_WIDTH_KEPT]))
     if block is None:
-        sample = [line[:_WIDTH_OF_A_HAND].lstrip(_BOM) for line in opening[1].split("\n")]
+        sample = [line[:_WIDTH_KEPT].lstrip(_BOM) for line in opening[1].split("\n")]
         if not any(map(pokerstars.TOURNAMENT_SUMMARY.match, sample)):
             raise HistoryError(_why_no_hands(sample, suffix, encoding))
 

@@ -8,8 +8,8 @@ from io import IOBase
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from .._checks import in_order, shortened
-from .._files import PathLike
+from .._util.checks import in_order, shortened
+from .._util.files import PathLike
 from ..errors import HistoryError, StudevalError
 from .files import split_file, wrong_encoding
 from .folders import find_files

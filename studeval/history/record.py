@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, overload
 
-from .._seeds import Seed
+from .._util.seeds import Seed
 from ..table import Hand, LiveHand
 from .facts import Facts
 from .replay import replay

@@ -46,7 +46,7 @@ class Repeats:
             return found
         self._digests.add(block.digest)
         if block.is_numbered and (not is_foreseen or found.id in self._rivals):
-            copy = Copy.of(found, block)
+            copy = Copy.from_record(found, block)
             rival = self._rivals.find(found.id, copy)
             if (rival and rival.extent > copy.extent) or self._kept.add(found.id, copy) is copy:
                 return Skipped("repeat")
@@ -73,7 +73,7 @@ class Repeats:
                 continue
             with suppress(StudevalError, UnicodeError):  # damage is reported in its turn
                 if isinstance(found := known.parse(block), Record):
-                    lesser = rivals.add(found.id, Copy.of(found, block))
+                    lesser = rivals.add(found.id, Copy.from_record(found, block))
                     if lesser and all(lesser.digest != each.digest for each in rivals[found.id]):
                         self._digests.add(lesser.digest)  # it need not be parsed again
         return rivals

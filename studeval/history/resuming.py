@@ -1,6 +1,6 @@
 """Turns a replayed hand, which has no deck, into one that can be played on."""
 
-from .._seeds import Seed, seed_key
+from .._util.seeds import Seed, seed_key
 from ..cards import format_cards
 from ..errors import IllegalActionError, StudevalError, TableError
 from ..table import Hand, LiveHand
@@ -14,7 +14,8 @@ _OUT_OF_TURN = "its order of play does not follow its rules"
 def resume(record: Facts, replayed: Hand, seed: Seed, is_live: bool) -> Hand | LiveHand:
     """Returns a hand in the same state as `replayed`, or raises `HistoryError`."""
     try:
-        transcript = Transcript.of(replayed, None if is_live else _deck(record, seed))._replace(
+        deck = None if is_live else _deck(record, seed)
+        transcript = Transcript.from_hand(replayed, deck)._replace(
             players=record.players if record.has_names else None,
             cards=record.cards,
             community=record.community,

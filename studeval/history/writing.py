@@ -6,7 +6,7 @@ from io import FileIO
 from pathlib import Path
 from typing import Any, Self
 
-from .._files import PathLike, check_writable, replacing, sync_folder
+from .._util.files import PathLike, check_writable, replacing, sync_folder
 from ..errors import HistoryError
 from .formats.phh import appending
 from .formats.phh.fields import SUFFIXES

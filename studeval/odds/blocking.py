@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..ranges.conditions import Sets
 
 _MOST_WORK = 100_000_000  # sets of cards compared: about a fifth of a second
-_WORK_A_TRY = 5_000  # the cost of calling NumPy, in the same unit
+_WORK_PER_TRY = 5_000  # the cost of calling NumPy, in the same unit
 
 
 def always_blocked(candidates: Sets, ranges: Sequence[Sets]) -> NDArray[np.bool_]:
@@ -25,7 +25,7 @@ def always_blocked(candidates: Sets, ranges: Sequence[Sets]) -> NDArray[np.bool_
         for holding in narrowest:
             if work > _MOST_WORK or not is_blocked.any():
                 break
-            work += _WORK_A_TRY + len(sets)
+            work += _WORK_PER_TRY + len(sets)
             if (fits := is_blocked & (sets & holding == 0)).any():
                 work += sum(map(len, others))
                 left = [each[each & holding == 0] for each in others]

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._frozen import FrozenDict
 from .._native.equity import WHOLE_POT, Holdings, Spot, Sums, variances
+from .._util.frozen import FrozenDict
 from ..cards import DECK
 from ..errors import EquityError
 from ..ranges.reading import Seat
@@ -26,11 +26,11 @@ from .sampling import Sample
 Floats = NDArray[np.float64]
 
 ROW_ERROR = 0.0025  # the standard error that a default run aims at, for each holding and next card
-_DEALS_A_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
+_DEALS_PER_ROW = 36_000  # enough for that error if a share's standard deviation is up to 0.47
 _MOST_TOP_UPS = 4
 _MARGIN = 1.1  # oversamples a little, so that one top-up is usually enough
-_AS_WRITTEN = 0.1  # the fraction of a top-up that keeps the range's own weights
-_TOO_FEW_TO_TELL = 20  # a row with fewer deals than this, or fewer expected, is sampled again
+_PART_AS_WRITTEN = 0.1  # the fraction of a top-up that keeps the range's own weights
+_FEWEST_ROW_DEALS = 20  # a row with fewer deals than this, or fewer expected, is sampled again
 
 
 class _Rows(NamedTuple):
@@ -42,7 +42,7 @@ class _Rows(NamedTuple):
     errors: Floats
 
     @classmethod
-    def of(cls, subtotals: Floats, is_sampled: bool = True) -> "_Rows":
+    def from_subtotals(cls, subtotals: Floats, is_sampled: bool = True) -> "_Rows":
         """Reads an array of `studeval_subtotal`."""
         weights, shares, weights_squared = subtotals.T[:3]
         equities = _ratio(shares, weights) / WHOLE_POT
@@ -64,7 +64,7 @@ class _Rows(NamedTuple):
     def shortfall(self) -> Floats:
         """How many more deals each row needs, to come within `ROW_ERROR`."""
         needed = self.deals * (self.errors / ROW_ERROR) ** 2
-        needed = np.where(self.deals < _TOO_FEW_TO_TELL, _DEALS_A_ROW, needed)
+        needed = np.where(self.deals < _FEWEST_ROW_DEALS, _DEALS_PER_ROW, needed)
         is_short = (self.errors > ROW_ERROR) & (self.deals > 0)
         return np.where(is_short, _MARGIN * needed - self.deals, 0)
 
@@ -72,7 +72,7 @@ class _Rows(NamedTuple):
 def first_deals(spot: Spot) -> int:
     """Returns how many deals would bring every row to its target, if all were equally likely."""
     rows = [len(part.holdings) for part in spot.ranges if part.by_holding]
-    return _DEALS_A_ROW * max([*rows, DECK if spot.next_card else 0])
+    return _DEALS_PER_ROW * max([*rows, DECK if spot.next_card else 0])
 
 
 class Breakdowns:
@@ -84,12 +84,12 @@ class Breakdowns:
         self._first_deals = self._next_card_deals = sums.deals
         self._parts = {part.seats: part for part in spot.ranges if part.by_holding}
         self._by_holding = {
-            part.seats: _Rows.of(subtotals, is_sampled)
+            part.seats: _Rows.from_subtotals(subtotals, is_sampled)
             for part, subtotals in zip(spot.ranges, by_range, strict=True)
             if part.by_holding
         }
         by_seat = by_next_card if spot.next_card else ()
-        self._by_next_card = [_Rows.of(subtotals, is_sampled) for subtotals in by_seat]
+        self._by_next_card = [_Rows.from_subtotals(subtotals, is_sampled) for subtotals in by_seat]
         # A chain's deals are correlated, so several are worth only one independent deal.
         self._repeats = {
             seats: sums.deals / rows.deals.sum() for seats, rows in self._by_holding.items()
@@ -98,18 +98,18 @@ class Breakdowns:
 
     def top_up(self, first: Sample, options: Options) -> None:
         """Samples the rows that are still above their target error, until the budget is spent."""
-        steps = options.steps - first.deals * first.steps_a_deal
+        steps = options.steps - first.deals * first.steps_per_deal
         for attempt in range(_MOST_TOP_UPS):
             wanted = list(self._top_ups(first.asked)) if steps > 0 else []
             for index, (reweighted, deals) in enumerate(wanted):
                 with suppress(EquityError):  # reweighted, the ranges may be too crowded to sample
                     sample = Sample(reweighted)
-                    affordable = steps // (len(wanted) - index) // sample.steps_a_deal
+                    affordable = steps // (len(wanted) - index) // sample.steps_per_deal
                     if affordable >= sample.fewest_deals:
-                        sample = sample.of(min(max(deals, sample.fewest_deals), affordable))
+                        sample = sample.with_deals(min(max(deals, sample.fewest_deals), affordable))
                         key = b"%b top-up %d %d" % (options.key, attempt, index)
                         self._add(sample.spot, sample.run(options._replace(key=key, progress=None)))
-                        steps -= sample.deals * sample.steps_a_deal
+                        steps -= sample.deals * sample.steps_per_deal
 
     def _top_ups(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
         """Yields the extra samples that are needed, each as (reweighted spot, number of deals).
@@ -117,19 +117,19 @@ class Breakdowns:
         A holding's equity does not depend on its weight, so a range is reweighted to deal its rare
         holdings more often.
         """
-        plain = spot.undivided()
+        plain = spot.without_breakdowns()
         for index, part in enumerate(spot.ranges):
             if not part.by_holding:
                 continue
             rows, written = self._by_holding[part.seats], part.weights / part.weights.sum()
-            is_untried = (rows.deals == 0) & (written * self._first_deals < _TOO_FEW_TO_TELL)
+            is_untried = (rows.deals == 0) & (written * self._first_deals < _FEWEST_ROW_DEALS)
             is_untried &= part.seats not in self._topped_up
-            shortfall = np.where(is_untried, _DEALS_A_ROW, rows.shortfall)
+            shortfall = np.where(is_untried, _DEALS_PER_ROW, rows.shortfall)
             if shortfall.any():
-                deals = shortfall.sum() / (1 - _AS_WRITTEN)
+                deals = shortfall.sum() / (1 - _PART_AS_WRITTEN)
                 # Clashes with other ranges make a holding rarer than written, by about this much.
                 rarity = np.where(rows.deals > 0, _ratio(written, rows.chances), 1)
-                weights = shortfall / deals * rarity + _AS_WRITTEN * written
+                weights = shortfall / deals * rarity + _PART_AS_WRITTEN * written
                 ranges = [*plain.ranges]
                 ranges[index] = part._replace(weights=weights / weights.max())
                 yield plain._replace(ranges=tuple(ranges)), ceil(deals * self._repeats[part.seats])
@@ -142,14 +142,15 @@ class Breakdowns:
         *by_range, by_next_card = sums.subtotals
         for part, subtotals in zip(spot.ranges, by_range, strict=True):
             if part.by_holding:
-                rows = _Rows.of(subtotals)
+                rows = _Rows.from_subtotals(subtotals)
                 chances = rows.chances * self._parts[part.seats].weights / part.weights
                 rows = rows._replace(chances=chances / chances.sum())
                 self._by_holding[part.seats] = self._by_holding[part.seats].plus(rows)
                 self._topped_up.add(part.seats)
         self._next_card_deals += sums.deals if spot.next_card else 0
         for seat, subtotals in enumerate(by_next_card if spot.next_card else ()):
-            self._by_next_card[seat] = self._by_next_card[seat].plus(_Rows.of(subtotals))
+            more = _Rows.from_subtotals(subtotals)
+            self._by_next_card[seat] = self._by_next_card[seat].plus(more)
 
     def added_to(self, player: SeatEquity, index: int, seat: Seat) -> SeatEquity:
         """Returns the result of the spot's seat `index`, with its rows filled in."""

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from .. import _parallel
-from .._checks import whole_number
 from .._native.equity import Spot
-from .._seeds import Seed, seed_key
+from .._util import parallel
+from .._util.checks import whole_number
+from .._util.seeds import Seed, seed_key
 from ..cards import CardsLike, KnownCardsLike
 from ..errors import EquityError, TableError
 from ..games import Game, row_of
@@ -62,7 +62,7 @@ def equity(
     folded: Iterable[int] | None = None,
     by_next_card: bool = False,
     by_holding: bool = False,
-    progress: _parallel.Progress | None = None,
+    progress: parallel.Progress | None = None,
 ) -> Equity:
     """Returns each seat's share of the pot, assuming that everybody stays to the showdown.
 
@@ -94,7 +94,7 @@ def equity(
     if samples is not None:
         samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
     options = Options(
-        method, samples, seed_key(seed), _parallel.thread_count(threads), executor, progress
+        method, samples, seed_key(seed), parallel.thread_count(threads), executor, progress
     )
     wanted = _Wanted(by_next_card, by_holding, put_in, dead_chips, folded)
     if not isinstance(hands, PublicState):
@@ -119,7 +119,7 @@ def equity_by_street(
     by then, including the hole cards of a hand that folded.
     """
     streets = list(ask_by_street(hand))
-    options = Options("auto", None, seed_key(seed), _parallel.thread_count(threads))
+    options = Options("auto", None, seed_key(seed), parallel.thread_count(threads))
     return {
         street: _answer(
             question, len(put_in), _Wanted(put_in=put_in), options.shared_among(len(streets))
@@ -150,10 +150,10 @@ def _answer(question: Question, seats: int, wanted: _Wanted, options: Options) -
         return result
 
     # Side pots get their own spot, since hole cards listed only for `by_holding` would slow them.
-    undivided = cache(partial(build, question, by_next_card=False, by_holding=False))
+    without_breakdowns = cache(partial(build, question, by_next_card=False, by_holding=False))
 
     def side_pot(rivals: Sequence[int]) -> Sequence[SeatEquity]:
-        spot, listed = undivided()
+        spot, listed = without_breakdowns()
         places = [*map(contenders.index, rivals)]
         key = b"%b among %d" % (options.key, len(rivals))
         again = options._replace(key=key, method="exact" if result.exact else options.method)
@@ -172,7 +172,7 @@ def _solve(spot: Spot, seats: Sequence[Seat], options: Options) -> Equity:
     deals = method.as_dealt(sums.deals, seats) if isinstance(method, Count) else sums.deals
     tallies = zip(seats, sums.tallies, strict=True)
     players = [report(seat, tally, spot.game, 0 if is_exact else deals) for seat, tally in tallies]
-    if spot.has_rows:
+    if spot.has_breakdowns:
         from .breakdowns import Breakdowns  # it needs NumPy, which a plain question does not load
 
         rows = Breakdowns(method.spot, sums, is_sampled=not is_exact)

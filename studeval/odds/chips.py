@@ -7,7 +7,7 @@ from math import hypot
 from operator import sub
 from typing import Any
 
-from .._checks import in_order, whole_number
+from .._util.checks import in_order, whole_number
 from ..errors import TableError
 from ..table.pots import called_chips, cut_pots, house_rake
 from ..table.rules import Rules

@@ -29,16 +29,16 @@ def choose(spot: Spot, seats: Sequence[Seat], options: Options) -> Count | Sampl
         return count
     sample = Sample(spot)
     if options.samples:
-        return sample.of(options.samples)
+        return sample.with_deals(options.samples)
     deals = _enough_deals(sample, options.steps)
-    if spot.has_rows:
+    if spot.has_breakdowns:
         from .breakdowns import first_deals  # it needs NumPy, which a plain question does not load
 
-        most = int(_FIRST_PART * options.steps / sample.steps_a_deal)
+        most = int(_FIRST_PART * options.steps / sample.steps_per_deal)
         deals = max(deals, min(first_deals(spot), most))
-        if is_auto and (count := _count_within(spot, deals * sample.steps_a_deal)):
+        if is_auto and (count := _count_within(spot, deals * sample.steps_per_deal)):
             return count
-    return sample.of(deals)
+    return sample.with_deals(deals)
 
 
 def _affordable(count: Count, seats: Sequence[Seat]) -> Count:
@@ -71,12 +71,13 @@ def _enough_deals(sample: Sample, steps: int) -> int:
     The estimate comes from a pilot run that is then discarded. Stopping the real sample as soon as
     it looked good enough would bias it.
     """
-    pilot = sample.of(sample.fewest_deals)
+    pilot = sample.with_deals(sample.fewest_deals)
     part = RING_DEALS if pilot.spot.in_rings else pilot.spot.chain
-    pilot.spot, pilot.deals = pilot.spot.undivided(), max(_PILOT_DEALS, _PILOT_PARTS * part)
+    pilot.spot = pilot.spot.without_breakdowns()
+    pilot.deals = max(_PILOT_DEALS, _PILOT_PARTS * part)
     tallies = pilot.run(Options("sample", None, b"pilot")).tallies
     variance: float = max(tally.figures(pilot.deals).variance for tally in tallies)
     needed = pilot.deals * variance / TARGET_ERROR**2 * (_PILOT_MARGIN if part else 1)
     rounded = ceil(needed / _ROUND_NUMBER) * _ROUND_NUMBER
-    affordable = steps // sample.steps_a_deal - pilot.deals
+    affordable = steps // sample.steps_per_deal - pilot.deals
     return max(min(max(rounded, _FEWEST_SAMPLES), affordable), sample.fewest_deals)

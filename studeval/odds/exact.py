@@ -29,7 +29,7 @@ MOST_STEPS = 120 * 10**9  # a minute
 AUTO_STEPS = 600 * 10**6  # a third of a second
 _BANDS = 3  # of highs, each of which has a table
 _PIECE_STEPS = 30 * 10**6  # short enough for Ctrl-C
-_WORTH_SORTING = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
+_MOST_SORTED = 500_000  # holdings. Sorting more than this would delay Ctrl-C.
 _SCALE = 2.0**900  # of every deal's weight, so that a product of light ones does not underflow
 _LOW_CARDS = sum(OF_RANK[RANKS.index(rank)] for rank in "A2345678")
 
@@ -115,7 +115,7 @@ class Count:
         groups = [Groups(0, part.holdings, part.weights) for part in spot.ranges]
         counts = [cls(spot, tuple(groups))]
         for at, part in sorted(enumerate(spot.ranges), key=lambda item: -len(item[1].holdings)):
-            if (drawn := _most_drawn(part, spot.draws)) and len(part.holdings) <= _WORTH_SORTING:
+            if (drawn := _most_drawn(part, spot.draws)) and len(part.holdings) <= _MOST_SORTED:
                 from .groups import grouped  # it needs NumPy, which named cards do not
 
                 groups[at] = grouped(part, drawn)
@@ -229,6 +229,6 @@ def _most_drawn(part: Holdings, draws: Sequence[int]) -> int:
 def _merged(part: Holdings) -> Holdings:
     import numpy as np
 
-    if part.copies is None and len(part.holdings) > _WORTH_SORTING:
+    if part.copies is None and len(part.holdings) > _MOST_SORTED:
         return part._replace(copies=np.ones(len(part.holdings), np.int64))
     return part.merged()

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _parallel
-from .._checks import whole_number
 from .._native import equity as core
 from .._native.equity import WHOLE_POT
-from .._seeds import Seed, seed_key, seed_number
+from .._util import parallel
+from .._util.checks import whole_number
+from .._util.seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS
 from ..errors import EquityError
 from ..games import Game, game_code
@@ -27,7 +28,7 @@ from ..vector.deals import Deals
 from .sampling import MOST_SAMPLES, STREAM_SEATS
 
 _CHECKED_ROWS = 1 << 12  # rows checked at a time
-_LEAST_A_ROW = 256  # deals that a row counts for, which keeps the buffer of a task small
+_LEAST_DEALS_PER_ROW = 256  # deals that a row counts for, which keeps the buffer of a task small
 _SUMS = 5  # the fields of `studeval_sums`
 
 _Task: TypeAlias = tuple[slice, int, int]  # the rows, which piece of them, and its samples
@@ -93,21 +94,20 @@ def equity_many(
         cards, live, community = views.known_cards, views.live, views.community
     rules = game_rules(game, rules)
     samples = whole_number(samples, "samples", 1, MOST_SAMPLES, EquityError)
-    workers, number = _parallel.thread_count(threads), seed_number(seed_key(seed))
+    workers, number = parallel.thread_count(threads), seed_number(seed_key(seed))
     deals = Deals(cast("Hands", cards), live, community, dead)
 
-    def sample(task: _Task) -> tuple[_Task, NDArray[np.float64]]:
+    def sample(task: _Task) -> tuple[slice, NDArray[np.float64]]:
         rows, piece, count = task
-        return task, _sums(
-            deals, rows, rules, count, number, np.arange(rows.start, rows.stop), piece
-        )
+        indices = np.arange(rows.start, rows.stop)
+        return rows, _sums(deals, rows, rules, count, number, indices, piece)
 
-    if deals.rows * deals.seats * max(samples, _LEAST_A_ROW) > STREAM_SEATS:
+    if deals.rows * deals.seats * max(samples, _LEAST_DEALS_PER_ROW) > STREAM_SEATS:
         for first in range(0, deals.rows, _CHECKED_ROWS):  # so that a bad row fails early
             sample((slice(first, first + _CHECKED_ROWS), 0, 0))
     figures = np.empty((3, *deals.shape))
-    with _parallel.run(sample, _tasks(deals, samples), workers) as results:
-        for rows, pieces in groupby(results, key=lambda result: result[0][0]):
+    with parallel.run(sample, _tasks(deals, samples), workers) as results:
+        for rows, pieces in groupby(results, key=itemgetter(0)):
             count, shares, scoops, _, variance = reduce(np.add, (sums for _, sums in pieces))
             pots = WHOLE_POT * count
             figures[:, rows] = shares / pots, scoops / count, np.sqrt(variance) / pots
@@ -143,7 +143,7 @@ def _sums(
 def _tasks(deals: Deals, samples: int) -> Iterator[_Task]:
     """Yields tasks of a few milliseconds each: many short rows, or one piece of a long row."""
     most = STREAM_SEATS // deals.seats
-    step = max(most // max(samples, _LEAST_A_ROW), 1)
+    step = max(most // max(samples, _LEAST_DEALS_PER_ROW), 1)
     for first in range(0, deals.rows, step):
         for piece, done in enumerate(range(0, samples, most)):
             yield slice(first, min(first + step, deals.rows)), piece, min(most, samples - done)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import about, check_unmasked, in_order, whole_number
 from .._native import equity as core
 from .._native.equity import MOST_WEIGHT
+from .._util.checks import check_unmasked, errors_about, in_order, whole_number
 from ..cards import (
     DECK,
     MOST_CARDS,
@@ -57,7 +57,7 @@ class Matchup:
         self, boards: Iterable[CardsLike], dead: KnownCardsLike = "", game: Game = "stud8"
     ) -> None:
         self._boards, self._game = _read_boards(boards), game
-        with about("dead cards"):
+        with errors_about("dead cards"):
             self._dead = tuple(known(parse_dealt(dead)))
         holders = "seat 0's board", "seat 1's board", "the dead cards"
         check_distinct(zip(holders, (*self._boards, self._dead), strict=True))
@@ -141,7 +141,7 @@ class Matchup:
 def _read_boards(given: Iterable[CardsLike]) -> tuple[Cards, ...]:
     boards = []
     for seat, board in enumerate(in_order(given, "boards")):
-        with about(f"seat {seat}"):
+        with errors_about(f"seat {seat}"):
             boards.append(parse_cards(board))
             if len(boards[-1]) != MOST_UP:
                 raise EquityError(f"a board has {MOST_UP} up cards, not {len(boards[-1])}")

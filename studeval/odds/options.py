@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from .. import _parallel
 from .._native.equity import Sums
+from .._util import parallel
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -25,7 +25,7 @@ class Options(NamedTuple):
     key: bytes
     threads: int = 1
     executor: Executor | None = None
-    progress: _parallel.Progress | None = None
+    progress: parallel.Progress | None = None
     steps: int = BUDGET_STEPS
 
     def shared_among(self, runs: int) -> Options:
@@ -37,7 +37,7 @@ class Options(NamedTuple):
     ) -> Sums:
         """Runs the tasks and adds their sums. Progress is out of `in_all` deals, or else tasks."""
         total = None
-        with _parallel.run(work, tasks, self.threads, self.executor) as results:
+        with parallel.run(work, tasks, self.threads, self.executor) as results:
             for done, sums in enumerate(results, 1):
                 total = sums if total is None else total.plus(sums)
                 if self.progress:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from .._checks import about
+from .._util.checks import errors_about
 from ..cards import STREETS, Card, CardsLike, KnownCards, KnownCardsLike
 from ..ranges.card_sets import set_of
 from ..ranges.patterns import Pattern, parse_dead
@@ -34,7 +34,7 @@ def ask(
         raise TypeError(f"equity takes one spot, not {hands!r}: use equity_many(batch.views())")
     given = by_seat(hands, "hands")
     seats = [read_seat(seat, hand, rules.game) for seat, hand in enumerate(given)]
-    with about("dead cards"):
+    with errors_about("dead cards"):
         return Question(rules, seats, parse_dead(dead, rules.game), community)
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 from math import sqrt
 
-from .._frozen import FrozenDict
 from .._native.equity import WHOLE_POT, Tally
+from .._util.frozen import FrozenDict
 from ..cards import RANKS, Card, KnownCards
 from ..games import ROWS, GameRow
 from ..ranges.reading import Seat

@@ -64,7 +64,7 @@ def among(spot: Spot, rivals: Sequence[int]) -> Spot:
         named=tuple(spot.named[seat] for seat in rivals),
         draws=tuple(spot.draws[seat] for seat in rivals),
         ranges=tuple(map(renumbered, spot.ranges)),
-    ).undivided()
+    ).without_breakdowns()
 
 
 def any_of(cards: int, count: int, seats: int, label: str) -> Holdings:

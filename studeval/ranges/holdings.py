@@ -24,7 +24,7 @@ _ONE_CARD = (1 << _BITS) - 1
 _MERGE_AFTER = MOST_HOLDINGS // 4  # duplicates are removed after this many new holdings
 # The cost of other work, measured against the cost of one candidate:
 _EMPTY_STEP = 25  # trying a card that fits no holding
-_TESTS_A_CANDIDATE = 4  # testing this many holdings for an exception or condition costs 1
+_TESTS_PER_CANDIDATE = 4  # testing this many holdings for an exception or condition costs 1
 
 
 class Listing(NamedTuple):
@@ -39,7 +39,9 @@ class Listing(NamedTuple):
     weights: NDArray[np.float64]
 
     @classmethod
-    def of(cls, cards: NDArray[Any], places: Sequence[int], weights: NDArray[Any]) -> "Listing":
+    def from_cards(
+        cls, cards: NDArray[Any], places: Sequence[int], weights: NDArray[Any]
+    ) -> "Listing":
         """Lists rows of cards, read at `places`. The weights of a repeated holding are added."""
         columns = {place: cards[:, place].astype(np.int64) for place in places}
         if 0 in places and 1 in places:
@@ -86,7 +88,7 @@ def expand(terms: Sequence[Term], places: Sequence[int], deck: int) -> Listing:
 
     Removing cards from `deck` does not change the order of the holdings that remain.
     """
-    return _Expansion(places).of_range(terms, (deck,) * len(terms[0].pattern))
+    return _Expansion(places).list_range(terms, (deck,) * len(terms[0].pattern))
 
 
 class _Expansion:
@@ -96,12 +98,12 @@ class _Expansion:
         self._places = places
         self._spent = 0
 
-    def of_range(self, terms: Sequence[Term], allowed: Pattern) -> Listing:
+    def list_range(self, terms: Sequence[Term], allowed: Pattern) -> Listing:
         """Lists the holdings of all the terms, using only the `allowed` cards at each place."""
         found: list[Listing] = []
         unmerged = removed = 0
         for left in reversed(range(len(terms))):  # where terms overlap, the last weight counts
-            found.append(self._of_term(terms[left], allowed))
+            found.append(self._list_term(terms[left], allowed))
             unmerged += len(found[-1].codes)
             removed += 0 if terms[left].weight else len(found[-1].codes)
             _check_size(len(found[-1].codes) - removed, MOST_HOLDINGS)
@@ -112,14 +114,14 @@ class _Expansion:
                 _check_size(int(np.count_nonzero(found[0].weights)), MOST_HOLDINGS)
         return found[0].where(found[0].weights > 0)
 
-    def _of_term(self, term: Term, allowed: Pattern) -> Listing:
+    def _list_term(self, term: Term, allowed: Pattern) -> Listing:
         """Lists one term's holdings, by adding a card at a time to its hole cards or its group."""
         pattern = tuple(cards & more for cards, more in zip(term.pattern, allowed, strict=True))
         if term.listed:
-            return self._of_arrays(term.listed.listing, term.listed.places, pattern)
+            return self._list_arrays(term.listed.listing, term.listed.places, pattern)
         if term.group:
             done = len(term.group[0].pattern)
-            listing = self.of_range(term.group, pattern[:done])
+            listing = self.list_range(term.group, pattern[:done])
         else:
             done = UP.start
             listing = _NO_CARDS
@@ -130,7 +132,7 @@ class _Expansion:
         listing = self._sifted(listing, term, filled, newest=0)
         return self._completed(listing, term, filled, pattern)
 
-    def _of_arrays(self, listing: Listing, given: list[int], pattern: Pattern) -> Listing:
+    def _list_arrays(self, listing: Listing, given: list[int], pattern: Pattern) -> Listing:
         """Lists the holdings that were given as arrays, and fills in their unknown cards."""
         for place in given:
             listing = listing.where(_is_within(listing, place, pattern[place]))
@@ -138,7 +140,7 @@ class _Expansion:
         if 0 not in self._places or {0, 1} <= {*given}:
             return listing
         places = [place for place in self._places if place < len(pattern)]
-        return Listing.of(listing.as_array(places, len(pattern)), places, listing.weights)
+        return Listing.from_cards(listing.as_array(places, len(pattern)), places, listing.weights)
 
     def _completed(
         self, listing: Listing, term: Term, filled: list[int], pattern: Pattern
@@ -157,7 +159,7 @@ class _Expansion:
                 _check_size(size := size + len(grown[-1].codes), MOST_HELD)
             listing = _joined(grown)
         for exception in term.exceptions:
-            self._spend(max(len(listing.codes) // _TESTS_A_CANDIDATE, _EMPTY_STEP * len(filled)))
+            self._spend(max(len(listing.codes) // _TESTS_PER_CANDIDATE, _EMPTY_STEP * len(filled)))
             listing = listing.where(~_fit(listing, exception, filled))
         return listing._replace(weights=listing.weights * term.weight)
 
@@ -166,7 +168,7 @@ class _Expansion:
         for count, name in term.conditions:
             condition, left = CONDITIONS[name], [place for place in filled if place < count]
             if newest < count and (condition.is_final or len(left) == count):
-                self._spend(max(len(listing.codes) // _TESTS_A_CANDIDATE, _EMPTY_STEP))
+                self._spend(max(len(listing.codes) // _TESTS_PER_CANDIDATE, _EMPTY_STEP))
                 cards = listing.cards
                 for place in filled:
                     cards = cards if place < count else cards ^ 1 << listing.card_at(place)

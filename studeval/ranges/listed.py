@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import about, check_unmasked
+from .._util.checks import check_unmasked, errors_about
 from ..cards import DECK, MOST_CARDS, STREETS, UP, known, parse_cards
 from ..errors import CardError, RangeError
 from ..scoring.arrays import int_array, narrowed
@@ -28,7 +28,8 @@ class Listed:
         self.places = np.flatnonzero(self.holdings[0] != -1).tolist()  # those that are known
         _check_cards(given, self.holdings, self.places)
         scaled = self.weights / self.weights.max()
-        self.listing = Listing.of(self.holdings[scaled > 0], self.places, scaled[scaled > 0])
+        is_kept = scaled > 0
+        self.listing = Listing.from_cards(self.holdings[is_kept], self.places, scaled[is_kept])
 
     def terms(self) -> tuple[Term, ...]:
         """Returns the range as a parsed one. With no columns, it is the unknown hand `x`."""
@@ -72,7 +73,7 @@ def _check_cards(given: NDArray[Any], cards: NDArray[np.int8], places: list[int]
             is_bad |= column != -1
     if is_bad.any():
         row = is_bad.argmax()
-        with about(f"row {row}"):
+        with errors_about(f"row {row}"):
             named = parse_cards(
                 known([None if card == -1 else card for card in given[row].tolist()])
             )

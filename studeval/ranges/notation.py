@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .._checks import shortened
+from .._util.checks import shortened
 from ..cards import MOST_CARDS, RANKS, STREETS, UP, plain_spelling
 from ..errors import RangeError
 from ..games import row_of

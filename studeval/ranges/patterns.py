@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import TypeAlias
 
-from .._checks import shortened
+from .._util.checks import shortened
 from ..cards import (
     NAMES,
     RANKS,

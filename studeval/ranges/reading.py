@@ -7,8 +7,8 @@ from functools import cached_property, reduce
 from operator import and_
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from .._checks import about, shortened, whole_number
 from .._fast import plain_cards
+from .._util.checks import errors_about, shortened, whole_number
 from ..cards import (
     NAMES,
     STREETS,
@@ -236,7 +236,7 @@ class Seat(NamedTuple):
 
 
 def read_seat(seat: int, given: RangeLike, game: str, seen: Sequence[int | None] = ()) -> Seat:
-    with about(f"seat {seat}"):
+    with errors_about(f"seat {seat}"):
         return Seat(seat, given, read(given, game, tuple(seen)))
 
 

@@ -7,8 +7,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import as_int, check_unmasked, in_order, is_masked
 from .._fast import read_lists
+from .._util.checks import as_int, check_unmasked, in_order, is_masked
 from ..errors import StudevalError
 
 DEEPEST = 32  # NumPy's own limit on axes, which also stops a list that contains itself

@@ -8,9 +8,9 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import as_int, in_order, whole_number
 from .._fast import to_bytes
 from .._native import scoring as core
+from .._util.checks import as_int, in_order, whole_number
 from ..cards import DECK, MOST_CARDS, NAMES
 from ..errors import CardError
 from .arrays import int_array, place

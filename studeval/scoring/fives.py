@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, NoReturn
 
-from .._docs import with_field_docs
 from .._fast import plain_cards
 from .._native import scoring as core
+from .._util.field_docs import with_field_docs
 from ..cards import Cards, CardsLike
 from ..games import ROWS, Game
 from .names import checked_high_name, checked_low_name

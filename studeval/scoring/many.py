@@ -10,10 +10,10 @@ from typing import Any, NoReturn, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _parallel
-from .._checks import about, as_int, whole_number
 from .._native import scoring as core
 from .._native.scoring import BEST_HIGH, Kernel
+from .._util import parallel
+from .._util.checks import as_int, errors_about, whole_number
 from ..cards import MOST_CARDS, CardsLike
 from ..errors import CardError, StudevalError
 from ..games import Game, game_code
@@ -26,8 +26,8 @@ Scores: TypeAlias = NDArray[np.uint16]
 Fives: TypeAlias = NDArray[np.int8]
 
 _SCORE = np.dtype(np.uint16)
-_TASK = 1 << 23  # cards in one task: a few milliseconds of work
-_WORTH_A_THREAD = 1 << 19  # cards
+_CARDS_PER_TASK = 1 << 23  # cards in one task: a few milliseconds of work
+_CARDS_PER_THREAD = 1 << 19  # cards
 _SCORES_PER_PART = 1 << 13
 
 
@@ -72,7 +72,7 @@ def evaluate_many(
         high, low = np.empty(shape, _SCORE), np.empty(shape, _SCORE)
     else:
         high, low = _checked_out(out, hands)
-    workers = _parallel.thread_count(threads)
+    workers = parallel.thread_count(threads)
     if hands.size <= BLOCK:  # a small call would spend most of its time on being divided
         done = core.evaluate_rows(game_number, kernel_number, block(hands), flags, high, low)
         if done < high.size:
@@ -160,26 +160,26 @@ def _in_blocks(
     def run(task: tuple[int, NDArray[Any]]) -> None:
         start, view = task
         needs_no_copy = view.itemsize == 1 and view.flags.c_contiguous
-        for first, part in parts(view, _TASK if needs_no_copy else BLOCK, start):
+        for first, part in parts(view, _CARDS_PER_TASK if needs_no_copy else BLOCK, start):
             rows = slice(first // width, (first + part.size) // width)
             if (done := rows.start + work(block(part), rows)) < rows.stop:
                 _refuse(hands, done)
 
-    if hands.size <= _WORTH_A_THREAD:
+    if hands.size <= _CARDS_PER_THREAD:
         run((0, hands))
         return
     # Tasks are short enough for Ctrl-C, and each worker gets about the same number.
-    workers = min(workers, hands.size // _WORTH_A_THREAD)
-    tasks = workers * ceil(hands.size / (workers * _TASK))
+    workers = min(workers, hands.size // _CARDS_PER_THREAD)
+    tasks = workers * ceil(hands.size / (workers * _CARDS_PER_TASK))
     most = ceil(len(hands) / tasks) * (hands.size // len(hands))
-    with _parallel.run(run, parts(hands, min(most, _TASK)), workers) as results:
+    with parallel.run(run, parts(hands, min(most, _CARDS_PER_TASK)), workers) as results:
         list(results)
 
 
 def _refuse(hands: NDArray[Any], row: int) -> NoReturn:
     """Raises the error that explains why C rejected this row."""
     index = np.unravel_index(row, hands.shape[:-1])
-    with about(place(index)):
+    with errors_about(place(index)):
         if -1 in hands[index].tolist():
             advice = "pass `live` to leave out folded hands, and slice any padding off the others"
             raise CardError(f"card -1 is outside the deck, 0 to 51: {advice}")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from .._checks import whole_number
 from .._native import scoring as core
+from .._util.checks import whole_number
 from ..cards import RANKS
 
 CATEGORIES = (

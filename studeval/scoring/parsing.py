@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import about, as_int, in_order
 from .._fast import plain_cards, read_hands
+from .._util.checks import as_int, errors_about, in_order
 from ..cards import MOST_CARDS, card_items, count_words, parse_dealt
 from ..errors import CardError
 from .arrays import DEEPEST, as_array, place
 from .single import parse_hand
 
-_NESTS = (list, tuple, np.ndarray)
+_SEQUENCES = (list, tuple, np.ndarray)
 
 
 def parse_hands(
@@ -39,7 +39,7 @@ def parse_hands(
         try:
             hand = _parse_padded(hands[at]) if is_padded else parse_hand(hands[at])
         except (CardError, TypeError):
-            with about(_place(at, shape)):
+            with errors_about(_place(at, shape)):
                 raise
         if size not in (0, len(hand)) and not is_padded:
             raise CardError(f"{_place(at, shape)} has {len(hand)} cards, but the first has {size}")
@@ -72,14 +72,14 @@ def _axes(nest: Any, name: str) -> int:
     """Returns how many axes lead to a hand, judging by the first one."""
     for axes in range(1, DEEPEST):
         nest = nest[0] if len(nest) else None
-        if not isinstance(nest, _NESTS) or not getattr(nest, "ndim", 1) or not _has_hands(nest):
+        if not isinstance(nest, _SEQUENCES) or not getattr(nest, "ndim", 1) or not _has_hands(nest):
             return axes
     raise TypeError(f"{name} is nested too deeply")
 
 
 def _has_hands(items: Any) -> bool:
     """Whether a row holds hands. One that holds the cards of a hand cannot start with two hands."""
-    if len(items) and isinstance(items[0], _NESTS) and getattr(items[0], "ndim", 1):
+    if len(items) and isinstance(items[0], _SEQUENCES) and getattr(items[0], "ndim", 1):
         return True
     first_two = [item for item in items[:2] if isinstance(item, str) and len(item) >= 10]
     return len(first_two) == 2 and min(map(count_words, first_two)) >= 5
@@ -115,7 +115,7 @@ def _row_of_hands(row: Any, name: str, at: int, shape: tuple[int, ...]) -> Any:
         array = as_array(row, name)
         return _listed(row if array is None else array.tolist(), f"a row of {name}")
     except TypeError:
-        with about(_place(at, shape)):
+        with errors_about(_place(at, shape)):
             raise
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import about, whole_number
-from .._seeds import Seed, seed_key, seed_number
+from .._util.checks import errors_about, whole_number
+from .._util.seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS, STREETS, UP, down_cards, known
 from ..drawing.seats import card_array
 from ..errors import RangeError, TableError
@@ -93,6 +93,6 @@ def _makes_the_moves(
         if street in streets and actor == seat and fits.any():
             views = batch.views(fits)
             result = policy(views, rng)
-            with about("the policy, which must take a ViewBatch"):
+            with errors_about("the policy, which must take a ViewBatch"):
                 fits[views.rows] = actions_for(views, result) == action
     return fits

@@ -87,7 +87,7 @@ def solid_bot(view: View, rng: Random) -> Action:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
     if checked_view(view, "solid_bot").seat != view.actor or view.seat is None:
         raise TableError("a bot needs the view of the seat that is to act")
-    return Action(decide(Turns.of_view(view), np.random.default_rng(rng.getrandbits(64)))[0])
+    return Action(decide(Turns.from_view(view), np.random.default_rng(rng.getrandbits(64)))[0])
 
 
 def _matches(cards: Iterable[Card | None]) -> list[tuple[int, int]]:

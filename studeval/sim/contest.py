@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native.table import MOST_CHIPS
-from .._seeds import seed_number
+from .._util.seeds import seed_number
 from ..errors import BotError, IllegalActionError
 from ..table import Action, Hand, Rules
 from ..vector import HandBatch, ViewBatch
@@ -24,9 +24,9 @@ _GROWTH = 3  # a batch has at most this many times the deals played before it
 _MOST_DEALS = 16384  # in a batch. More would fall out of the cache, and fewer add to the overhead.
 _MOST_HANDS = 512  # in a task with an ordinary bot
 # What usually goes wrong when a bot is asked as a policy, or a policy as a bot.
-_MISTAKEN = AttributeError, IndexError, TypeError, ValueError
-_IF_A_POLICY = "; if it is a policy, which takes a ViewBatch, wrap it in sim.BatchBot"
-_IF_A_BOT = "; if it is an ordinary bot, which takes one View, pass it without BatchBot"
+_WRONG_KIND_ERRORS = AttributeError, IndexError, TypeError, ValueError
+_POLICY_HINT = "; if it is a policy, which takes a ViewBatch, wrap it in sim.BatchBot"
+_BOT_HINT = "; if it is an ordinary bot, which takes one View, pass it without BatchBot"
 
 
 class Played(NamedTuple):
@@ -173,7 +173,7 @@ class _Turns:
             action = self._bots[index](hand.view(hand.actor), self._randoms[row][index])
         except (Exception, SystemExit) as error:
             what = f"raised {error!r} in deal {self._deals[row]}"
-            raise self._failure(index, what + self._advice(index, error, _IF_A_POLICY)) from error
+            raise self._failure(index, what + self._advice(index, error, _POLICY_HINT)) from error
         self._untried.discard(index)
         return action
 
@@ -181,27 +181,26 @@ class _Turns:
         try:
             result = self._bots[index].policy(views, self._generators[index])
         except (Exception, SystemExit) as error:
-            what = f"raised {error!r}{self._advice(index, error, _IF_A_BOT)}"
+            what = f"raised {error!r}{self._advice(index, error, _BOT_HINT)}"
             raise self._failure(index, what) from error
         try:
             actions = actions_for(views, result)
         except TypeError as error:
-            raise self._failure(index, f"{error}{self._advice(index, error, _IF_A_BOT)}") from None
+            raise self._failure(index, f"{error}{self._advice(index, error, _BOT_HINT)}") from None
         self._untried.discard(index)
         return actions
 
     def _advice(self, index: int, error: BaseException, advice: str) -> str:
         """A bot that fails at its very first turn may have been entered as the wrong kind."""
-        return advice if index in self._untried and isinstance(error, _MISTAKEN) else ""
+        return advice if index in self._untried and isinstance(error, _WRONG_KIND_ERRORS) else ""
 
     def _play(self, hand: Hand, row: int, index: int, action: Action | int) -> None:
         try:
             hand.act(action)
         except IllegalActionError as error:
             what = f"played {action!r} ({error}) in deal {self._deals[row]}"
-            raise self._failure(
-                index, what + _IF_A_POLICY * isinstance(action, np.ndarray)
-            ) from None
+            hint = _POLICY_HINT if isinstance(action, np.ndarray) else ""
+            raise self._failure(index, what + hint) from None
 
     def _failure(self, index: int, what: str) -> BotError:
         name = names_of(self._contest.entrants)[index]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper as OrderEnforcingWrapper
 
-from .._checks import whole_number
-from .._seeds import seed_key
+from .._util.checks import whole_number
+from .._util.seeds import seed_key
 from ..cards import MOST_SEATS, format_cards
 from ..errors import StudevalError, TableError
 from ..table import Action, Hand, Rules

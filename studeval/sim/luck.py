@@ -21,7 +21,7 @@ _FIRST_FIT = 256  # deals. The factors are fitted again each time that the deals
 # come can hold. That is a big bet, or less if the stacks would run out. The factors start as the
 # pot plus that bet for each round that is left.
 _GUESS = np.array([[1.0, STREETS.stop - street] for street in STREETS]).ravel()
-_GUESS_WORTH = 30  # deals, against which the fit is weighed
+_GUESS_WEIGHT = 30  # deals, against which the fit is weighed
 
 
 class Ledger:
@@ -97,7 +97,7 @@ class Remover:
 
     def _fit(self) -> None:
         """Least squares, pulled towards the guess so that a rare term gets no wild factor."""
-        pull = np.diag(self._products.diagonal() * _GUESS_WORTH / self._deals)
+        pull = np.diag(self._products.diagonal() * _GUESS_WEIGHT / self._deals)
         unexplained = self._with_winnings - self._products @ _GUESS
         self._factors = _GUESS + np.linalg.lstsq(self._products + pull, unexplained, rcond=None)[0]
         self._next_fit *= 2

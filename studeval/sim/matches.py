@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import _parallel
-from .._checks import whole_number
-from .._seeds import Seed, seed_key, seed_number
+from .._util import parallel
+from .._util.checks import whole_number
+from .._util.seeds import Seed, seed_key, seed_number
 from ..table import Rules
 from ..table.rules import rules_or_default
 from ..table.seats import by_seat, chips_by_seat
@@ -38,7 +38,7 @@ def match(
     duplicate: bool = False,
     adjust_luck: bool = False,
     keep_winnings: bool = False,
-    progress: _parallel.Progress | None = None,
+    progress: parallel.Progress | None = None,
 ) -> MatchResult:
     """Plays two to eight bots against each other. Every hand starts from equal stacks.
 
@@ -70,7 +70,7 @@ def match(
 
     standings = Standings(names_of(entrants), deals, plays, number)
     remover, kept = Remover(), []
-    with _parallel.run(contest.play, contest.tasks(), executor=executor) as results:
+    with parallel.run(contest.play, contest.tasks(), executor=executor) as results:
         for won, luck in results:
             chips = won if luck is None else remover.adjusted(won, luck)
             standings.add(chips)

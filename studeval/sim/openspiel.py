@@ -10,7 +10,7 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError(f"this needs studeval's `openspiel` extra: {error}") from error
 
-from .._checks import whole_number
+from .._util.checks import whole_number
 from ..cards import DECK, MOST_SEATS, NAMES, STREETS, UP, Card, format_cards, known
 from ..errors import IllegalActionError, StudevalError, TableError
 from ..table import Action, LiveHand, Rules

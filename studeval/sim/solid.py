@@ -36,24 +36,24 @@ _FIVE, _ACE = RANKS.index("5"), RANKS.index("A")
 # aggressive bots, and against bots that learn to exploit this one. An array is indexed by street.
 
 # What the betting multiplies the odds of losing by. Larger numbers would let bluffs win too often.
-_STAYING_SAYS = np.array([1, 1.9, 1.9, 1.9, 1.9])  # if nobody has bet on this street
-_CALLING_SAID = 0.78  # multiplies that, for each earlier street on which solid bet or raised
-_A_BET_SAYS = np.array([1.48, 1.45, 1.65, 2.5, 2.8])
-_A_RAISE_SAYS = 1.45  # on top of the bet
-_MOST_HEEDED = 4  # wagers on a street, or an uncapped raise war would make it fold any hand
-_AN_EARLIER_BET_SAID = 1.07  # for each earlier street on which one of them bet
+_ODDS_WITH_NO_BET = np.array([1, 1.9, 1.9, 1.9, 1.9])  # on this street
+_ODDS_PER_CALL = 0.78  # for each earlier street on which they only called solid's bet
+_ODDS_WITH_BET = np.array([1.48, 1.45, 1.65, 2.5, 2.8])
+_ODDS_PER_RAISE = 1.45  # for each raise on this street
+_MOST_WAGERS = 4  # that count on a street, or an uncapped raise war would make it fold any hand
+_ODDS_PER_EARLIER_BET = 1.07  # for each earlier street on which an opponent bet
 
 # The share of the pot that it needs against one opponent, after allowing for the betting.
-_TO_BET = np.array([0.49, 0.39, 0.44, 0.5, 0.49])
-_TO_RAISE = np.array([0.485, 0.49, 0.55, 0.63, 0.72])
+_SHARE_TO_BET = np.array([0.49, 0.39, 0.44, 0.5, 0.49])
+_SHARE_TO_RAISE = np.array([0.485, 0.49, 0.55, 0.63, 0.72])
 
-_BLUFFS = np.array([0.5, 0.03, 0.03, 0.03, 0.12])  # how often, if its up cards look unbeatable
-_TO_FOLLOW = np.array([1.45, 2, 0.85, 0.1, 0])  # further chips for each chip of a call
+_BLUFF_CHANCE = np.array([0.5, 0.03, 0.03, 0.03, 0.12])  # if its up cards look unbeatable
+_LATER_COST = np.array([1.45, 2, 0.85, 0.1, 0])  # further chips for each chip of a call
 
 
 def solid_policy(views: ViewBatch, rng: np.random.Generator) -> Ints:
     """Plays by its equity, the pot odds and its opponents' betting, and sometimes bluffs."""
-    return decide(Turns.of_batch(checked_views(views, "solid_policy")), rng)
+    return decide(Turns.from_batch(checked_views(views, "solid_policy")), rng)
 
 
 def decide(turns: Turns, rng: np.random.Generator) -> Ints:
@@ -65,7 +65,7 @@ def decide(turns: Turns, rng: np.random.Generator) -> Ints:
 
     # Against n opponents, it needs 1/n of the odds that it needs against one. A raise drives out
     # the weaker ones, so there it allows for only the square root of n.
-    needed = np.where(wagers > 0, _TO_RAISE[street], _TO_BET[street])
+    needed = np.where(wagers > 0, _SHARE_TO_RAISE[street], _SHARE_TO_BET[street])
     needed_odds = needed / (1 - needed) / np.where(wagers > 0, np.sqrt(rivals), rivals)
     is_worth_a_bet = share > (1 - share) * needed_odds
     may_bluff = ~is_worth_a_bet & (wagers == 0) & (turns.live.sum(axis=1) == 2)
@@ -93,7 +93,7 @@ def share_by_betting(
     deals, seed = Deals(turns.known_cards, live, turns.community), int(rng.integers(2**63))
     by_seat = tallies(deals, turns.rules, samples, seed, np.arange(len(live)))
     equity, wins = by_seat.equity[turns.own], by_seat.wins[turns.own]
-    return equity / (wins + (1 - wins) * _what_the_betting_says(turns, is_rival)), wins < 1
+    return equity / (wins + (1 - wins) * _odds_from_betting(turns, is_rival)), wins < 1
 
 
 def _rivals(turns: Turns) -> Mask:
@@ -114,19 +114,19 @@ def _is_premium(cards: NDArray[np.int8], game: Game) -> Any:
     return np.logical_and(is_wheel, row.plays_low) | np.logical_and(middle == _ACE, row.plays_high)
 
 
-def _what_the_betting_says(turns: Turns, is_rival: Mask) -> Floats:
+def _odds_from_betting(turns: Turns, is_rival: Mask) -> Floats:
     """Returns how many times likelier the betting is if the actor is going to lose than win."""
     street, wagers = turns.street - STREETS.start, turns.wagers_now
     bet_earlier = (turns.wagers > 0) & (np.arange(len(STREETS)) < street[:, None, None])
     they_bet = (bet_earlier & is_rival[:, :, None]).any(axis=1).sum(axis=1)
     they_called = bet_earlier[turns.own].sum(axis=1)
-    said = _AN_EARLIER_BET_SAID**they_bet * np.where(
+    odds = _ODDS_PER_EARLIER_BET**they_bet * np.where(
         wagers > 0,
-        _A_BET_SAYS[street] * _A_RAISE_SAYS ** (np.minimum(wagers, _MOST_HEEDED) - 1),
-        _STAYING_SAYS[street] * _CALLING_SAID**they_called,
+        _ODDS_WITH_BET[street] * _ODDS_PER_RAISE ** (np.minimum(wagers, _MOST_WAGERS) - 1),
+        _ODDS_WITH_NO_BET[street] * _ODDS_PER_CALL**they_called,
     )
     # In a crowd, the odds of losing are high already, and the betting adds less to them.
-    damped: Floats = said ** (1 / np.sqrt(is_rival.sum(axis=1)))
+    damped: Floats = odds ** (1 / np.sqrt(is_rival.sum(axis=1)))
     return damped
 
 
@@ -134,7 +134,7 @@ def _share_to_call(turns: Turns, is_rival: Mask) -> Floats:
     """Returns the share at which a call breaks even. A short stack risks less, and can win less."""
     own, call, stacks = turns.own, turns.to_call, turns.starting_stacks - turns.put_in
     behind = np.minimum(stacks[own] - call, (stacks * is_rival).max(axis=1))
-    to_follow = np.minimum(_TO_FOLLOW[turns.street - STREETS.start] * call, behind)
+    to_follow = np.minimum(_LATER_COST[turns.street - STREETS.start] * call, behind)
     pot = np.minimum(turns.put_in, (turns.put_in[own] + call)[:, None]).sum(axis=1) + call
     final_pot = pot + to_follow * (1 + is_rival.sum(axis=1))
     share: Floats = (call + to_follow) / np.maximum(final_pot, 1)
@@ -142,8 +142,8 @@ def _share_to_call(turns: Turns, is_rival: Mask) -> Floats:
 
 
 def _choose_bluffs(turns: Turns, may_bluff: Mask, rng: np.random.Generator) -> Mask:
-    """Bluffs with a chance of `_BLUFFS` times the square of the equity that its up cards show."""
-    chances = _BLUFFS[turns.street - STREETS.start]
+    """Multiplies `_BLUFF_CHANCE` by the square of the equity that its up cards show, and draws."""
+    chances = _BLUFF_CHANCE[turns.street - STREETS.start]
     is_bluffing: Mask = may_bluff & (rng.random(len(chances)) < chances)
     chosen, seed = np.flatnonzero(is_bluffing), int(rng.integers(2**63))
     if len(chosen):

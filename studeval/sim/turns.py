@@ -28,11 +28,11 @@ class Turns(NamedTuple):
     to_call: NDArray[Any]
 
     @classmethod
-    def of_batch(cls, views: ViewBatch) -> Self:
+    def from_batch(cls, views: ViewBatch) -> Self:
         return cls._make(getattr(views, name) for name in cls._fields)
 
     @classmethod
-    def of_view(cls, view: View, rows: int = 1) -> Self:
+    def from_view(cls, view: View, rows: int = 1) -> Self:
         """Repeats an actor's view. Its chips are floats, since a history's stack may be endless."""
         seats = range(len(view.stacks))
         wagers = np.zeros((len(seats), len(STREETS)), np.int64)

@@ -86,7 +86,7 @@ class Deck(CardSource):
         return DeckParts(self._order, self._set_aside, self._community)
 
     @classmethod
-    def of(cls, parts: DeckParts) -> "Deck":
+    def from_parts(cls, parts: DeckParts) -> "Deck":
         """Returns a deck that deals the same cards as the one that `parts` came from."""
         deck = object.__new__(cls)
         deck._order, deck._set_aside, deck._community = parts

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from .._seeds import Seed, seed_key
+from .._util.seeds import Seed, seed_key
 from ..cards import DECK, STREETS, Card, CardsLike, KnownCards, face_down, format_cards
 from ..errors import TableError
 from .betting import BET_RAISE, Action, Move

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .._checks import about
+from .._util.checks import errors_about
 from ..cards import (
     CardsLike,
     KnownCards,
@@ -69,7 +69,7 @@ class LiveHand(BaseHand):
         if not due or due.kind != "cards" or seat not in self._waiting():
             raise self._refusal(f"deal to seat {seat}")
         held = self._cards[seat]
-        with about(f"seat {seat}"):
+        with errors_about(f"seat {seat}"):
             new = parse_dealt(cards)
             if len(held + new) != self._street:
                 count = self._street - len(held)
@@ -92,7 +92,7 @@ class LiveHand(BaseHand):
     def show(self, seat: int, cards: KnownCardsLike = None) -> None:
         """Shows the hand of the seat that is due. Pass all its cards, or only the unknown ones."""
         seat = self._seat_to_show(seat, "show")
-        with about(f"seat {seat}"):
+        with errors_about(f"seat {seat}"):
             whole = self._revealed(self._cards[seat], () if cards is None else parse_dealt(cards))
         self._check_new(tuple(card for card in whole if card not in self._cards[seat]))
         self._cards[seat] = whole

@@ -6,7 +6,7 @@ from operator import itemgetter
 from types import EllipsisType
 from typing import Self
 
-from .._checks import whole_number
+from .._util.checks import whole_number
 from ..cards import DECK, STREETS, UP, KnownCards
 from ..errors import IllegalActionError, TableError
 from . import boards

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .._docs import with_field_docs
+from .._util.field_docs import with_field_docs
 
 
 @with_field_docs

@@ -9,9 +9,9 @@ from itertools import combinations
 from operator import sub
 from typing import Literal, NamedTuple, TypeAlias
 
-from .._checks import about
-from .._docs import with_field_docs
 from .._native.scoring import HIGH, LOW
+from .._util.checks import errors_about
+from .._util.field_docs import with_field_docs
 from ..cards import MOST_CARDS, Card, CardsLike, KnownCards, ace_low, known, rank_of
 from ..errors import TableError
 from ..games import Game, row_of
@@ -113,7 +113,7 @@ def settle(
     is_contested = len(live) > 1
     for seat in live if is_contested else ():
         if not 5 <= len(cards[seat]) + (shared is not None) <= MOST_CARDS:
-            with about(f"seat {seat}"):
+            with errors_about(f"seat {seat}"):
                 parse_hand(known([*cards[seat], shared]))
     turns = [(seat, cards[seat] if is_contested else None) for seat in live]
     return pay(rules, totals, Showdown(turns, shared, rules.game), partial(house_rake, rules))

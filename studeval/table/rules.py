@@ -6,7 +6,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, Literal, TypeAlias, get_args
 
-from .._checks import whole_number
+from .._util.checks import whole_number
 from ..errors import RulesError
 from ..games import DEFAULT_GAME, GAMES, Game, game_code, row_of
 

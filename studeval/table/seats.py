@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
-from .._checks import about, in_order, whole_number
+from .._util.checks import errors_about, in_order, whole_number
 from ..cards import (
     MOST_CARDS,
     MOST_SEATS,
@@ -23,16 +23,16 @@ Item = TypeVar("Item")
 FixedCards: TypeAlias = Iterable[KnownCardsLike] | Mapping[int, KnownCardsLike]
 Names: TypeAlias = tuple[str | None, ...]  # an empty seat's may be None
 
-_ENDLESS = 100  # stop counting seats here, in case the iterable is infinite
+_MOST_COUNTED = 100  # stop counting seats here, in case the iterable is infinite
 
 
 def _count(seats: list[Any]) -> str:
-    return f"{len(seats)}{' or more' if len(seats) == _ENDLESS else ''}"
+    return f"{len(seats)}{' or more' if len(seats) == _MOST_COUNTED else ''}"
 
 
 def by_seat(items: Iterable[Item], name: str) -> list[Item]:
     """Returns `items` as a list, or raises `TableError` unless there are two to eight."""
-    seats = list(islice(in_order(items, name), _ENDLESS))
+    seats = list(islice(in_order(items, name), _MOST_COUNTED))
     if not 2 <= len(seats) <= MOST_SEATS:
         raise TableError(f"{name}: stud takes 2 to {MOST_SEATS} seats, not {_count(seats)}")
     return seats
@@ -68,7 +68,7 @@ def parse_fixed(
             whole_number(seat, "a seat in cards", 0, seats - 1, TableError)
         hands = [cards.get(seat) for seat in range(seats)]
     else:
-        hands = [] if cards is None else list(islice(in_order(cards, "cards"), _ENDLESS))
+        hands = [] if cards is None else list(islice(in_order(cards, "cards"), _MOST_COUNTED))
     if len(hands) > seats:
         raise TableError(f"cards has {_count(hands)} seats, but there are {seats} stacks")
     fixed, shared = parse_deal(hands, community, parse_dealt)
@@ -91,7 +91,7 @@ def parse_deal(
         for hand in hands:
             cards.append(() if hand is None else parse(hand))
     except (CardError, TypeError):
-        with about(f"seat {len(cards)}"):
+        with errors_about(f"seat {len(cards)}"):
             raise
     shared = None if community is None else parse_card(community, "community")
     may_repeat = len({shared}.union(*cards)) <= sum(map(len, cards))  # a repeat may be only None

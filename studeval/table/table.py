@@ -5,8 +5,8 @@ from __future__ import annotations
 from random import Random, SystemRandom
 from typing import Any, Literal, Self, overload
 
-from .._checks import whole_number
-from .._seeds import Seed, seed_key
+from .._util.checks import whole_number
+from .._util.seeds import Seed, seed_key
 from ..cards import MOST_SEATS, CardsLike
 from ..errors import IllegalActionError, TableError
 from .betting import Action

@@ -35,7 +35,7 @@ class Transcript(NamedTuple):
     rakes: Sequence[int] | None  # by pot, once it is paid. A history's may not follow the rules.
 
     @classmethod
-    def of(cls, hand: BaseHand, deck: Deck | None = None) -> Transcript:
+    def from_hand(cls, hand: BaseHand, deck: Deck | None = None) -> Transcript:
         """Returns the transcript of a hand that is to go on with `deck`, or else as a LiveHand."""
         return cls(
             hand.rules,
@@ -51,7 +51,9 @@ class Transcript(NamedTuple):
 
     def play(self) -> Hand | LiveHand:
         """Returns the hand. Raises `IllegalActionError` if anything in it is out of turn."""
-        return self._play_live() if self.deck is None else self._play_with(Deck.of(self.deck))
+        if self.deck is None:
+            return self._play_live()
+        return self._play_with(Deck.from_parts(self.deck))
 
     def _play_with(self, deck: Deck) -> Hand:
         turns = tuple((seat, self.cards[seat] if shows else None) for seat, shows in self.showdown)
@@ -98,7 +100,7 @@ class Transcript(NamedTuple):
 
 def transcript_of(hand: Hand | LiveHand) -> Transcript:
     """Returns the transcript of a hand that can be played on, or raises `TableError`."""
-    return Transcript.of(hand, deck_of(hand) if isinstance(hand, Hand) else None)
+    return Transcript.from_hand(hand, deck_of(hand) if isinstance(hand, Hand) else None)
 
 
 def at_seats(hand: Hand | LiveHand, new_seats: Mapping[int, int]) -> Hand | LiveHand:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import about, as_int, whole_number
 from .._native.table import MOST_CHIPS
+from .._util.checks import as_int, errors_about, whole_number
 from ..cards import MOST_CARDS
 from ..errors import CardError, TableError
 from ..scoring.arrays import bool_array, int_array, narrowed
@@ -56,7 +56,7 @@ def padded(cards: NDArray[Any]) -> NDArray[np.int8]:
 
 def check_cards(cards: NDArray[Any], row: int) -> None:
     hands = (cards[row] if cards.ndim == 3 else cards).tolist()
-    with about(f"row {row}" if cards.ndim == 3 else "cards"):
+    with errors_about(f"row {row}" if cards.ndim == 3 else "cards"):
         parse_fixed(
             [[None if card == -1 else card for card in held] for held in hands], None, len(hands)
         )

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import shortened, whole_number
 from .._native import VERSION_NUMBER, struct_layout, table as core
 from .._native.table import MOST_SETTLED, UNLIMITED
+from .._util.checks import shortened, whole_number
 from ..cards import MOST_SEATS, STREETS
 from ..errors import StudevalError, TableError
 from ..table import Rules

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import about
 from .._native import table as core
+from .._util.checks import errors_about
 from ..cards import MOST_CARDS, MOST_SEATS, Card, KnownCards, check_distinct, known, parse_cards
 from ..errors import CardError, TableError
 from ..scoring.arrays import bool_array, int_array
@@ -82,9 +82,9 @@ class Deals:
         read: dict[str, KnownCards] = {}
         for holder, cards in holders.items():
             read[holder] = tuple(None if card == -1 else int(card) for card in cards)
-            with about(f"row {row}, {holder}"):
+            with errors_about(f"row {row}, {holder}"):
                 parse_cards(known(read[holder]))
-        with about(f"row {row}"):
+        with errors_about(f"row {row}"):
             check_distinct(read.items())
         *held, _, (community,) = read.values()
         return held, live_seats(live, row), community

@@ -9,9 +9,9 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import whole_number
 from .._native.table import ACTIONS, copy_logs
-from .._seeds import Seed, seed_key, seed_number
+from .._util.checks import whole_number
+from .._util.seeds import Seed, seed_key, seed_number
 from ..cards import DECK, MOST_CARDS, STREETS
 from ..drawing.seats import card_array, draw
 from ..errors import IllegalActionError, TableError

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import whole_number
 from .._native import struct_layout, table as core
 from .._native.table import MOVES
+from .._util.checks import whole_number
 from ..cards import DECK, MOST_SEATS, STREETS, known
 from ..errors import TableError
 from ..table import Hand, Rules

@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import about, whole_number
 from .._native import table as core
 from .._native.table import MOST_SETTLED
+from .._util.checks import errors_about, whole_number
 from ..cards import known
 from ..errors import StudevalError, TableError
 from ..scoring import parse_hand
@@ -122,7 +122,7 @@ def _refuse(deals: Deals, row: int, put_in: NDArray[Any]) -> NoReturn:
     cards, live, community = deals.row(row)
     _check_chips(row, put_in.tolist())
     for seat in live if len(live) > 1 else ():
-        with about(f"row {row}, seat {seat}"):
+        with errors_about(f"row {row}, seat {seat}"):
             parse_hand(known([*cards[seat], community]))
     raise StudevalError(f"row {row} changed while it was being read")
 

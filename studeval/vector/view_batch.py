@@ -8,9 +8,9 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import as_int
 from .._native import struct_layout, table as core
 from .._native.table import ACTIONS, MOVES
+from .._util.checks import as_int
 from ..cards import MOST_SEATS, STREETS, UP
 from ..table import Rules, View
 from ..table.betting import CHECK_CALL

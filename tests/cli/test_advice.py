@@ -36,10 +36,10 @@ def test_facing_a_real_bet_the_first_figure_is_near_the_equity_in_hindsight(run)
 def test_the_price_counts_the_players_who_are_still_to_act():
     cards = ["7s8s2c", "AsAdKc", "QsQd9c", "JsJd8c"]
     hand = play(Hand(Rules(), [99, 99, 99, 6], cards=cards), "BRING_IN", "BET_RAISE")
-    advice = Advice.of(hand.view(2))
+    advice = Advice.from_view(hand.view(2))
     assert advice.call.break_even == 10 / (11 + 11 + 11 + 6)
     assert str(advice).endswith("a call needs 26% if all stay")
-    assert str(Advice.of(play(hand, "FOLD", "FOLD").view(0))).endswith("a call needs 33%")
+    assert str(Advice.from_view(play(hand, "FOLD", "FOLD").view(0))).endswith("a call needs 33%")
 
 
 def test_each_side_pot_counts_against_its_own_rivals():
@@ -48,7 +48,7 @@ def test_each_side_pot_counts_against_its_own_rivals():
     hand = play(Hand(Rules(game="stud"), [3, 999, 999], cards=cards), "BRING_IN")
     while (hand.street, hand.actor) != (7, 2):
         play(hand, "CHECK_CALL")
-    advice = Advice.of(play(hand, "BET_RAISE").view(1))
+    advice = Advice.from_view(play(hand, "BET_RAISE").view(1))
     assert (advice.at_random, advice.by_betting) == (0, pytest.approx(40 / 49, abs=0.01))
     assert "or 0% of the main pot against" in str(advice)
 
@@ -65,7 +65,7 @@ def test_there_is_advice_at_every_turn_under_any_rules(monkeypatch):
     for _ in range(150):
         hand = random_hand(rng)
         while not hand.is_over:
-            advice = Advice.of(hand.view(hand.actor))
+            advice = Advice.from_view(hand.view(hand.actor))
             assert 0 <= advice.by_betting <= 1
             assert 0 <= advice.call.break_even <= 0.5
             hand.act(choose(hand, rng))

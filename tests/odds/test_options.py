@@ -155,7 +155,7 @@ def test_a_default_call_has_one_budget_for_all_its_pots(monkeypatch):
     steps, real = [], Sample.run
 
     def spy(sample, options):
-        steps.append(sample.deals * sample.steps_a_deal)
+        steps.append(sample.deals * sample.steps_per_deal)
         sample.deals = min(sample.deals, 4096) if options.key != b"pilot" else sample.deals
         return real(sample, options)
 

@@ -80,7 +80,7 @@ def test_a_short_stack_counts_only_the_chips_that_it_can_win():
     hand.act(Action.BET_RAISE)
     assert hand.pot == 33
     assert _share_to_call(
-        Turns.of_view(hand.view(2)), np.array([[True, True, False]])
+        Turns.from_view(hand.view(2)), np.array([[True, True, False]])
     ).tolist() == [5 / 18]
 
 

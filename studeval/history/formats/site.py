@@ -30,7 +30,7 @@ _ONE_LINE = "its line breaks are missing: copy it again from the site's own file
 
 _NUMBER = re.compile(r"#([0-9]{1,20})(?::|\s-\s)")
 _MARKER = re.compile(r"\*\*\* [\w -]+ \*\*\*(?: \[|$)")
-_RUNS_ON = re.compile(r"Seat [0-9]{1,2}: .{0,99}Seat [0-9]{1,2}: ", re.IGNORECASE)
+_TWO_SEATS = re.compile(r"Seat [0-9]{1,2}: .{0,99}Seat [0-9]{1,2}: ", re.IGNORECASE)
 _QUOTING = re.compile(r"(?:> ?)+")  # as an email quotes a line
 _CANCELLED = re.compile(r"\nHand (?:was )?cancell?ed\.?\n", re.IGNORECASE)
 _STAKES = re.compile(
@@ -41,7 +41,7 @@ _SYMBOL = re.compile(SYMBOL)
 _NEW_PHRASE = re.compile(r"[(,:]|(?:^| )- ")
 _BUY_IN = re.compile(rf"Freeroll|(?>{SYMBOL}|[0-9.+ ])+(?:[A-Z]{{2,4}})?", re.IGNORECASE)
 _ANY_GAME = re.compile(r"[^(),:]{1,40}?(?: ?\([a-z ]*limit\)|limit)", re.IGNORECASE)
-_RELATIVE = re.compile(r"(?:stud|razz)[ -~]{0,40}limit", re.IGNORECASE | re.ASCII)
+_RELATED_GAME = re.compile(r"(?:stud|razz)[ -~]{0,40}limit", re.IGNORECASE | re.ASCII)
 _TOURNAMENT = re.compile(r"Tournament #([0-9]*)", re.IGNORECASE)
 _TOURNAMENT_AND_BUY_IN = re.compile(rf"Tournament #[0-9]*(?:, (?:{_BUY_IN.pattern}) | - )?")
 _LEVEL = re.compile(r"Level (?:([0-9]{1,4})|([IVXLC]{1,12}))\b", re.IGNORECASE | re.ASCII)
@@ -90,7 +90,7 @@ class Site:
         """
         if _is_chat(line):
             return None
-        if _RUNS_ON.search(line) and (first := self._header.search(line, 0, _LONGEST_LINE)):
+        if _TWO_SEATS.search(line) and (first := self._header.search(line, 0, _LONGEST_LINE)):
             return first.start()
         names_end = max((line.rfind(name) + len(name) for name in names if name in line), default=0)
         found = None
@@ -170,7 +170,7 @@ class Site:
         # A header that names none of our games is damaged if stud follows it, or nothing does,
         # unless it names a relative such as "2-7 Razz".
         is_other_game = header and not game and any(block.lines[1:])
-        if is_other_game and not _RELATIVE.search(title):
+        if is_other_game and not _RELATED_GAME.search(title):
             is_other_game = _THIRD_STREET not in map(str.upper, block.lines)
         if is_other_game or first.upper() == _HOLE_CARDS:
             return Skipped("other game", _name_of_game(title))
@@ -183,7 +183,7 @@ class Site:
                 f"the hand has no header in English from {self._venue}: either its start is cut "
                 "off, or it is not in the same format as the file's first hand"
             )
-        if _RUNS_ON.search(title):
+        if _TWO_SEATS.search(title):
             raise HistoryError(_ONE_LINE)
         when, joined = _WHEN.search(title), f"{title} {second}"
         has_stakes = stakes or _STAKES.search(title)

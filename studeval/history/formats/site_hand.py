@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from ..._checks import shortened
+from ..._util.checks import shortened
 from ...cards import UNKNOWN, UP, Card, KnownCards, face_down, parse_card, parse_dealt
 from ...errors import HistoryError
 from ...games import Game

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ...._checks import shortened
+from ...._util.checks import shortened
 from ....cards import MOST_CARDS, STREETS, Card, KnownCards, parse_card, parse_dealt
 from ....errors import HistoryError, StudevalError
 from ....table import Action

@@ -22,7 +22,7 @@ LONG_SYMBOL = "_currency_symbol"  # such as R$, since PHH's own field holds one 
 FRACTION = re.compile(r"[0-9]{1,40}/[1-9][0-9]{0,40}")  # a rake's percentage that is not a float
 NONE = "none"  # TOML has no null
 
-OURS = {VERSION_FIELD, LONG_SYMBOL, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
+OUR_FIELDS = {VERSION_FIELD, LONG_SYMBOL, "_rake", "_pots", *(f"_{name}" for name in HOUSE_RULES)}
 
 _TEXTS = (
     *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
@@ -44,7 +44,7 @@ _BY_PLAYER = {"players": (str,), "seats": (int,), "time_banks": (int, float)}  #
 def checked_details(details: dict[str, Any], players: int) -> Any:
     """Returns the fields that a caller gave to be written, or raises if one may not be."""
     for name, value in details.items():
-        if name in OURS or not (name.startswith("_") or name in _GIVEN_BY_CALLERS):
+        if name in OUR_FIELDS or not (name.startswith("_") or name in _GIVEN_BY_CALLERS):
             raise ValueError(f"{name} is not a field that you can give; start your own with _")
         if (kinds := _GIVEN_BY_CALLERS.get(name)) and type(value) not in kinds:
             raise TypeError(f"the field {name} takes {_names(kinds)}, not {type(value).__name__}")
@@ -63,5 +63,5 @@ def _names(kinds: tuple[type, ...]) -> str:
 def is_detail(name: str, value: object, is_our_file: bool) -> bool:
     """Returns whether a field is kept in `Record.details`, to be written back unchanged."""
     if name.startswith("_"):
-        return not (is_our_file and name in OURS)
+        return not (is_our_file and name in OUR_FIELDS)
     return name in _DESCRIPTIVE and not isinstance(value, dict)

@@ -18,7 +18,7 @@ MOST_DIGITS = 30  # of an amount, on each side of the point
 _TOO_MUCH = 10**MOST_DIGITS
 _EXACT = Context(prec=MAX_PREC)
 _FLOAT_DIGITS = range(15, 18)  # a float printed in full has this many digits
-_LEFT_OVER = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
+_NOISE_EXPONENTS = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
 _FLOAT_PLACES = range(4, 50)  # with fewer or more decimal places, an amount is taken as written
 _LONGEST_FLOAT = 100  # digits, if a float is printed with more than it needs
 _SOUND_DIGITS = 12  # digits of the largest amount to trust; the rest may be float noise
@@ -97,4 +97,4 @@ def _is_noisy(amount: Decimal) -> bool:
         return False
     if _FLOAT_DIGITS.stop <= len(digits) < _LONGEST_FLOAT:
         return Decimal(float(amount)).quantize(amount, context=_EXACT) == amount
-    return len(digits) in _FLOAT_DIGITS or amount.adjusted() in _LEFT_OVER
+    return len(digits) in _FLOAT_DIGITS or amount.adjusted() in _NOISE_EXPONENTS

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from ...._checks import shortened
+from ...._util.checks import shortened
 from ....errors import HistoryError
 from ....table import Rules
 from ...facts import UNLIMITED, unnamed

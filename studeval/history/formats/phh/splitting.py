@@ -19,7 +19,7 @@ from typing import Any
 
 import tomli  # the compiled form of tomllib, and over twice as fast
 
-from ...._checks import shortened
+from ...._util.checks import shortened
 from ....errors import HistoryError
 from ..text import GAP, MOST_CHARACTERS, Block, Lines
 from .fields import REQUIRED

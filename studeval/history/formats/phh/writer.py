@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import tomli
 import tomli_w
 
-from ...._files import PathLike
+from ...._util.files import PathLike
 from ....cards import NAMES, UNKNOWN, KnownCards
 from ....errors import HistoryError
 from ....table import View
@@ -25,7 +25,7 @@ from .fields import (
     HOUSE_RULES,
     LONG_SYMBOL,
     NONE,
-    OURS,
+    OUR_FIELDS,
     STAKES,
     VARIANTS,
     VERBS,
@@ -129,7 +129,7 @@ def _fields(hand: Writable, details: dict[str, Any]) -> dict[str, Any]:
     has_long_symbol = len(str(fields.get("currency_symbol", ""))) > 1
     symbol = fields.pop("currency_symbol") if has_long_symbol else None
     # If another program's field has one of our names, keep it and omit ours, which are optional.
-    if OURS.isdisjoint(fields):
+    if OUR_FIELDS.isdisjoint(fields):
         fields |= _own_fields(hand, money, is_rake_known=not record or record.rake is not None)
         fields |= {LONG_SYMBOL: symbol} if symbol else {}
     # With this last, a hand that is cut off anywhere is not valid, and cannot pass for a whole one.

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import cycle, repeat
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from ._checks import whole_number
+from .checks import whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

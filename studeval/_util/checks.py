@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, MappingView, Set
 from importlib import import_module
 from typing import Any, TypeVar
 
-from .errors import CardError, RangeError, StudevalError
+from ..errors import CardError, RangeError, StudevalError
 
 Item = TypeVar("Item")
 
 
-class about:
+class errors_about:
     """A context manager that prefixes card, range and type errors with a place, like `seat 2`."""
 
     __slots__ = ("_place",)  # a class, since a generator would take three times as long

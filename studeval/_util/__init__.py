@@ -1,0 +1,1 @@
+"""Helpers that know nothing about poker: argument checks, seeds, files and parallel work."""
