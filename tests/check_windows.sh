@@ -46,7 +46,7 @@ fi
 rm -rf "$packages/studeval" "$scratch/work/project"
 mkdir -p "$scratch/work/project"
 git ls-files studeval _studeval_numba.py | xargs cp --parents --target-directory "$packages"
-git ls-files tests pyproject.toml | xargs cp --parents --target-directory "$scratch/work/project"
+git ls-files tests docs pyproject.toml | xargs cp --parents --target-directory "$scratch/work/project"
 python -m csrc.generate.library "$packages/studeval/include"
 python -m csrc.python.binding "$scratch/core.c"
 compile() {

@@ -1,17 +1,25 @@
 """The `studeval` command. Each subcommand is a module with `configure` and `run`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import nullcontext
+from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
 from .._native import scoring as core
 from ..errors import StudevalError
-from . import equity, eval, match, play, process, replay
+from . import process
 from .output import complain
 
-COMMANDS = {"eval": eval, "play": play, "equity": equity, "replay": replay, "match": match}
+COMMANDS = {
+    "eval": "Score hands of five to seven cards, and split the pot if they could be one deal.",
+    "play": "Play against bots at the terminal, or with --auto watch them play.",
+    "equity": "Work out each hand's share of the pot, for named cards or ranges.",
+    "replay": "Replay PHH, PokerStars and ACR hand histories, and check what they paid.",
+    "match": "Play bots against each other and compare their winnings.",
+}
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports them: 128 plus SIGINT or SIGPIPE
 
 
@@ -20,16 +28,21 @@ class _Parser(ArgumentParser):
         raise StudevalError(f"{message} (see {self.prog} --help)")
 
 
-def _parser() -> ArgumentParser:
+def _parse(argv: Sequence[str]) -> Namespace:
+    """Parses the arguments. Only the chosen command is imported, so that it starts quickly."""
     parser = _Parser(prog="studeval", description="Seven Card Stud Hi/Lo and its relatives.")
     version = f"studeval {__version__}, {core.fastest_kernel()} kernel"
     parser.add_argument("--version", action="version", version=version)
     subparsers = parser.add_subparsers(dest="command", required=True)
-    for name, module in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
-        module.configure(subparser)
-        subparser.add_argument("--json", action="store_true", help="print JSON Lines")
-    return parser
+    chosen = next((word for word in argv if word in COMMANDS), None)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f".{name}", __name__)
+            module.configure(subparser)
+            subparser.add_argument("--json", action="store_true", help="print JSON Lines")
+            subparser.set_defaults(run=module.run)
+    return parser.parse_args(argv)
 
 
 def _writes_a_file(args: Namespace) -> bool:
@@ -42,9 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
     try:
         with process.standard_streams(), process.stopping_cleanly():
-            args = _parser().parse_args(argv)
+            args = _parse(sys.argv[1:] if argv is None else argv)
             with process.printing_last() if _writes_a_file(args) else nullcontext():
-                status: int = COMMANDS[args.command].run(args)
+                status: int = args.run(args)
     except OSError as error:
         if process.is_broken_pipe(error):
             return _BROKEN_PIPE

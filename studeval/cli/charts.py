@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from .._util.files import replacing
 from ..cards import RANKS, UP, known, rank_of, suit_of
 from ..games import row_of
-from .grouping import LikeHoldings, like_holdings
+from .grouping import LikeHoldings, by_next_rank, like_holdings
 from .output import counted, error_note, printable
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _map(
     limits = {"vmin": 100 * (centre - reach), "vmax": 100 * (centre + reach)}
     image = panel.imshow(grid, cmap="RdBu", aspect="auto", alpha=0.6, **limits)
     key = panel.figure.colorbar(
-        image, ax=panel, label="equity, %", pad=0.02, fraction=0.04, aspect=2 * len(rows)
+        image, ax=panel, label="equity, %", pad=0.02, fraction=0.04, aspect=2 * max(len(rows), 4)
     )
     key.ax.set_ylim(max(limits["vmin"], 0), min(limits["vmax"], 100))
     for (row, column), value in cells.items():
@@ -130,10 +130,13 @@ def _map(
 
 
 def _next_cards(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
-    column_of, equities = _rank_order(game).index, player.by_next_card or {}
-    cells = {(suit_of(card), column_of(rank_of(card))): value for card, value in equities.items()}
-    cells = {at: value for at, value in cells.items() if not isnan(value)}
-    _map(panel, cells, "♣♦♥♠", game, player.equity)
+    column_of = _rank_order(game).index
+    if by_rank := by_next_rank(player, game):
+        cells = {(0, column_of(rank)): value for rank, value in by_rank.items()}
+    else:
+        came_up = (item for item in (player.by_next_card or {}).items() if not isnan(item[1]))
+        cells = {(suit_of(card), column_of(rank_of(card))): value for card, value in came_up}
+    _map(panel, cells, ["any suit"] if by_rank else "♣♦♥♠", game, player.equity)
     title = f"{label}: equity % by next card, from {player.equity:.0%} now"
     _set_title(panel, title, (player.next_card_errors or {}).values())
 

@@ -1,15 +1,14 @@
-"""Work out each hand's share of the pot, for named cards or ranges."""
+"""The command `studeval equity`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
-from .._native.table import MOST_SETTLED
-from .._util.checks import whole_number
 from ..cards import NAMES
-from ..errors import StudevalError, TableError
+from ..errors import StudevalError
 from ..odds import equity
 from ..odds.calculator import METHODS
 from ..table import Rules
 from . import charts, equity_report as report
+from .money import Unit, amount, amounts
 from .options import add_game, add_preset, add_seed
 from .output import progress_bar, say
 from .pot_odds import Call
@@ -43,30 +42,30 @@ def configure(parser: ArgumentParser) -> None:
     add("--community", metavar="CARD", help="a community card that has already been dealt")
     add(
         "--put-in",
-        type=_chips,
+        type=amounts,
         nargs="+",
         metavar="N",
         help="the chips that each seat has put in, to show its mean winnings from all pots",
     )
     add(
         "--folded",
-        type=int,
+        type=amount,
         nargs="+",
         metavar="N",
         help="with --put-in, the chips of each seat that folded",
     )
-    add("--dead-chips", type=int, default=0, metavar="N", help="main-pot chips that no seat put in")
+    add("--dead-chips", type=amount, metavar="N", help="main-pot chips that no seat put in")
     add(
         "--pot",
-        type=int,
+        type=amount,
         metavar="N",
         help="with --call, the pot before that call, including the bet being called",
     )
     add(
         "--call",
-        type=int,
+        type=amount,
         metavar="N",
-        help="say whether the first hand should call this many chips",
+        help="say whether the first hand should call this amount, such as 20 or 0.20",
     )
     add(
         "--chances",
@@ -87,19 +86,14 @@ def configure(parser: ArgumentParser) -> None:
     charts.add_option(parser, "the equities")
 
 
-def _chips(text: str) -> list[int]:
-    try:
-        return [int(part) for part in text.replace(",", " ").split()]
-    except ValueError:
-        raise ArgumentTypeError(f"write whole chips, such as 40 100 100, not {text!r}") from None
-
-
 def run(args: Namespace) -> int:
     if len(args.hands) < 2:
         raise StudevalError("give at least two hands, and write x for one that is unknown")
     if any(hand in NAMES for hand in args.hands):
         raise StudevalError('put each seat\'s cards in one argument, as in "As 2s 3d" or As2s3d')
-    call = _call_from(args)
+    put_in = [each for word in args.put_in or () for each in word]
+    unit = Unit.fitting([*put_in, *(args.folded or ()), args.dead_chips, args.pot, args.call])
+    call = _call_from(args, unit)
     with progress_bar("Dealing") as progress:
         result = equity(
             args.hands,
@@ -110,20 +104,20 @@ def run(args: Namespace) -> int:
             threads=args.threads,
             rules=Rules.preset(args.preset, game=args.game),
             community=args.community,
-            put_in=args.put_in and [chips for part in args.put_in for chips in part],
-            dead_chips=args.dead_chips,
-            folded=args.folded,
+            put_in=args.put_in and [*map(unit.chips, put_in)],
+            dead_chips=unit.chips(args.dead_chips),
+            folded=args.folded and [*map(unit.chips, args.folded)],
             by_next_card=args.by_next_card,
             by_holding=args.by_holding,
             progress=progress,
         )
     heading = report.heading_of(result, args)
     if args.json:
-        report.print_json(result, args, call)
+        report.print_json(result, args, call, unit)
     else:
         if call:
-            say(*report.verdict(call, result.players[0]), "")
-        report.print_tables(result, args.game, heading, args.chances)
+            say(*report.verdict(call, result.players[0], unit), "")
+        report.print_tables(result, args.game, heading, args.chances, unit)
         if args.by_holding and all(player.holdings == 1 for player in result.players):
             say("", "There is no table by holding, because no seat has a range.")
     if args.plot:
@@ -131,12 +125,13 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _call_from(args: Namespace) -> Call | None:
+def _call_from(args: Namespace, unit: Unit) -> Call | None:
     if (args.pot is None) != (args.call is None):
         raise StudevalError("--pot and --call go together")
     if args.pot is None:
         return None
     if args.put_in or args.dead_chips:
         raise StudevalError("--pot is the whole pot, so it takes no --put-in or --dead-chips")
-    pot = whole_number(args.pot, "the pot", 0, MOST_SETTLED, TableError)
-    return Call(pot, whole_number(args.call, "the call", 1, MOST_SETTLED, TableError))
+    if not args.call:
+        raise StudevalError("the call must be more than 0")
+    return Call(unit.chips(args.pot), unit.chips(args.call))

@@ -1,22 +1,21 @@
 """Prints the result of `studeval equity`, as tables or as JSON."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Sequence
 from math import isnan
-from statistics import fmean
 from typing import Any
 
-from ..cards import DECK, NAMES, RANKS, SUITS, Card, ace_low, format_cards, rank_of
+from ..cards import DECK, NAMES, RANKS, SUITS, format_cards
 from ..games import Game, row_of
 from ..odds import Equity, SeatEquity
-from .grouping import like_holdings
+from .grouping import by_next_rank, like_holdings
+from .money import Unit
 from .output import counted, error_note, printable, say, say_json, say_table
 from .pot_odds import Call
 
 _FIGURES = (
     *("reading", "holdings", "equity", "std_error", "scoop", "high", "low", "wins_high"),
-    *("wins_low", "makes_low", "lows", "categories", "chips", "chips_error"),
+    *("wins_low", "makes_low", "lows", "categories"),
 )
 _RAREST_SHOWN = 5e-5  # any rarer would print as 0.00
 _SMALLEST_GAIN = 0.005  # in chips; any less would print as 0.00
@@ -34,7 +33,7 @@ def heading_of(result: Equity, args: Namespace) -> str:
     return f"{row_of(args.game).title}, with {cards}. {method} {counted(result.deals, 'deal')}."
 
 
-def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
+def print_json(result: Equity, args: Namespace, call: Call | None, unit: Unit) -> None:
     def keyed(figures: Any, name: Callable[[Any], str]) -> Any:
         return figures and {name(key): None if isnan(v) else v for key, v in figures.items()}
 
@@ -42,6 +41,8 @@ def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
         {
             "hand": hand,
             **{name: getattr(player, name) for name in _FIGURES},
+            "chips": unit.amount(player.chips),
+            "chips_error": unit.amount(player.chips_error),
             "shares": keyed(player.shares, str),
             "by_next_card": keyed(player.by_next_card, NAMES.__getitem__),
             "next_card_errors": keyed(player.next_card_errors, NAMES.__getitem__),
@@ -57,7 +58,7 @@ def print_json(result: Equity, args: Namespace, call: Call | None) -> None:
         deals=result.deals,
         community=result.community,
         game=args.game,
-        call_gains=call and call.gain(result.players[0].equity),
+        call_gains=call and unit.amount(call.gain(result.players[0].equity)),
         break_even=call and call.break_even,
     )
 
@@ -66,19 +67,20 @@ def _percent(share: float | None, places: int = 2) -> str:
     return "" if share is None or isnan(share) else f"{100 * share:.{places}f}"
 
 
-def verdict(call: Call, player: SeatEquity) -> list[str]:
+def verdict(call: Call, player: SeatEquity, unit: Unit) -> list[str]:
     """Returns the lines that say whether `player`, in seat 0, should make the call."""
     gain, error = call.gain(player.equity), (call.pot + call.chips) * player.std_error
     is_close = abs(gain) <= max(2 * error, _SMALLEST_GAIN)
     advice = "Too close to say" if is_close else "Call" if gain > 0 else "Fold"
+    worth = unit.mean(gain, sign="+") + (f" ± {unit.mean(error)}" if error else "")
     return [
-        f"{advice}: paying {call.chips:,} for a pot of {call.pot:,} is worth "
-        f"{gain:+,.2f}{f' ± {error:,.2f}' if error else ''} to seat 0, if no more is bet.",
+        f"{advice}: paying {unit.text(call.chips)} for a pot of {unit.text(call.pot)} is worth "
+        f"{worth} to seat 0, if no more is bet.",
         f"Its equity is {player.equity:.2%}, and the call breaks even at {call.break_even:.2%}.",
     ]
 
 
-def print_tables(result: Equity, game: Game, heading: str, with_chances: bool) -> None:
+def print_tables(result: Equity, game: Game, heading: str, with_chances: bool, unit: Unit) -> None:
     """Prints how each seat was read, its equity, and whichever other tables were asked for."""
     players = result.players
     rows = ([str(s), _cut_short(p.reading), f"{p.holdings:,}"] for s, p in enumerate(players))
@@ -89,7 +91,7 @@ def print_tables(result: Equity, game: Game, heading: str, with_chances: bool) -
     if players[0].chips is not None:
         errors = [] if result.exact else ["± one standard error"]
         rows = (
-            [str(s), f"{p.chips:,.2f}", f"{p.chips_error:,.2f}"][: 2 + len(errors)]
+            [str(s), unit.mean(p.chips), unit.mean(p.chips_error)][: 2 + len(errors)]
             for s, p in enumerate(players)
         )
         say("")
@@ -152,21 +154,15 @@ def _print_next_cards(seat: int, player: SeatEquity, game: Game) -> None:
     if by_card := player.by_next_card:
         note = error_note((player.next_card_errors or {}).values())
         say("", f"Equity % of seat {seat} by its next card{note}")
-        if not row_of(game).plays_high:  # only a high can be a flush, so suits make no difference
-            say_table(["rank", "equity %"], _by_rank(by_card))
+        if by_rank := by_next_rank(player, game):
+            rows = ([RANKS[rank], _percent(equity, 1)] for rank, equity in by_rank.items())
+            say_table(["rank", "equity %"], rows)
             return
         suits = (
             [suit, *(_percent(by_card.get(card), 0) for card in range(first, DECK, len(SUITS)))]
             for first, suit in enumerate(SUITS)
         )
         say_table(["", *RANKS], suits)
-
-
-def _by_rank(by_card: Mapping[Card, float]) -> Iterator[list[str]]:
-    """Yields a row for each rank that can come, from the ace up."""
-    came_up = sorted((card for card in by_card if not isnan(by_card[card])), key=ace_low)
-    for rank, cards in groupby(came_up, rank_of):
-        yield [RANKS[rank], _percent(fmean(by_card[card] for card in cards), 1)]
 
 
 def _print_holdings(seat: int, player: SeatEquity, game: Game) -> None:

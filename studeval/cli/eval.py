@@ -1,4 +1,4 @@
-"""Score hands of five to seven cards, and split the pot if they could be one deal."""
+"""The command `studeval eval`."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,13 +1,16 @@
-"""Groups similar holdings, so that a range of a thousand prints as about a hundred rows."""
+"""Groups similar holdings and cards, so that a thousand results print as about a hundred rows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from math import hypot
+from itertools import groupby
+from math import hypot, isnan
+from statistics import fmean
 from typing import NamedTuple
 
-from ..cards import MOST_CARDS, RANKS, UP, Card, known, rank_of, suit_of
+from ..cards import RANKS, UP, Card, ace_low, known, rank_of
 from ..games import Game, row_of
 from ..odds import SeatEquity
+from .draws import flush_draw
 
 
 class LikeHoldings(NamedTuple):
@@ -39,7 +42,7 @@ def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
     groups = defaultdict(list)
     for cards in chances:
         ranks = _ranks(cards if is_in_order else sorted(known(cards), reverse=True))
-        flush = _flush_draw(known(cards)) if row_of(game).plays_high else 0
+        flush = flush_draw(known(cards)) if row_of(game).plays_high else 0
         groups[ranks, flush].append(cards)
     gathered = []
     for (ranks, flush), members in groups.items():
@@ -54,11 +57,16 @@ def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
     return sorted(gathered, key=lambda group: -group.equity)
 
 
+def by_next_rank(player: SeatEquity, game: Game) -> dict[int, float]:
+    """Returns a seat's equity by the rank of its next card, from the ace up.
+
+    The result is empty where suits matter, which is wherever a high can be a flush.
+    """
+    by_card = {} if row_of(game).plays_high else player.by_next_card or {}
+    came_up = sorted((card for card in by_card if not isnan(by_card[card])), key=ace_low)
+    ranks = groupby(came_up, rank_of)
+    return {rank: fmean(by_card[card] for card in cards) for rank, cards in ranks}
+
+
 def _ranks(cards: Iterable[Card | None]) -> tuple[int | None, ...]:
     return tuple(None if card is None else rank_of(card) for card in cards)
-
-
-def _flush_draw(cards: list[Card]) -> int:
-    """Returns the most cards of one suit, or 0 if they are under three or cannot make a flush."""
-    most = min(max(Counter(map(suit_of, cards)).values()), 5)
-    return most if most >= 3 and most + MOST_CARDS - len(cards) >= 5 else 0

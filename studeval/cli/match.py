@@ -1,10 +1,10 @@
-"""Play bots against each other and compare their winnings."""
+"""The command `studeval match`."""
 
 import os
 import signal
 import sys
 import threading
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
@@ -36,8 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--duplicate",
-        action=BooleanOptionalAction,
-        default=False,
+        action="store_true",
         help="repeat each deal with every bot in every seat; only for bots with no memory",
     )
     parser.add_argument(

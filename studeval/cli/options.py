@@ -9,6 +9,14 @@ from ..games import DEFAULT_GAME, GAMES, ROWS
 from ..table import Rules
 from ..table.rules import PRESETS
 
+_PRESET_PURPOSES = {
+    "standard": "follows the usual rule books of card rooms",
+    "home": "is for a home game, where the first raise adds a whole small bet to the bring-in",
+    "double-bet": "lets a player who shows a pair on fourth street make a big bet",
+    "pokerstars": "plays hands as PokerStars does",
+    "wsop": "follows the tournament rules of the 2023 World Series of Poker",
+}
+
 
 def add_game(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -32,8 +40,12 @@ def bots_help() -> str:
 
 
 def add_preset(parser: ArgumentParser) -> None:
+    purposes = " ".join(f"{name} {_PRESET_PURPOSES[name]}." for name in PRESETS)
     parser.add_argument(
-        "--preset", choices=PRESETS, default="standard", help="the house rules (default: standard)"
+        "--preset",
+        choices=PRESETS,
+        default="standard",
+        help=f"the house rules (default: standard). {purposes}",
     )
 
 
@@ -48,10 +60,16 @@ def add_rules(parser: ArgumentParser) -> None:
         help="the two bet sizes (default: 10/20)",
     )
     parser.add_argument(
-        "--ante", type=int, metavar="N", help="the ante (default: a tenth of the small bet)"
+        "--ante",
+        type=int,
+        metavar="N",
+        help="the ante, which may be 0 (default: a tenth of the small bet, and at least 1)",
     )
     parser.add_argument(
-        "--bring-in", type=int, metavar="N", help="the bring-in (default: a fifth of the small bet)"
+        "--bring-in",
+        type=int,
+        metavar="N",
+        help="the bring-in (default: a fifth of the small bet, and at least 1)",
     )
     parser.add_argument(
         "--stack", type=int, metavar="N", help="each seat's chips (default: 50 big bets)"
@@ -70,7 +88,7 @@ def rules_from(args: Namespace) -> Rules:
         game=args.game,
         small_bet=small,
         big_bet=big,
-        ante=small // 10 if args.ante is None else args.ante,
+        ante=max(small // 10, 1) if args.ante is None else args.ante,
         bring_in=max(small // 5, 1) if args.bring_in is None else args.bring_in,
     )
 

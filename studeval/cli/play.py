@@ -1,4 +1,4 @@
-"""Play against bots at the terminal, or with --auto watch them play."""
+"""The command `studeval play`."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,12 +1,10 @@
 """What `studeval play` tells a player at their turn, and the answers that it accepts."""
 
-from collections import Counter
-
-from ..cards import MOST_CARDS, RANKS, Cards, ace_low, known, rank_of
+from ..cards import RANKS, known
 from ..games import Game, row_of
-from ..scoring import best_five
-from ..scoring.names import high_name, low_name
 from ..table import Action, Hand, View
+from ..table.events import verb_of
+from .draws import name_so_far
 from .pot_odds import ASSUMPTION, Advice, Call
 
 _ANSWERS = {
@@ -16,6 +14,7 @@ _ANSWERS = {
     Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
     Action.DOUBLE_BET: ("d", "double"),
 }
+_WAGERS = {"bet": "[b]et", "complete": "[r] complete to", "raise": "[r]aise to"}
 HELP, HINT = ("?", "help"), ("h", "hint")
 _MEANINGS = {
     Action.FOLD: "give up the hand, and what you have put in",
@@ -23,14 +22,6 @@ _MEANINGS = {
     Action.BET_RAISE: "put in more, so that the others must match it or fold",
     Action.BRING_IN: "post the small forced bet, which the worst up card must pay",
     Action.DOUBLE_BET: "make a big bet on fourth street, which a pair showing allows",
-}
-_ACE = RANKS.index("A")
-_BY_SETS = {
-    (): "high card",
-    (2,): "pair",
-    (2, 2): "two pair",
-    (3,): "three of a kind",
-    (4,): "four of a kind",
 }
 
 
@@ -82,40 +73,17 @@ def action_named(answer: str, hand: Hand) -> Action | None:
 
 
 def _offer(hand: Hand, action: Action) -> str:
-    total = hand.total_after(action)
+    total = hand.total_after(action) or 0
     match action:
         case Action.FOLD:
             return "[f]old"
         case Action.CHECK_CALL:
             return f"[c]all {hand.to_call}" if hand.to_call else "[c]heck"
         case Action.BET_RAISE:
-            return f"[r]aise to {total}" if any(hand.bets) else f"[b]et {total}"
+            chips = total - hand.bets[hand.actor or 0]
+            verb = verb_of(hand.rules, hand.street, action, chips, total, max(hand.bets))
+            return f"{_WAGERS[verb]} {total}"
         case Action.BRING_IN:
             return f"bring [i]n {total}"
         case Action.DOUBLE_BET:
             return f"[d]ouble to {total}"
-
-
-def name_so_far(cards: Cards, game: Game) -> str:
-    """Describes three to seven cards as a player would, including any draw to a low."""
-    high, low = best_five(cards, game) if len(cards) >= 5 else (None, None)
-    row = row_of(game)
-    names = [high.name if high else _short_high_name(cards)] if row.plays_high else []
-    top = row.highest_low_rank
-    lows = {rank_of(card): card for card in cards if rank_of(card) in (*range(top + 1), _ACE)}
-    if low:
-        names.append(f"{low.name} low")
-    elif row.plays_low and len(lows) + MOST_CARDS - len(cards) >= 5:
-        draw = low_name(map(rank_of, sorted(lows.values(), key=ace_low, reverse=True)))
-        names.append(f"drawing to a low with {draw}" if len(lows) > 1 else "one low card")
-    elif row.plays_low:
-        names.append("no low" if row.has_qualifier else "drawing to a paired low")
-    return "; ".join(names)
-
-
-def _short_high_name(cards: Cards) -> str:
-    """Names the high of fewer than five cards, which cannot be a straight or a flush."""
-    counts = Counter(map(rank_of, cards))
-    best_first = sorted(cards, key=lambda card: (counts[rank_of(card)], card), reverse=True)
-    sets = tuple(count for count in counts.values() if count > 1)
-    return high_name(_BY_SETS[sets], [*map(rank_of, best_first)])

@@ -1,4 +1,4 @@
-"""Replay PHH, PokerStars and ACR hand histories on the engine, and check what they paid."""
+"""The command `studeval replay`."""
 
 import sys
 from argparse import ArgumentParser, Namespace

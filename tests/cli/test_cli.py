@@ -9,8 +9,9 @@ import time
 import pytest
 
 from studeval import equity, kernels
-from studeval.cli import charts
-from support import GAMES, REAL_FOLDERS, REAL_HANDS, json_lines, needs_real_hands, studeval
+from studeval.cli import COMMANDS, charts, main
+from studeval.table.rules import PRESETS
+from support import GAMES, REAL_FOLDERS, REAL_HANDS, ROOT, json_lines, needs_real_hands, studeval
 from support.histories import CASH, FIXTURES, RAZZ, edited, razz
 
 QUARTERED = ["Ac2d3h4s6cKdKh", "As2c3d4h6dQdQh"]
@@ -121,6 +122,56 @@ def test_equity_says_what_each_number_is(run):
     assert "how often" not in run("equity", "As2s3d", "KhKd9c")
     assert " low" not in run("equity", "As2s3d", "KhKd9c", "--game", "stud", "--chances")
     assert " high" not in run("equity", "As2s3d", "KhKd9c", "--game", "razz", "--chances")
+
+
+def test_equity_takes_money_as_replay_prints_it(run):
+    hands = "As2s3d", "KhKd9c"
+    in_chips = json.loads(run("equity", *hands, "--pot", 90, "--call", 20, "--json"))
+    for pot, call in ("0.90", "0.20"), (".9", "0.2"), ("$0.90", "$0.2"):
+        in_money = json.loads(run("equity", *hands, "--pot", pot, "--call", call, "--json"))
+        assert in_money["break_even"] == pytest.approx(20 / 110)
+        assert in_money["call_gains"] == pytest.approx(in_chips["call_gains"] / 100)
+    text = run("equity", *hands, "--pot", "1200", "--call", "0.25")
+    assert text.startswith("Call: paying 0.25 for a pot of 1,200.00 is worth +602.")
+
+    hands = "As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"
+    pots = "--put-in", "0.1", "0.30,0.3", "--folded", "0.15", "--dead-chips", 1
+    players = json.loads(run("equity", *hands, *pots, "--json"))["players"]
+    assert [player["chips"] for player in players] == pytest.approx([0.7, 0.7 + 0.45, 0])
+    assert re.search(r"mean chips.*\n.*\n0 +0.7000", run("equity", *hands, *pots))
+
+
+@pytest.mark.parametrize(("game", "rows"), [("razz", 1), ("hilo-regular", 4)])
+def test_next_cards_are_charted_by_suit_only_where_suits_matter(
+    run, tmp_path, monkeypatch, game, rows
+):
+    figures = []
+    monkeypatch.setattr(charts, "_save", lambda figure, path: figures.append(figure))
+    hands = ["As2s3d7c8h", "KhKd9c4d5h"]
+    run("equity", *hands, "--game", game, "--by-next-card", "--plot", tmp_path / "a.png")
+    grid = figures[0].axes[1].images[0].get_array()
+    with_a_six = equity([hands[0] + "6c", hands[1] + "x"], game=game).players[0].equity
+    assert (grid.shape, grid[0, 5]) == ((rows, 13), pytest.approx(100 * with_a_six))
+
+
+@pytest.mark.parametrize("command", ["play", "equity", "match"])
+def test_the_help_says_what_each_preset_is_for_as_the_manual_does(capsys, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "1000")
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    text, manual = capsys.readouterr().out, (ROOT / "docs" / "table.md").read_text("utf-8")
+    purposes = dict(re.findall(r'^\| `"([\w-]+)"` \| It (.*?) \|', manual, re.MULTILINE))
+    assert [*purposes] == [*PRESETS]
+    assert [name for name in PRESETS if f"{name} {purposes[name]}" not in text] == []
+
+
+@pytest.mark.parametrize("arguments", [["eval", "AsKsQsJsTs"], ["--help"]])
+def test_only_the_chosen_command_is_imported(arguments):
+    script = "import atexit, sys, studeval.cli; atexit.register(lambda: print(*sys.modules))"
+    command = [sys.executable, "-I", "-c", f"{script}; studeval.cli.main()", *arguments]
+    modules = subprocess.check_output(command, text=True).splitlines()[-1].split()
+    imported = [name for name in COMMANDS if f"studeval.cli.{name}" in modules]
+    assert (imported, "numpy" in modules) == ([word for word in arguments if word == "eval"], False)
 
 
 def test_equity_in_chips_and_by_holding(run, tmp_path):
@@ -311,6 +362,9 @@ def test_match_takes_a_bot_from_the_working_folder(tmp_path):
         (["equity", "As2s3d", "KK9, QZ9"], "term 2"),
         (["equity", "x", "x", "--pot", "60"], "go together"),
         (["equity", "x", "x", "--pot", "60", "--call", "0"], "the call"),
+        (["equity", "x", "x", "--pot", "0,90", "--call", "1"], "such as 20 or 0.20, not '0,90'"),
+        (["equity", "x", "x", "--pot", "-1", "--call", "1"], "not '-1'"),
+        (["equity", "x", "x", "--put-in", "1", "nan"], "not 'nan'"),
         (["equity", "x", "x", "--put-in", "1", "2", "3"], "3 seats in put_in"),
         (["equity", "x", "x", "--plot", "a.docx"], ".png"),
         (["replay", "missing\nfile"], "missing"),

@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from studeval import format_cards, history, parse_cards
-from studeval.cli.prompts import name_so_far
-from support import json_lines, studeval
+from studeval import Action, Hand, Rules, format_cards, history, parse_cards
+from studeval.cli.draws import name_so_far
+from studeval.cli.prompts import action_named, question
+from support import json_lines, play, studeval
 from support.histories import replay_all
 
 
@@ -59,11 +60,47 @@ def test_leaving_in_the_middle_of_a_hand_leaves_its_chips():
         ("KhAd9cAs", "razz", "drawing to a low with K-9-A"),
         ("Ac2d3h8sKdKh", "stud8", "pair of kings; drawing to a low with 8-3-2-A"),
         ("Ac2d3h8sKdKh9c", "stud8", "pair of kings; no low"),
+        ("Kh9h2h", "stud", "high card, king; drawing to a flush with 3 suited cards"),
+        ("Kh9h2hKsJh", "stud8", "pair of kings; drawing to a flush with 4 suited cards; no low"),
+        ("Kh9h2hKs4d4c", "stud", "two pair, kings and fours"),
+        ("Kh9h2hKs4h4c7c", "stud", "two pair, kings and fours"),
+        ("Kh9h2hKsKd9s", "stud", "full house, kings full of nines"),
+        ("9h8h7h6h5c", "stud", "straight, nine high; drawing to a flush with 4 suited cards"),
+        ("AhKdQsJc", "stud", "high card, ace; one card from a straight"),
+        ("Ah2d3s5c", "stud", "high card, ace; one card from a straight"),
+        ("QhKdAs2c", "stud", "high card, ace"),
+        ("AhKdQsJc2d2h7s", "stud", "pair of deuces"),
+        ("Ah2h3h4h", "razz", "drawing to a low with 4-3-2-A"),
         ("Ac2d3h4s5c", "stud8", "straight, five high; 5-4-3-2-A low"),
     ],
 )
 def test_a_hand_so_far_is_named(cards, game, name):
     assert name_so_far(parse_cards(cards), game) == name
+
+
+@pytest.mark.parametrize(
+    ("preset", "actions", "offer"),
+    [
+        ("standard", [], "[b]et 10"),
+        ("standard", ["BRING_IN"], "[r] complete to 10"),
+        ("standard", ["BRING_IN", "BET_RAISE"], "[r]aise to 20"),
+        ("standard", ["BRING_IN", "CHECK_CALL"], "[b]et 10"),
+        ("home", ["BRING_IN"], "[r]aise to 12"),
+    ],
+)
+def test_a_wager_is_offered_by_its_own_name(preset, actions, offer):
+    hand = play(Hand(Rules.preset(preset), [99, 99], seed=1), *actions)
+    assert f"{offer}, " in question(hand)
+    assert {action_named(key, hand) for key in ("b", "r", "complete")} == {Action.BET_RAISE}
+
+
+@pytest.mark.parametrize(
+    ("options", "ante"),
+    [(["5/10"], 1), (["2/4"], 1), (["5/10", "--ante", 0], 0), (["30/60"], 3)],
+)
+def test_there_is_an_ante_unless_it_is_turned_off(run, options, ante):
+    assert f", ante {ante}, " in run("play", "--auto", "--bots", "call", "--stakes", *options)
+    assert f", ante {ante}, " in run("match", "call", "call", "--hands", 2, "--stakes", *options)
 
 
 def test_a_turn_gives_the_hand_and_the_odds_and_the_cards_again_only_if_asked():
