@@ -5,10 +5,11 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet
 CORE := pyproject.toml setup.py $(wildcard csrc/*.h csrc/*/*.[ch] csrc/*/*.py csrc/cmake/*)
 C_FILES := $(wildcard csrc/*.h csrc/*/*.[ch] tests/c/*.[ch] bench/*.c examples/*.c)
+TEST := $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 BENCH := $(BIN)/pytest bench -q --benchmark-columns=min,median,rounds --benchmark-sort=name
 SECONDS ?= 60
 
-.PHONY: demo test lint docs bench bench-compare check-work check-c check-dist check-other-cpu check-windows check-free-threaded c-archive stress fuzz clean
+.PHONY: demo test test-slow lint docs bench bench-compare check-work check-c check-dist check-other-cpu check-windows check-free-threaded c-archive stress fuzz clean
 
 demo: .venv/built
 	$(BIN)/studeval eval Ac2d3h4s6cKdKh As2c3d4h6dQdQh 9c9d9hTsJs7c2s
@@ -16,7 +17,10 @@ demo: .venv/built
 	$(BIN)/python examples/batch_rate.py
 
 test: .venv/extras .venv/group-test
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
+	$(TEST) -m "not slow"
+
+test-slow: .venv/extras .venv/group-test
+	$(TEST) -m slow
 
 lint: .venv/extras .venv/group-lint
 	$(BIN)/ruff check .

@@ -24,6 +24,7 @@ def output(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "pattern"),
     [
@@ -52,12 +53,14 @@ def winnings(example, *arguments):
     return [float(chips) for chips in re.findall(r"([+-][\d.]+) ±", text)]
 
 
+@pytest.mark.slow
 def test_a_moment_of_cfr_already_does_better_than_calling():
     pytest.importorskip("numba")
     (trained,) = winnings("train_cfr.py", "50000", "30000")
     assert trained > sim.match(["call", "tight"], hands=30_000, seed=1).players[0].mean + 1
 
 
+@pytest.mark.slow
 def test_the_local_best_response_beats_a_bot_that_only_calls():
     (won,) = winnings("exploit.py", "call", "60")
     assert won > 2
@@ -71,12 +74,14 @@ def test_the_tournament_example_finds_the_better_policy():
     assert won > 50 + 3 * error
 
 
+@pytest.mark.slow
 def test_openspiel_s_search_beats_random():
     pytest.importorskip("pyspiel")
     (won,) = winnings("openspiel_ismcts.py", "30")
     assert won > 0
 
 
+@pytest.mark.slow
 def test_a_moment_of_self_play_learns_to_beat_random():
     before, _, _, after, _, _ = winnings("self_play.py", "40", "10000")
     assert after > before + 3

@@ -33,7 +33,7 @@ def test_any_numbers_in_any_array_go_both_ways(numbers, none, dtypes):
         given = np.array([*numbers, none], dtype)[PADDED]
         for part in (..., np.s_[::-3, 1:, ::2], np.s_[:, 0], np.s_[5, 1], np.s_[:0]):
             cards = theirs.decode(given[part])
-            assert (cards.dtype, cards.tolist()) == (np.int8, PADDED[part].tolist())
+            assert (cards.dtype, np.array_equal(cards, PADDED[part])) == (np.int8, True)
         assert np.array_equal(theirs.decode(np.asfortranarray(given)), PADDED)
     assert theirs.encode(PADDED).tolist() == given.tolist()
     assert theirs.decode(given[:9].tolist()).tolist() == PADDED[:9].tolist()

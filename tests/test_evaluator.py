@@ -57,6 +57,7 @@ def test_every_five_card_hand():
             assert np.array_equal(evaluate_many(hands, game, kernel=kernel), expected[class_of].T)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "patterns"), [(6, 18_395), (7, 49_205)])
 def test_every_rank_pattern_and_every_flush(size, patterns):
     hands = list(unsuited(size))

@@ -135,6 +135,7 @@ def run(script, *arguments):
     return subprocess.check_output([sys.executable, "-I", script, *arguments], text=True).split()
 
 
+@pytest.mark.slow
 def test_a_cached_helper_is_quiet_in_a_prange_and_keeps_its_error(tmp_path):
     (script := tmp_path / "cached.py").write_text("""
 import numba, studeval
@@ -173,6 +174,7 @@ print(numba.njit(lambda hand, table: hand.pot + table.seats)(hand, table))""")
     assert run(script) == ["5"]
 
 
+@pytest.mark.slow
 def test_code_that_another_release_cached_is_compiled_again(tmp_path):
     """The first run stands for a release whose C functions have other names."""
     (script := tmp_path / "cached.py").write_text("""

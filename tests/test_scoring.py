@@ -134,6 +134,7 @@ def test_a_duplicate_in_any_two_places_of_any_lane_is_found(kernel, width, game)
             assert refusal(rows, game=game, kernel=kernel).startswith(f"row {row}: duplicate card")
 
 
+@pytest.mark.slow
 @each_kernel
 @pytest.mark.parametrize("width", [5, 6, 7])
 def test_every_byte_outside_the_deck_is_found_in_any_place_of_any_lane(kernel, width):

@@ -38,4 +38,4 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: make test
+      - run: make test test-slow

@@ -46,8 +46,7 @@ class Matchup:
     >>> matchup = Matchup(["7d4c5h2s", "9cKhQd3d"])
     >>> kings = matchup.weights(1, "(Kx)9c")
     >>> won, met = matchup.shares(0, kings), matchup.unblocked(kings)
-    >>> equities = (won / met).round(2)
-    >>> format_cards(matchup.holdings[-1]), float(equities[-1])
+    >>> format_cards(matchup.holdings[-1]), round(float(won[-1] / met[-1]), 2)
     ('AdAhAs', 0.97)
     """
 

@@ -313,6 +313,7 @@ def test_equity_follows_a_preset(run):
     assert json.loads(run(*spot, "--preset", "wsop"))["community"]
 
 
+@pytest.mark.slow
 @needs_real_hands
 def test_replay_gives_equities_for_every_real_hand(run):
     rows = json_lines(run("replay", *REAL_FOLDERS, "--json", "--equity", status=1))

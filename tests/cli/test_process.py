@@ -108,6 +108,7 @@ def test_an_error_keeps_its_status_when_nobody_reads_it():
     os.close(writer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

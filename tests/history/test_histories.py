@@ -55,6 +55,7 @@ def damaged(text, rng):
     return "".join(parts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text"),
     [

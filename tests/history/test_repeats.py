@@ -56,6 +56,7 @@ def converted(tmp_path):
     return (tmp_path / "converted.phh").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", ["pokerstars", "a full bet", "acr", "phh", "ours"])
 def test_wherever_a_copy_is_cut_off_only_the_whole_hand_is_read(tmp_path, sample):
     razz = CASH[CASH.index("PokerStars Hand #503") :]

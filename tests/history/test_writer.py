@@ -72,6 +72,7 @@ def test_any_detail_that_is_taken_is_read_back_and_precedes_the_actions(tmp_path
     assert [[*record.details] for record in history.read(path)] == [["_x", "_a.b"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nuls", [0, 1, 5000])
 @pytest.mark.parametrize("earlier", [0, 1])
 def test_a_hand_cut_off_anywhere_is_never_read_and_the_next_writer_removes_it(
@@ -96,6 +97,7 @@ def test_a_hand_cut_off_anywhere_is_never_read_and_the_next_writer_removes_it(
     assert [*tomllib.loads(path.read_text("utf-8"))] == ["1", "2", "3"][: earlier + 2]
 
 
+@pytest.mark.slow
 def test_a_last_hand_that_a_person_has_mistyped_is_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     history.write_phh([some_hand(1), some_hand(2)], path := tmp_path / "night.phhs")

@@ -23,9 +23,12 @@ from studeval import (
 from studeval.cli.grouping import like_holdings
 from studeval.drawing import plans
 from studeval.games import ROWS
-from support import GAMES, chi_square_z, play
+from support import GAMES, chi_square_z, play, reference
 
 CALL = "CHECK_CALL"
+# Five ranks for each kind of low, with the ace as 14.
+LOW_BY_TOP = {top: (14, 2, 3, 4, rank) for rank, top in enumerate("56789TJQK", 5)}
+LOW_BY_TOP["pair"] = (14, 14, 2, 3, 4)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +44,8 @@ def test_the_published_chances_of_a_low(game, start, published):
     """conjelco.com/faq/odds-stud.html, for a wheel, a six, a seven and an eight or better."""
     lows = equity([start, "x"], game=game, samples=2_000_000, seed=1).players[0].lows
     assert np.cumsum([*lows.values()])[:4] == pytest.approx(published, abs=0.0013)
-    assert list(lows) == ([*"5678"] if game == "stud8" else [*"56789TJQK", "pair"])
+    qualifies = reference.GAMES[game].qualifies
+    assert list(lows) == ([top for top, low in LOW_BY_TOP.items() if qualifies(low)])
 
 
 def test_how_often_is_not_how_much():
@@ -151,6 +155,7 @@ def chains_only(monkeypatch):
     monkeypatch.setattr(plans, "list_steps", lambda spot: None)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("chains_only")
 @pytest.mark.parametrize("samples", [3000, 40_000])
 @pytest.mark.parametrize(
@@ -194,6 +199,7 @@ def test_chains_give_every_other_figure_too(game):
         assert player.by_next_card == pytest.approx(truth.by_next_card, abs=0.08)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hands", [["(LL)L"] * 8, ["(LL)L:nopair"] * 8, ["(WW)W"] * 6, ["(LL)LL"] * 8]
 )
@@ -204,6 +210,7 @@ def test_crowded_ranges_share_the_pot_evenly(hands):
         assert abs(player.equity - 1 / len(hands)) < 4 * player.std_error < 0.04
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("others", "weight", "room"),
     [

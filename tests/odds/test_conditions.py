@@ -58,6 +58,7 @@ def test_known_equities(case):
         assert result.players[0].equity == pytest.approx(case["equity"], abs=1e-9)
 
 
+@pytest.mark.slow
 def test_every_condition_on_any_number_of_cards():
     assert len(CONDITIONS) == 2 * (3 + 3 * 9 + 6 + 13 + 5)
     rows = random_rows(260).astype(int)
@@ -139,6 +140,7 @@ def random_term(rng, size, depth):
     return f"{text}@{weight}", weigh
 
 
+@pytest.mark.slow
 def test_random_ranges_are_the_holdings_that_they_describe():
     rng, sizes = random.Random(1), []
     for _ in range(120):

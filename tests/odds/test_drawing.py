@@ -55,6 +55,7 @@ def chances_of(ranges):
     return {deal: weight / total for deal, weight in deals.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weights", [[1, 0.01, 1e-4, 1e-6, 1e-9], [1, 0.5]])
 def test_any_ranges_that_can_fit_are_drawn_with_the_right_chances(monkeypatch, weights):
     rng, ways, real = random.Random(1), Counter(), plans.plan

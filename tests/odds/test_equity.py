@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations, product
 from math import comb, prod
+from operator import getitem
 from statistics import fmean, pstdev
 
 import pytest
@@ -43,12 +44,14 @@ TOP_OF = {
 
 
 def run_outs(deck, seats, count):
-    if not seats:
-        yield ()
-        return
-    for cards in combinations(deck, count):
-        for others in run_outs([card for card in deck if card not in cards], seats - 1, count):
-            yield (cards, *others)
+    """Every way to deal `count` cards to each seat."""
+    if seats == 1:
+        return [(cards,) for cards in combinations(deck, count)]
+    return [
+        (cards, *others)
+        for cards in combinations(deck, count)
+        for others in run_outs(tuple(card for card in deck if card not in cards), seats - 1, count)
+    ]
 
 
 def brute_force(ranges, dead_ranges, game):
@@ -65,29 +68,38 @@ def brute_force(ranges, dead_ranges, game):
             assert written == 6
             endings = [[(card,)] * seats for card in deck]
         else:
-            endings = run_outs(deck, seats, 7 - written)
+            endings = run_outs(tuple(deck), seats, 7 - written)
+        score_by_seat = [
+            {drawn: evaluate([*held, *drawn], game) for drawn in combinations(deck, 7 - written)}
+            for held, _ in choice[:seats]
+        ]
         for ending in endings:
-            scores = tuple(evaluate([*choice[s][0], *ending[s]], game) for s in range(seats))
+            scores = tuple(map(getitem, score_by_seat, ending))
             deals += 1
             by_scores[scores] += weight
             for card in ending[0]:
                 by_next[card, scores] += weight
     total = sum(by_scores.values())
     halves = {scores: reference.halves(scores) for scores in by_scores}
-    players = [defaultdict(float) for _ in range(seats)]
+    by_result = Counter()
     for scores, weight in by_scores.items():
-        for player, (high, low), score in zip(players, halves[scores], scores, strict=True):
-            player["high"] += high * weight / total
-            player["low"] += low * weight / total
-            player["makes_low"] += bool(score[1]) * weight / total
-            player["wins_high"] += bool(high) * weight / total
-            player["wins_low"] += bool(low) * weight / total
-            player[TOP_OF.get(score[1])] += bool(score[1]) * weight / total
-            player[high + low] += weight / total
-            player[CATEGORY_OF.get(score[0])] += weight / total
+        for seat, (parts, score) in enumerate(zip(halves[scores], scores, strict=True)):
+            by_result[seat, parts, score] += weight
+    players = [defaultdict(float) for _ in range(seats)]
+    for (seat, (high, low), score), weight in by_result.items():
+        player = players[seat]
+        player["high"] += high * weight / total
+        player["low"] += low * weight / total
+        player["makes_low"] += bool(score[1]) * weight / total
+        player["wins_high"] += bool(high) * weight / total
+        player["wins_low"] += bool(low) * weight / total
+        player[TOP_OF.get(score[1])] += bool(score[1]) * weight / total
+        player[high + low] += weight / total
+        player[CATEGORY_OF.get(score[0])] += weight / total
+    first_share = {scores: float(sum(parts[0])) for scores, parts in halves.items()}
     won, dealt = Counter(), Counter()
     for (card, scores), weight in by_next.items():
-        won[card] += float(sum(halves[scores][0])) * weight
+        won[card] += first_share[scores] * weight
         dealt[card] += weight
     return deals, players, {card: won[card] / dealt[card] for card in dealt}
 
@@ -115,7 +127,7 @@ def test_known_equities(case):
         assert [getattr(p, name) for p in result.players] == pytest.approx(case[name], abs=1e-11)
 
 
-@pytest.mark.parametrize("with_ranges", [False, True])
+@pytest.mark.parametrize("with_ranges", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("seats", "written", "undealt"),
     [

@@ -88,6 +88,7 @@ SPOTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SPOTS)
 @pytest.mark.parametrize("samples", [1, 40, 64, 100, 200, 480, 1000])
 def test_the_spread_over_seeds_is_within_the_standard_error(name, samples):

@@ -151,6 +151,7 @@ def test_a_short_stack_s_holdings_take_no_part_in_the_side_pot():
     assert equity(hands, put_in=[40, 100, 100], by_holding=True).players[1].chips == 0
 
 
+@pytest.mark.slow
 def test_a_default_call_has_one_budget_for_all_its_pots(monkeypatch):
     steps, real = [], Sample.run
 

@@ -12,6 +12,7 @@ from support import call_down, choose, play, random_rules
 CALL = "CHECK_CALL"
 
 
+@pytest.mark.slow
 def test_a_view_s_equity_is_what_its_resamples_win_on_the_engine():
     rng, kinds = random.Random(1), Counter()
     while len(kinds) < 4 or kinds.total() < 14:

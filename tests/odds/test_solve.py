@@ -95,6 +95,7 @@ def value_by_sequence_form(street, raises, weight_of):
     ).fun
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("street", "raises"), [(7, 2), (6, 1)])
 def test_the_best_responses_close_in_on_the_game_s_value(street, raises):
     dead = sorted({*range(52)} - {*parse_cards(BOARDS), *UNSEEN})

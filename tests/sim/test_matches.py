@@ -86,6 +86,7 @@ def test_every_term_of_luck_has_a_mean_of_zero(game, seats):
     assert np.abs(terms.mean(axis=0) / terms.std(axis=0) * size**0.5).max() < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "rules", "stack", "duplicate"),
     [

@@ -21,6 +21,7 @@ def by_pot_odds(views, rng):
     return np.where(share * (views.pot + views.to_call) < views.to_call, Action.FOLD, actions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("rival", ["tight", "call", "random", maniac, by_pot_odds])
 def test_solid_wins_beyond_doubt(game, rival):
@@ -36,6 +37,7 @@ def test_solid_beats_five_tight_bots():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_table_of_maniacs_does_not_raise_solid_out_of_its_pots(game):
     bots = ["solid", *[sim.BatchBot(maniac)] * 5]

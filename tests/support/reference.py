@@ -81,11 +81,16 @@ def winners(scores, half):
 
 def halves(scores):
     """Each seat's exact (high, low) parts of a pot."""
-    sides = [winners(dict(enumerate(scores)), half) for half in (0, 1)]
+    sides = (tuple(winners(dict(enumerate(scores)), half)) for half in (0, 1))
+    return _parts(len(scores), *sides)
+
+
+@cache
+def _parts(seats, *sides):
     played = sum(map(bool, sides))
     return [
-        [Fraction(1, played * len(side)) if seat in side else Fraction(0) for side in sides]
-        for seat in range(len(scores))
+        tuple(Fraction(1, played * len(side)) if seat in side else Fraction(0) for side in sides)
+        for seat in range(seats)
     ]
 
 

@@ -308,6 +308,7 @@ while True:
 """
 
 
+@pytest.mark.slow
 def test_the_example_room_loses_nothing_wherever_it_is_killed(tmp_path):
     path, told = tmp_path / "room.db", []
     for life in [3, 8, *random.Random(1).sample(range(250), 18)]:

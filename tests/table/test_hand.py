@@ -53,10 +53,11 @@ def test_known_betting(case):
             assert getattr(hand, name) == (tuple(expected) if name == "payoffs" else expected)
 
 
-def test_random_hands_under_every_option_follow_the_rule_book():
+@pytest.mark.parametrize("hands", [2000, pytest.param(12_000, marks=pytest.mark.slow)])
+def test_random_hands_under_every_option_follow_the_rule_book(hands):
     rng = random.Random(1)
     seen = Counter()
-    for _ in range(12_000):
+    for _ in range(hands):
         hand = random_hand(rng)
         Referee(hand, partial(choose, rng=rng, folding=rng.choice([0.01, 0.1, 0.6]))).run()
         seen.update(action.name for _, _, action, _ in hand.moves)
@@ -64,7 +65,7 @@ def test_random_hands_under_every_option_follow_the_rule_book():
         seen["side pots"] += len(hand.settlement.pots) > 2
         seen["over at once"] += not hand.moves
     assert len(seen) == 8
-    assert min(seen.values()) > 50
+    assert min(seen.values()) > hands / 240
 
 
 def test_every_action_offered_works_and_every_other_changes_nothing():
@@ -235,6 +236,7 @@ def test_a_folded_seat_s_fixed_card_is_not_taken_for_the_community_card():
         assert hand.community not in (None, 51)
 
 
+@pytest.mark.slow
 def test_fixed_cards_are_dealt_where_due_and_fill_in_when_not():
     rng = random.Random(6)
     for _ in range(1500):
@@ -278,6 +280,7 @@ def test_eight_seats_fixed_cards_and_resamples_are_dealt_as_the_first_release_de
     assert zlib.crc32(repr(deals).encode()) == 1260502680
 
 
+@pytest.mark.slow
 def test_the_shuffle_is_fair():
     places, pairs, next_seeds, last = Counter(), Counter(), Counter(), 0
     for seed in range(30_000):

@@ -55,6 +55,7 @@ def finished(seed, count):
     return [(play_out(random_hand(rng), rng), rng) for _ in range(count)]
 
 
+@pytest.mark.slow
 def test_told_every_card_in_any_order_it_is_the_same_hand():
     kinds = Counter()
     for hand, rng in finished(1, 600):

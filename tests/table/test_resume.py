@@ -16,6 +16,7 @@ def views(hand):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_live", [False, True])
 @pytest.mark.parametrize("seats", [2, 4, 8])
 def test_a_hand_written_at_any_turn_resumes_with_the_same_views(tmp_path, seats, is_live):

@@ -54,6 +54,7 @@ def state(table):
     return table.rules, table.players, known, [*map(table.view, NAMES)], table.to_dict("a")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_crowded", [False, True])
 def test_a_table_restored_after_every_call_behaves_like_one_that_never_stopped(is_crowded):
     met = Counter()

@@ -32,6 +32,7 @@ def with_other_secrets(hand, seat, rng):
     return play(twin, *(action.name for _, _, action, _ in hand.moves))
 
 
+@pytest.mark.slow
 def test_hands_that_differ_only_in_secrets_give_equal_views_and_resamples():
     compared = 0
     for hand, seat, rng in positions(1, 250):

@@ -41,6 +41,7 @@ def some_cards(rng, size, seats):
     return cards.reshape(size, seats, 7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 5, 7, 8, 8, 8])
 def test_rows_with_fixed_cards_play_as_hands_do(seats, request):
     rng = random.Random(request.node.name)

@@ -40,6 +40,7 @@ from support.batches import (
 )
 
 
+@pytest.mark.slow
 def test_under_random_rules_and_short_stacks_every_row_agrees_with_hand_step_by_step():
     rng, seen = random.Random(2), Counter()
     for _ in range(90):
@@ -47,9 +48,21 @@ def test_under_random_rules_and_short_stacks_every_row_agrees_with_hand_step_by_
         stacks = 900 if is_deep else stacks_by_row(rng, 8, seats)
         batch = HandBatch(random_rules(rng), seats, 8, rng, stacks)
         seen += assert_batch_follows_hands(batch, rng, steps=70, new_stacks=not is_deep)
-    assert len(seen) == 16
-    assert min(seen.values()) > 1
+    del seen["tie"]  # chance seldom brings one, so the next test deals them
+    assert len(seen) == 15
+    assert min(seen.values()) > 10
     assert seen["side pot"] > 500
+
+
+def test_under_random_rules_rows_that_are_dealt_a_tie_agree_with_hand_step_by_step():
+    """Four seats get the same ranks, in suits that make no flush, so every showdown is a tie."""
+    rng, seen = random.Random(2), Counter()
+    for _ in range(12):
+        ranks = np.array([rng.sample(range(rng.choice([7, 13])), 7) for _ in range(8)])
+        cards = 4 * ranks[:, None, :] + (np.arange(4)[:, None] + np.arange(7)) % 4
+        batch = HandBatch(random_rules(rng), 4, 8, rng, stacks_by_row(rng, 8, 4), cards)
+        seen += assert_batch_follows_hands(batch, rng, steps=70, new_stacks=True)
+    assert seen["tie"] > 12
 
 
 @pytest.mark.parametrize("tie", ["suit", "position", "best_five"])

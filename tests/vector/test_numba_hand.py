@@ -97,6 +97,7 @@ def test_a_hand_that_was_never_assigned_raises():
             last(0, question)
 
 
+@pytest.mark.slow
 def test_every_different_betting_has_a_key_of_its_own():
     def keys(hand):
         yield betting_key(hand), tuple(move[:3] for move in hand.moves)

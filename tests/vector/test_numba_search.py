@@ -105,6 +105,7 @@ def test_hands_that_a_seat_cannot_tell_apart_give_the_same_resample_and_equity()
     assert min(met.values()) > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 8])
 def test_resampled_cards_are_uniform_even_with_the_deal_s_own_seed(seats):
     @numba.njit
