@@ -15,8 +15,8 @@
 #include <stdint.h>
 
 /* The release that this header is from, as major * 10000 + minor * 100 + patch and as text. */
-#define STUDEVAL_VERSION_NUMBER 400
-#define STUDEVAL_VERSION "0.4.0"
+#define STUDEVAL_VERSION_NUMBER 500
+#define STUDEVAL_VERSION "0.5.0"
 
 #ifdef __cplusplus
 extern "C" {

@@ -5,7 +5,7 @@
 cmake_minimum_required(VERSION 3.15)
 project(studeval_examples C)
 
-find_package(studeval 0.4 CONFIG REQUIRED)
+find_package(studeval 0.5 CONFIG REQUIRED)
 
 foreach(example census rollouts)
   add_executable(${example} ${example}.c)

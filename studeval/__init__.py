@@ -21,7 +21,7 @@ except ImportError as error:
 
 from . import scoring  # noqa: F401 (it gives `_fast.evaluate` the C function to call)
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # Each module is imported when one of its names is first used, so a program that only scores hands
 # loads nothing else. Type checkers read __init__.pyi instead.

@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import pydoc
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import studeval.sim.openspiel
 import studeval.vector.numba
 from studeval import history, sim, table
 from studeval.table import events
+from support import ROOT
 from support.histories import FIXTURES
 
 MODULES = (
@@ -62,3 +64,12 @@ def test_type_checkers_see_the_names_that_the_package_has():
     assert sorted(public) == studeval.__all__
     del public["get_include"]  # the stub defines its own
     assert all(getattr(studeval, name) is value for name, value in public.items())
+
+
+def test_the_reference_has_every_public_name():
+    page = (ROOT / "docs" / "reference.rst").read_text("utf-8")
+    listed = set(re.findall(r"^\.\. \w+:: (?:[\w.]+\.)?(\w+)", page, re.MULTILINE))
+    for module in MODULES:  # `automodule` lists a module's functions and classes, but not its data
+        if f".. automodule:: {module.__name__}\n" in page:
+            listed |= set(module.__all__) & PUBLIC.keys()
+    assert NAMES.keys() - listed == set()

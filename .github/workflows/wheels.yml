@@ -1,6 +1,6 @@
 name: wheels
 
-# A tag such as v0.4.0 also makes a release.
+# A tag such as v0.5.0 also makes a release.
 on:
   push:
     tags: ["v*"]
