@@ -136,7 +136,7 @@ def test_the_game_may_be_an_item_of_an_array():
 
 def test_a_bad_game_or_floats_are_refused():
     with_the_bytes_of_razz = b"razzrazz".decode("utf-16-le")
-    for game in "omaha", "", "stu", "stud9", "Stud", "hilo-regulas", with_the_bytes_of_razz:
+    for game in "omaha", "", "stu", "studs", "Stud", "hilo-regulas", with_the_bytes_of_razz:
         with pytest.raises(RulesError):
             score_rows(random_rows(1), game)
     with pytest.raises(numba.TypingError, match="ints"):
