@@ -1,17 +1,11 @@
-"""Pot odds: what a call must win to pay for itself, and what a player can expect to win."""
+"""Pot odds: what a call must win to pay for itself."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ..odds import equity
-from ..sim.solid import share_by_betting
-from ..sim.turns import Turns
 from ..table import View
-from ..table.pots import called_chips, cut_pots
+from ..table.pots import called_chips
 
 ASSUMPTION = "opponents bet more often with good cards"
-_SAMPLES = 40_000  # for a standard error of about a quarter of a percent
 
 
 class Call(NamedTuple):
@@ -24,9 +18,9 @@ class Call(NamedTuple):
     def facing(cls, view: View, if_all_stay: bool) -> "Call":
         """Returns the actor's call. All-in for less, it can win only that much from each seat."""
         assert view.actor is not None
-        at_stake = _at_stake(view, if_all_stay)
-        chips = max(at_stake[view.actor] - view.put_in[view.actor], 0)
-        return cls(sum(at_stake) - chips, chips)
+        stakes = at_stake(view, if_all_stay)
+        chips = max(stakes[view.actor] - view.put_in[view.actor], 0)
+        return cls(sum(stakes) - chips, chips)
 
     @property
     def break_even(self) -> float:
@@ -38,46 +32,10 @@ class Call(NamedTuple):
         return equity * (self.pot + self.chips) - self.chips
 
 
-class Advice(NamedTuple):
-    """The actor's share of the pot, and the price of a call, if everybody stays in."""
-
-    by_betting: float
-    at_random: float  # of the main pot, against random down cards
-    has_side_pots: bool
-    call: Call
-    awaits_calls: bool  # whether the price counts chips that others have yet to put in
-
-    @classmethod
-    def from_view(cls, view: View) -> "Advice":
-        assert view.actor is not None
-        at_random = equity(view, samples=_SAMPLES, seed=0).players[view.actor].equity
-        call = Call.facing(view, if_all_stay=True)
-        amounts, contenders = cut_pots(_at_stake(view, if_all_stay=True), list(view.live))
-        by_betting = _by_betting(view, amounts, contenders)
-        awaits_calls = call.pot > Call.facing(view, if_all_stay=False).pot
-        return cls(by_betting, at_random, len(amounts) > 1, call, awaits_calls)
-
-    def __str__(self) -> str:
-        at_random = f"{self.at_random:.0%}" + " of the main pot" * self.has_side_pots
-        shares = f"{self.by_betting:.0%} equity, or {at_random} against random cards"
-        price = f"; a call needs {self.call.break_even:.0%}" + " if all stay" * self.awaits_calls
-        return shares + price * bool(self.call.chips)
-
-
-def _at_stake(view: View, if_all_stay: bool) -> list[int]:
+def at_stake(view: View, if_all_stay: bool) -> list[int]:
     """Returns each seat's chips that the actor can win, once the actor has called."""
     assert view.actor is not None
     reach, put_in = view.put_in[view.actor] + view.to_call, list(view.put_in)
     for seat in view.live if if_all_stay else [view.actor]:
         put_in[seat] = view.starting_stacks[seat]
     return called_chips([min(chips, reach) for chips in put_in])
-
-
-def _by_betting(view: View, amounts: list[int], contenders: list[tuple[int, ...]]) -> float:
-    """Returns the share that the solid bot would expect, of the main pot and side pots together."""
-    is_rival = np.zeros((len(amounts), len(view.stacks)), bool)
-    for row, seats in zip(is_rival, contenders, strict=True):
-        row[[seat for seat in seats if seat != view.actor]] = True
-    turns, rng = Turns.from_view(view, len(amounts)), np.random.default_rng(0)
-    shares, _ = share_by_betting(turns, is_rival, _SAMPLES, rng)
-    return float(np.average(shares, weights=np.array(amounts, float) if any(amounts) else None))

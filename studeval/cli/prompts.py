@@ -4,8 +4,9 @@ from ..cards import RANKS, known
 from ..games import Game, row_of
 from ..table import Action, Hand, View
 from ..table.events import verb_of
+from .advice import Advice
 from .draws import name_so_far
-from .pot_odds import ASSUMPTION, Advice, Call
+from .pot_odds import ASSUMPTION, Call
 
 _ANSWERS = {
     Action.FOLD: ("f", "fold"),

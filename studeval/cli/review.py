@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.text import Text
 
@@ -15,8 +15,11 @@ from ..odds.question import Question, ask_by_street
 from ..ranges.patterns import spell_card
 from ..table import Hand, View, events
 from .output import printable, say, say_json
-from .pot_odds import ASSUMPTION, Advice, Call
+from .pot_odds import ASSUMPTION, Call
 from .story import Narrator, stakes_line
+
+if TYPE_CHECKING:
+    from .advice import Advice
 
 _HINDSIGHT = "Each seat's share of the pots so far, in hindsight: cards shown later are counted."
 _AT_THE_TIME = f"Equity is from what the player could see then, and assumes that {ASSUMPTION}."
@@ -121,8 +124,12 @@ def verdict(record: Record, hand: Hand) -> str:
 
 def _decisions(
     record: Record, hand: Hand, seat: int | None
-) -> Iterator[tuple[Advice | None, View]]:
+) -> Iterator[tuple["Advice | None", View]]:
     """Yields each of a seat's turns. There is no advice if the record lacks any of its cards."""
+    if seat is None:
+        return
+    from .advice import Advice  # it needs NumPy and the bots, which a plain replay does not load
+
     again = ReplayedHand(record, hand.rules)
     for _, actor, action, _ in hand.moves:
         if actor == seat:

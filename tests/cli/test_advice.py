@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from studeval import Hand, Rules, equity, history
-from studeval.cli.pot_odds import Advice
+from studeval.cli.advice import Advice
 from studeval.cli.prompts import hint, situation
 from studeval.history.replay import ReplayedHand
 from support import REAL_HANDS, choose, json_lines, needs_real_hands, play, random_hand
@@ -60,7 +60,7 @@ def test_chips_that_nobody_can_match_are_no_part_of_the_price():
 
 @pytest.mark.filterwarnings("error")
 def test_there_is_advice_at_every_turn_under_any_rules(monkeypatch):
-    monkeypatch.setattr("studeval.cli.pot_odds._SAMPLES", 50)
+    monkeypatch.setattr("studeval.cli.advice._SAMPLES", 50)
     rng = random.Random(1)
     for _ in range(150):
         hand = random_hand(rng)

@@ -165,13 +165,24 @@ def test_the_help_says_what_each_preset_is_for_as_the_manual_does(capsys, monkey
     assert [name for name in PRESETS if f"{name} {purposes[name]}" not in text] == []
 
 
-@pytest.mark.parametrize("arguments", [["eval", "AsKsQsJsTs"], ["--help"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["eval", "AsKsQsJsTs"],
+        ["equity", "As2s3d4c5h6c", "KhKd9c9d2c2d", "--pot", "9", "--call", "2"],
+        ["replay", FIXTURES / "cash.txt"],
+        ["--help"],
+    ],
+)
 def test_only_the_chosen_command_is_imported(arguments):
     script = "import atexit, sys, studeval.cli; atexit.register(lambda: print(*sys.modules))"
     command = [sys.executable, "-I", "-c", f"{script}; studeval.cli.main()", *arguments]
     modules = subprocess.check_output(command, text=True).splitlines()[-1].split()
     imported = [name for name in COMMANDS if f"studeval.cli.{name}" in modules]
-    assert (imported, "numpy" in modules) == ([word for word in arguments if word == "eval"], False)
+    assert (imported, "numpy" in modules) == (
+        [word for word in arguments if word in COMMANDS],
+        False,
+    )
 
 
 def test_equity_in_chips_and_by_holding(run, tmp_path):

@@ -9,6 +9,7 @@ from ....errors import HistoryError
 from .fields import VARIANTS
 
 _WIDE_TEXT = re.compile(rb"[^\0]{0,4}\0{1,3}[^\0]")  # how UTF-16 and UTF-32 begin
+_BRACKET = ord("[")  # most lines have none, and this is much quicker to look for
 _NUMBERED_TABLE = re.compile(rb"""\W*\[\s*["']?([0-9]{1,18})\b""")
 
 # How the writer lays a hand out. The text may stop anywhere within each of these.
@@ -32,7 +33,7 @@ def make_ready(file: FileIO) -> int:
         for line in lines:
             if line.startswith(b"["):
                 header, before_last = end, last
-            if numbered := _NUMBERED_TABLE.match(line):
+            if _BRACKET in line and (numbered := _NUMBERED_TABLE.match(line)):
                 last = max(last, int(numbered[1]))
             end += len(line)
         lines.seek(header)
