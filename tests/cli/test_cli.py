@@ -179,10 +179,8 @@ def test_only_the_chosen_command_is_imported(arguments):
     command = [sys.executable, "-I", "-c", f"{script}; studeval.cli.main()", *arguments]
     modules = subprocess.check_output(command, text=True).splitlines()[-1].split()
     imported = [name for name in COMMANDS if f"studeval.cli.{name}" in modules]
-    assert (imported, "numpy" in modules) == (
-        [word for word in arguments if word in COMMANDS],
-        False,
-    )
+    assert imported == [word for word in arguments if word in COMMANDS]
+    assert "numpy" not in modules
 
 
 def test_equity_in_chips_and_by_holding(run, tmp_path):
