@@ -46,5 +46,5 @@ cd studeval-*/
 rm -r studeval
 QEMU_CPU=${kernels%%:*} "$other" -I -m pytest -q -n auto \
     -k "not (brute_force or under_random_rules or error_bars or ctrl_c)" \
-    tests/test_scoring.py tests/vector/test_{hand_batch,from_view,settling}.py \
+    tests/test_{scoring,encoding}.py tests/vector/test_{hand_batch,from_view,settling,settle_scores}.py \
     tests/odds/test_{equity,many}.py

@@ -134,11 +134,27 @@ def test_the_game_may_be_an_item_of_an_array():
         assert score(np.array(games)) == [evaluate_or_zero(row, game) for game in games]
 
 
+def test_a_game_that_is_missing_scores_zero_and_spares_the_rest_of_a_parallel_loop():
+    @numba.njit(parallel=True)
+    def highs(games):
+        scores = np.full(8, -1)
+        for index in numba.prange(8):
+            scores[index] = evaluate_or_zero((48, 1, 6, 11, 12), games.get(np.int64(index)))[0]
+        return scores
+
+    games = numba.typed.Dict()
+    for index in 0, 1, 2, 3, 4, 6, 7:
+        games[index] = "stud"
+    assert highs(games).tolist() == [5854] * 5 + [0, 5854, 5854]
+
+
 def test_a_bad_game_or_floats_are_refused():
     with_the_bytes_of_razz = b"razzrazz".decode("utf-16-le")
     for game in "omaha", "", "stu", "studs", "Stud", "hilo-regulas", with_the_bytes_of_razz:
         with pytest.raises(RulesError):
             score_rows(random_rows(1), game)
+    with pytest.raises(numba.TypingError, match="game must be text"):
+        score_rows(random_rows(1), 1)
     with pytest.raises(numba.TypingError, match="ints"):
         score_rows(np.zeros((1, 7)), "stud8")
 

@@ -46,7 +46,7 @@ def run(
     if executor is not None:
         if not hasattr(executor, "submit"):
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
-        once = partial(_once, os.urandom(16), work)
+        once = partial(_unique_call, os.urandom(16), work)
         with closing(_share(executor, once, tasks, EXECUTOR_BACKLOG, repeat(False))) as results:
             yield results
     elif threads == 1:
@@ -56,15 +56,15 @@ def run(
 
         # Each job gets its own pool, because a pool that was kept would not survive a fork. The
         # caller works too: if it slept, the system would often start the others on a single core.
-        turns_here = cycle([True] + [False] * (threads - 1))
+        runs_here = cycle([True] + [False] * (threads - 1))
         with (
             ThreadPoolExecutor(threads - 1, "studeval") as pool,
-            closing(_share(pool, work, tasks, 4 * threads, turns_here)) as results,
+            closing(_share(pool, work, tasks, 4 * threads, runs_here)) as results,
         ):
             yield results
 
 
-def _once(job: bytes, work: Callable[[Task], Result], task: Task) -> Result:
+def _unique_call(job: bytes, work: Callable[[Task], Result], task: Task) -> Result:
     """Calls `work(task)`, with a `job` argument that makes the call unique.
 
     Dask merges equal calls, so two jobs would otherwise share their errors and cancellations.
@@ -77,9 +77,9 @@ def _share(
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     backlog: int,
-    turns_here: Iterator[bool],
+    runs_here: Iterator[bool],
 ) -> Generator[Result, None, None]:
-    """Yields results in order. A task runs in the calling thread when `turns_here` yields True."""
+    """Yields results in order. A task runs in the calling thread when `runs_here` yields True."""
     pending: deque[tuple[Task, Future[Result] | None]] = deque()
 
     def next_result() -> Result:
@@ -92,7 +92,7 @@ def _share(
 
     try:
         for task in tasks:
-            pending.append((task, None if next(turns_here) else executor.submit(work, task)))
+            pending.append((task, None if next(runs_here) else executor.submit(work, task)))
             if len(pending) >= backlog:
                 yield next_result()
         while pending:

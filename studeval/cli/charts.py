@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..odds import Equity, SeatEquity
     from ..sim import MatchResult
 
-_AT_EACH_END = 12  # bars, in a chart of holdings
+_BARS_PER_END = 12  # bars, in a chart of holdings
 _MOST_PANELS = 6
 _BLUE, _ORANGE = "#31688e", "#f0a830"
 
@@ -161,8 +161,8 @@ def _holdings(panel: Any, label: str, player: SeatEquity, game: Game) -> None:
         note = "; above the diagonal, their suits make a better flush draw" if has_draws else ""
         panel.set_xlabel(f"the hole cards{note}")
     else:
-        if len(groups) > 2 * _AT_EACH_END:
-            groups[_AT_EACH_END:-_AT_EACH_END] = []
+        if len(groups) > 2 * _BARS_PER_END:
+            groups[_BARS_PER_END:-_BARS_PER_END] = []
             title += "; the best and the worst"
         bars = panel.barh([*map(str, groups)], [100 * g.equity for g in groups], color=_BLUE)
         panel.bar_label(bars, fmt="%.0f", padding=3)

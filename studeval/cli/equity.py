@@ -8,7 +8,7 @@ from ..odds import equity
 from ..odds.calculator import METHODS
 from ..table import Rules
 from . import charts, equity_report as report
-from .money import Unit, amount, amounts
+from .money import Unit, parse_amount, parse_amounts
 from .options import add_game, add_preset, add_seed
 from .output import progress_bar, say
 from .pot_odds import Call
@@ -42,28 +42,28 @@ def configure(parser: ArgumentParser) -> None:
     add("--community", metavar="CARD", help="a community card that has already been dealt")
     add(
         "--put-in",
-        type=amounts,
+        type=parse_amounts,
         nargs="+",
         metavar="N",
         help="the chips that each seat has put in, to show its mean winnings from all pots",
     )
     add(
         "--folded",
-        type=amount,
+        type=parse_amount,
         nargs="+",
         metavar="N",
         help="with --put-in, the chips of each seat that folded",
     )
-    add("--dead-chips", type=amount, metavar="N", help="main-pot chips that no seat put in")
+    add("--dead-chips", type=parse_amount, metavar="N", help="main-pot chips that no seat put in")
     add(
         "--pot",
-        type=amount,
+        type=parse_amount,
         metavar="N",
         help="with --call, the pot before that call, including the bet being called",
     )
     add(
         "--call",
-        type=amount,
+        type=parse_amount,
         metavar="N",
         help="say whether the first hand should call this amount, such as 20 or 0.20",
     )

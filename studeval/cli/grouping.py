@@ -12,6 +12,9 @@ from ..games import Game, row_of
 from ..odds import SeatEquity
 from .draws import flush_draw
 
+_NOISE_ERRORS = 5  # standard errors, which chance almost never exceeds
+_ROUNDING = 1e-9
+
 
 class LikeHoldings(NamedTuple):
     """A group of holdings that have the same ranks, and an equally good draw to a flush."""
@@ -60,12 +63,17 @@ def like_holdings(player: SeatEquity, game: Game) -> list[LikeHoldings]:
 def by_next_rank(player: SeatEquity, game: Game) -> dict[int, float]:
     """Returns a seat's equity by the rank of its next card, from the ace up.
 
-    The result is empty where suits matter, which is wherever a high can be a flush.
+    The result is empty where suits matter: wherever a high can be a flush, or if the suits of a
+    rank differ by more than noise, which a range that names suits can cause.
     """
     by_card = {} if row_of(game).plays_high else player.by_next_card or {}
     came_up = sorted((card for card in by_card if not isnan(by_card[card])), key=ace_low)
     ranks = groupby(came_up, rank_of)
-    return {rank: fmean(by_card[card] for card in cards) for rank, cards in ranks}
+    means = {rank: fmean(by_card[card] for card in cards) for rank, cards in ranks}
+    errors = player.next_card_errors or {}
+    noise = _NOISE_ERRORS * max((errors[card] for card in came_up), default=0) + _ROUNDING
+    suits_matter = any(abs(by_card[card] - means[rank_of(card)]) > noise for card in came_up)
+    return {} if suits_matter else means
 
 
 def _ranks(cards: Iterable[Card | None]) -> tuple[int | None, ...]:

@@ -9,19 +9,25 @@ from typing import NamedTuple, Self
 from .._util.checks import shortened
 
 # Its 27 digits fit in a `Decimal`'s default precision, so the conversion to chips is exact.
-_AMOUNT = re.compile(r"\s*[$€£]?(?=\.?[0-9])([0-9]{0,19}(?:\.[0-9]{0,8})?)\s*")
+_AMOUNT = re.compile(r"[$€£]?(?=\.?[0-9])([0-9]{0,19}(?:\.[0-9]{0,8})?)")
+_IN_THOUSANDS = re.compile(r"[$€£]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?")
 
 
-def amount(text: str) -> Decimal:
+def parse_amount(text: str) -> Decimal:
     """Parses one amount, for `argparse`."""
-    if not (found := _AMOUNT.fullmatch(text)):
+    word = text.strip()
+    found = _AMOUNT.fullmatch(word.replace(",", "") if _IN_THOUSANDS.fullmatch(word) else word)
+    if not found:
         raise ArgumentTypeError(f"write an amount such as 20 or 0.20, not {shortened(text)}")
     return Decimal(found[1])
 
 
-def amounts(text: str) -> list[Decimal]:
-    """Parses amounts that are separated by spaces or commas, for `argparse`."""
-    return [amount(word) for word in text.replace(",", " ").split()]
+def parse_amounts(text: str) -> list[Decimal]:
+    """Parses amounts that are separated by spaces or commas, as in 40,100,100."""
+    for word in text.split():
+        if "." in word and _IN_THOUSANDS.fullmatch(word):
+            raise ArgumentTypeError(f"commas separate the seats here, so {word} is unclear")
+    return [parse_amount(word) for word in text.replace(",", " ").split()]
 
 
 class Unit(NamedTuple):

@@ -24,7 +24,7 @@ from .process import discard
 _SUIT_STYLES = ("green", "blue", "red", "default")  # a four-colour deck
 _JOINERS = "\u200c\u200d"  # invisible, but part of spelling in some scripts
 _NOT_IN_XML = "\ufffe\uffff"  # a chart may be an SVG
-_SECONDS_BEFORE_BAR = 0.5  # seconds before a run counts as long
+_SECONDS_BEFORE_BAR = 0.5
 
 
 def printable(text: str) -> str:

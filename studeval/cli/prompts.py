@@ -15,7 +15,6 @@ _ANSWERS = {
     Action.BRING_IN: ("i", "bring in", "bring-in", "bring"),
     Action.DOUBLE_BET: ("d", "double"),
 }
-_WAGERS = {"bet": "[b]et", "complete": "[r] complete to", "raise": "[r]aise to"}
 HELP, HINT = ("?", "help"), ("h", "hint")
 _MEANINGS = {
     Action.FOLD: "give up the hand, and what you have put in",
@@ -74,17 +73,29 @@ def action_named(answer: str, hand: Hand) -> Action | None:
 
 
 def _offer(hand: Hand, action: Action) -> str:
-    total = hand.total_after(action) or 0
+    total = hand.total_after(action)
     match action:
         case Action.FOLD:
             return "[f]old"
         case Action.CHECK_CALL:
             return f"[c]all {hand.to_call}" if hand.to_call else "[c]heck"
         case Action.BET_RAISE:
-            chips = total - hand.bets[hand.actor or 0]
-            verb = verb_of(hand.rules, hand.street, action, chips, total, max(hand.bets))
-            return f"{_WAGERS[verb]} {total}"
+            return _wager(hand)
         case Action.BRING_IN:
             return f"bring [i]n {total}"
         case Action.DOUBLE_BET:
             return f"[d]ouble to {total}"
+
+
+def _wager(hand: Hand) -> str:
+    """Offers a bet, a completion or a raise. A full bet in place of the bring-in completes it."""
+    total, top = hand.raise_to, max(hand.bets)
+    assert total is not None and hand.actor is not None
+    chips = total - hand.bets[hand.actor]
+    match verb_of(hand.rules, hand.street, Action.BET_RAISE, chips, total, top):
+        case "complete":
+            return f"[r] complete to {total}"
+        case "raise":
+            return f"[r]aise to {total}"
+    completes = Action.BRING_IN in hand.legal_actions() and total == hand.rules.small_bet
+    return f"[b]et {total} to complete" if completes else f"[b]et {total}"

@@ -16,9 +16,9 @@ from ..table import Hand
 from .output import printable, say, say_json, say_table
 
 _WIDTH = 100  # columns
-_FEWEST_FOR_A_RATE = 100  # hands; a rate per 100 from fewer would only magnify luck
+_FEWEST_RATED_HANDS = 100  # hands; a rate per 100 from fewer would only magnify luck
 _EXACT = Context(prec=MAX_PREC)
-_DOUBTS = {True: "with rake assumed", False: "that disagree", None: "with no recorded result"}
+_WHY_LEFT_OUT = {True: "with rake assumed", False: "that disagree", None: "with no recorded result"}
 
 
 class _Stakes(NamedTuple):
@@ -57,7 +57,7 @@ class Totals:
 
     def add(self, record: Record, hand: Hand) -> None:
         if not record.is_certain(hand):
-            self.left_out[_DOUBTS[record.agrees_with(hand)]] += 1
+            self.left_out[_WHY_LEFT_OUT[record.agrees_with(hand)]] += 1
             return
         if (unit := _unit(record)) is None:
             self.left_out["from a tournament that is not named"] += 1
@@ -94,7 +94,7 @@ class Totals:
 
 
 def _rate_text(stakes: _Stakes, part: _Sum) -> str:
-    return f"{part.per_100(stakes):+,.1f}" if part.hands >= _FEWEST_FOR_A_RATE else ""
+    return f"{part.per_100(stakes):+,.1f}" if part.hands >= _FEWEST_RATED_HANDS else ""
 
 
 def _rate_json(stakes: _Stakes, part: _Sum) -> dict[str, object]:

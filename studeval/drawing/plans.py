@@ -18,14 +18,14 @@ from .listing import list_steps
 RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
 MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
 
-_FITS_TO_SEE = 100  # fits needed to estimate how often the ranges fit
-_ROOMY_TRIES = 10  # most ranges fit within this many tries, so a short trial comes first
+_FITS_NEEDED = 100  # fits needed to estimate how often the ranges fit
+_FIRST_TRIES = 10  # most ranges fit within this many tries, so a short trial comes first
 _CROWDED_TRIES = 100  # above this many tries for each fit, chains are faster
 _TRIES_PER_PATH = 4  # what following a list of steps costs
 _MOST_MERGED = 20 * MOST_CROWDED  # holdings that merging might bring within MOST_CROWDED
 _MOST_ROUNDS, _MOST_ESTIMATED = 400, 20_000_000  # of the estimate; and holdings in all its rounds
 _PILOT_CHAINS, _PILOT_HOLDINGS = 256, 500_000  # the least that a pilot starts, and examines
-_UNEVEN = 10  # the ratio of two weights, beyond which a pilot is likely to miss a heavy deal
+_MOST_SKEW = 10  # the ratio of two weights, beyond which a pilot is likely to miss a heavy deal
 _MOST_STARTS = 32  # the chains that may be needed to do the work of one fair draw
 _MOST_NARROWED = 2_000_000  # holdings, over all the plans that are tried in wording an error
 _TOTAL, _TOTAL_PROPOSED = 1 << core.WEIGHT_BITS, 2.0**51  # the second is exact as a double
@@ -50,11 +50,11 @@ class Plan(NamedTuple):
 def plan(spot: Spot) -> Plan | None:
     """Returns the quickest way to draw the ranges, or None if they clash."""
     ready = spot._replace(ranges=tuple(map(_with_totals, spot.ranges)))
-    if tries := _tries_per_fit(ready, _ROOMY_TRIES) or _tries_per_fit(ready, _CROWDED_TRIES):
+    if tries := _tries_per_fit(ready, _FIRST_TRIES) or _tries_per_fit(ready, _CROWDED_TRIES):
         return Plan(ready, tries)
     if crowded := _narrowest_first(spot):
         # A list is exact, but takes longer to make.
-        is_even = all(part.weights.max() <= _UNEVEN * part.weights.min() for part in spot.ranges)
+        is_even = all(part.weights.max() <= _MOST_SKEW * part.weights.min() for part in spot.ranges)
         if is_even and (in_chains := _plan_chains(crowded)):
             return in_chains
         if (steps := list_steps(crowded)) is not None:
@@ -90,8 +90,8 @@ def _tries_per_fit(spot: Spot, most: int) -> int | None:
     """Estimates the tries until the ranges share no card. Returns None if it is above `most`."""
     if len(spot.ranges) < 2:
         return 1
-    fits = core.count_fits(spot, _FITS_TO_SEE * most)
-    return round(_FITS_TO_SEE * most / fits) if fits >= _FITS_TO_SEE else None
+    fits = core.count_fits(spot, _FITS_NEEDED * most)
+    return round(_FITS_NEEDED * most / fits) if fits >= _FITS_NEEDED else None
 
 
 def _with_totals(part: Holdings) -> Holdings:

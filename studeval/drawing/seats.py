@@ -16,7 +16,9 @@ from ..ranges.reading import RangeLike, read_ranges
 from .plans import RAREST_FIT, describe_clash, plan
 
 _DEALS_PER_CALL = 4096  # few enough for Ctrl-C
-_MIXING = 4  # even the heaviest deal then lasts into the next row with a chance of only exp(-4)
+_STEPS_PER_WEIGHT = (
+    4  # even the heaviest deal then lasts into the next row with a chance of only exp(-4)
+)
 
 
 def card_array(cards: Sequence[KnownCards]) -> NDArray[np.int8]:
@@ -71,7 +73,7 @@ def _picks(spot: Spot, count: int, key: bytes) -> list[tuple[Holdings, NDArray[n
     if not (planned := plan(spot)):
         raise RangeError(describe_clash(spot))
     picks = np.empty((count, len(spot.ranges)), np.uint32)
-    seed, steps = seed_number(b"ranges " + key), round(_MIXING * planned.heaviest)
+    seed, steps = seed_number(b"ranges " + key), round(_STEPS_PER_WEIGHT * planned.heaviest)
     # Redrawing is exactly fair, so chains are kept for the ranges that it cannot manage.
     spot = planned.spot._replace(chain=int(planned.tries > RAREST_FIT))
     for first in range(0, count, _DEALS_PER_CALL):

@@ -39,5 +39,6 @@ def find_files(folder: Path) -> tuple[list[Path], list[HistoryError]]:
             except OSError as error:
                 report(error)
     if not files and not faults:
-        raise HistoryError(f"the folder has no {', '.join(SUFFIXES)} files", str(folder))
+        kinds = ", ".join(SUFFIXES)
+        raise HistoryError(f"the folder has no {kinds} files with anything in them", str(folder))
     return sorted(files), faults

@@ -25,6 +25,8 @@ class Record(Facts):
       gives none, as in PHH without `finishing_stacks`. A seat whose stack is infinite has None.
     - `places`: amounts are whole chips, each worth `10 ** -places` of the file's unit.
     - `details`: other facts, such as the date and the table, under their PHH field names.
+
+    Its other fields hold what `replay` and the writer need, and may change in any release.
     """
 
     def replay(self) -> Hand:

@@ -41,7 +41,8 @@ class Writer:
 
     It adds to the hands that the file has, after removing any that a crash left half written. With
     `append=False` it empties the file at once. A .phh file takes only one `write`, which replaces
-    its hand unless you pass `append=True`. Two writers must not write to a file at the same moment.
+    its hand. With `append=True`, that raises `HistoryError` instead. Two writers must not write to
+    a file at the same moment.
 
     >>> hand = Hand(Rules(), [100, 100], players=["Ann", "Bo"])
     >>> with history.Writer("night.phhs") as writer:

@@ -22,9 +22,9 @@ __all__ = ["category", "evaluate", "evaluate_or_zero", "rank_board"]
 _NO_SUCH_HIGH = f"a high must be from 1 to {BEST_HIGH:,}"
 _NO_SUCH_GAME = f"game must be one of {', '.join(GAMES)}"
 
-_OF_PACKED_CARDS = types.int32(types.uint64, types.uintp, types.intc)
-_c_evaluate = c_function("studeval_evaluate_packed", _OF_PACKED_CARDS)
-_c_rank_board = c_function("studeval_rank_board_packed", _OF_PACKED_CARDS)
+_PACKED_SIGNATURE = types.int32(types.uint64, types.uintp, types.intc)
+_c_evaluate = c_function("studeval_evaluate_packed", _PACKED_SIGNATURE)
+_c_rank_board = c_function("studeval_rank_board_packed", _PACKED_SIGNATURE)
 _c_category = c_function("studeval_category", types.intc(types.uint16))
 
 

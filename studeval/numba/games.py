@@ -11,6 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
 from ..games import GAMES
@@ -19,17 +20,24 @@ from ..games import GAMES
 @intrinsic
 def game_code(typing: Any, game: Any) -> Any:
     """Returns the index in `GAMES` of a str, or of an item of an array of text, or else -1."""
-    is_array_item = isinstance(game, types.UnicodeCharSeq)
-    is_named = _array_item_is if is_array_item else _str_is
+    may_be_none = isinstance(game, types.Optional)  # as `dict.get` returns
+    text = game.type if may_be_none else types.unliteral(game)
+    if not isinstance(text, types.UnicodeType | types.UnicodeCharSeq):
+        raise TypingError(f"game must be text, not {game}")
+    is_named = _str_is if isinstance(text, types.UnicodeType) else _array_item_is
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        found = cgutils.intp_t(-1)
+        (value,), found = arguments, cgutils.intp_t(-1)
+        if may_be_none:  # None is read as empty text, since converting it would raise
+            parts = context.make_helper(builder, game, value)
+            is_text = cgutils.as_bool_bit(builder, parts.valid)
+            value = builder.select(is_text, parts.data, parts.data.type(None))
         for code, name in enumerate(GAMES):
-            matches = is_named(context, builder, arguments[0], name)
+            matches = is_named(context, builder, value, name)
             found = builder.select(matches, cgutils.intp_t(code), found)
         return found
 
-    return types.intp(game if is_array_item else types.unicode_type), generate
+    return types.intp(game if may_be_none else text), generate
 
 
 def _str_is(context: Any, builder: Any, value: Any, name: str) -> Any:

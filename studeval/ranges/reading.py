@@ -89,7 +89,7 @@ class Range:
     def holdings(self, game: Game = DEFAULT_GAME) -> NDArray[np.int8]:
         """Returns an (n, k) array of the holdings, with -1 for a card that is left unknown.
 
-        The game matters only to a span of ranks with an ace in it, such as `[A-5]`.
+        The game matters only to a span of ranks with an ace in it, such as `[A-9]`.
         """
         return self._arrays(game)[0]
 

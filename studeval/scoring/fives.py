@@ -83,7 +83,7 @@ class BestFive(NamedTuple):
     """
 
     high: Five | None
-    low: Five | None
+    low: LowFive | None
 
     def _refuse(self, other: object) -> NoReturn:
         raise TypeError("split-pot hands have no order: compare their .high, or their .low")

@@ -32,7 +32,10 @@ _SCORES_PER_PART = 1 << 13
 
 
 def kernels() -> tuple[Kernel, ...]:
-    """Returns the scoring kernels that this processor can run, with the default first."""
+    """Returns the scoring kernels that this processor can run, with the default first.
+
+    A kernel is "neon", "avx2" or "portable".
+    """
     fastest = core.fastest_kernel()
     return (fastest,) if fastest == "portable" else (fastest, "portable")
 

@@ -18,7 +18,8 @@ class BotResult:
     - `name`: the bot's name, with a number such as `#2` added if an earlier bot has the same one.
     - `mean`: the mean chips won per hand.
     - `std_error`: the standard error of `mean`. It allows for hands that are related, such as those
-      of one duplicate deal, or a run of up to a thirty-second of the match in one mood.
+      of one duplicate deal, or consecutive hands in which a bot keeps some state, for up to 1/32 of
+      the match.
     """
 
     name: str

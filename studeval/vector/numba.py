@@ -4,7 +4,7 @@ A compiled hand is immutable: `after` returns the next one, and assigning a hand
 docs/batch.md lists its attributes and methods.
 """
 
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numba import literal_unroll, types
@@ -39,7 +39,7 @@ __all__ = ["deal", "settle_scores"]
 _INLINED = {"forceinline": True}  # a call that is not inlined copies the hand two more times
 
 
-def deal(table: BettingTable, seed: int, stacks: Any = None) -> NoReturn:
+def deal(table: BettingTable, seed: int, stacks: Any = None) -> Any:
     """In `@njit` code, returns a new hand. Consecutive seeds give unrelated deals.
 
     `stacks` is a row or tuple with the chips of each seat, where 0 is an empty seat. By default

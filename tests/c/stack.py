@@ -12,7 +12,10 @@ from itertools import product
 from pathlib import Path
 
 MANUAL = Path(__file__).parents[2] / "docs" / "embedding.md"
-LIMITS = re.compile(r"at most (\d+) KB of stack in an optimised build, and at most (\d+) KB")
+LIMITS = re.compile(
+    r"`(\w+)` uses at most (\d+) KB of stack, and any other call at most (\d+) KB. "
+    r"In an unoptimised build, a call uses at most (\d+) KB"
+)
 DECLARATION = re.compile(r"^(?!static)\w.* \*?(studeval_\w+)\(", re.M)
 FRAME = re.compile(r'^node: { title: "([^"]+)" .*\\n(\d+) bytes \((?:static|dynamic,bounded)', re.M)
 CALL = re.compile(r'^edge: { sourcename: "([^"]+)" targetname: "([^"]+)"', re.M)
@@ -40,13 +43,13 @@ def stack_by_call(source, compiler, level):
 
 
 if __name__ == "__main__":
-    optimised, unoptimised = map(int, LIMITS.search(" ".join(MANUAL.read_text().split())).groups())
-    limits = {"-O0": unoptimised, "-O2": optimised, "-O3": optimised}
-    for compiler, level in product(sys.argv[2:], limits):
+    exception, *limits = LIMITS.search(" ".join(MANUAL.read_text().split())).groups()
+    for_the_exception, optimised, unoptimised = map(int, limits)
+    for compiler, level in product(sys.argv[2:], ["-O0", "-O2", "-O3"]):
         used = stack_by_call(Path(sys.argv[1]), compiler, level)
         largest = sorted(used, key=used.get, reverse=True)[:3]
         print(compiler, level, ", ".join(f"{name} {used[name] / 1024:.1f} KB" for name in largest))
-        if used[largest[0]] > 1024 * limits[level]:
-            sys.exit(
-                f"{largest[0]} needs more than the {limits[level]} KB that {MANUAL.name} gives"
-            )
+        for name in used:
+            limit = for_the_exception if name == exception else optimised
+            if used[name] > 1024 * (unoptimised if level == "-O0" else limit):
+                sys.exit(f"{name} needs more stack than {MANUAL.name} says")

@@ -131,7 +131,7 @@ def test_equity_takes_money_as_replay_prints_it(run):
         in_money = json.loads(run("equity", *hands, "--pot", pot, "--call", call, "--json"))
         assert in_money["break_even"] == pytest.approx(20 / 110)
         assert in_money["call_gains"] == pytest.approx(in_chips["call_gains"] / 100)
-    text = run("equity", *hands, "--pot", "1200", "--call", "0.25")
+    text = run("equity", *hands, "--pot", "1,200.00", "--call", "0.25")
     assert text.startswith("Call: paying 0.25 for a pot of 1,200.00 is worth +602.")
 
     hands = "As2d3h4c6dJhTs", "KsKdKh9c9dQs5c", "QdQhJcJd8c7s2h"
@@ -152,6 +152,14 @@ def test_next_cards_are_charted_by_suit_only_where_suits_matter(
     grid = figures[0].axes[1].images[0].get_array()
     with_a_six = equity([hands[0] + "6c", hands[1] + "x"], game=game).players[0].equity
     assert (grid.shape, grid[0, 5]) == ((rows, 13), pytest.approx(100 * with_a_six))
+
+
+@pytest.mark.parametrize("method", ["exact", "sample"])
+def test_razz_keeps_the_suits_apart_only_if_a_range_makes_them_matter(run, method):
+    options = "--game", "razz", "--by-next-card", "--method", method, "--seed", 1
+    for rival, tables_by_rank in ("(xx)7c8c9c", 2), ("(5h6h)7c8c9c,(KhKd)7c8c9c", 0):
+        text = run("equity", "As2s3d4cQc", rival, *options)
+        assert len(re.findall(r"^rank +equity", text, re.MULTILINE)) == tables_by_rank
 
 
 @pytest.mark.parametrize("command", ["play", "equity", "match"])
@@ -373,6 +381,7 @@ def test_match_takes_a_bot_from_the_working_folder(tmp_path):
         (["equity", "x", "x", "--pot", "60"], "go together"),
         (["equity", "x", "x", "--pot", "60", "--call", "0"], "the call"),
         (["equity", "x", "x", "--pot", "0,90", "--call", "1"], "such as 20 or 0.20, not '0,90'"),
+        (["equity", "x", "x", "x", "--put-in", "1,200.50", "300"], "1,200.50 is unclear"),
         (["equity", "x", "x", "--pot", "-1", "--call", "1"], "not '-1'"),
         (["equity", "x", "x", "--put-in", "1", "nan"], "not 'nan'"),
         (["equity", "x", "x", "--put-in", "1", "2", "3"], "3 seats in put_in"),

@@ -81,7 +81,7 @@ def test_a_hand_so_far_is_named(cards, game, name):
 @pytest.mark.parametrize(
     ("preset", "actions", "offer"),
     [
-        ("standard", [], "[b]et 10"),
+        ("standard", [], "[b]et 10 to complete"),
         ("standard", ["BRING_IN"], "[r] complete to 10"),
         ("standard", ["BRING_IN", "BET_RAISE"], "[r]aise to 20"),
         ("standard", ["BRING_IN", "CHECK_CALL"], "[b]et 10"),

@@ -50,7 +50,7 @@ def run_outs(deck, seats, count):
     return [
         (cards, *others)
         for cards in combinations(deck, count)
-        for others in run_outs(tuple(card for card in deck if card not in cards), seats - 1, count)
+        for others in run_outs([card for card in deck if card not in cards], seats - 1, count)
     ]
 
 
@@ -68,7 +68,7 @@ def brute_force(ranges, dead_ranges, game):
             assert written == 6
             endings = [[(card,)] * seats for card in deck]
         else:
-            endings = run_outs(tuple(deck), seats, 7 - written)
+            endings = run_outs(deck, seats, 7 - written)
         score_by_seat = [
             {drawn: evaluate([*held, *drawn], game) for drawn in combinations(deck, 7 - written)}
             for held, _ in choice[:seats]

@@ -15,13 +15,13 @@ Amount = TypeVar("Amount", bound=int | Decimal)
 
 MOST_DIGITS = 30  # of an amount, on each side of the point
 
-_TOO_MUCH = 10**MOST_DIGITS
+_TOO_MANY_DIGITS = 10**MOST_DIGITS
 _EXACT = Context(prec=MAX_PREC)
 _FLOAT_DIGITS = range(15, 18)  # a float printed in full has this many digits
 _NOISE_EXPONENTS = range(-19, -12)  # powers of ten at which a float that should be 0 ends up
 _FLOAT_PLACES = range(4, 50)  # with fewer or more decimal places, an amount is taken as written
 _LONGEST_FLOAT = 100  # digits, if a float is printed with more than it needs
-_SOUND_DIGITS = 12  # digits of the largest amount to trust; the rest may be float noise
+_EXACT_DIGITS = 12  # digits of the largest amount to trust; the rest may be float noise
 
 
 def number(text: str) -> int | Decimal:
@@ -36,7 +36,7 @@ def number(text: str) -> int | Decimal:
 
 def checked_amount(amount: Amount, name: str) -> Amount:
     """Returns `amount`, or raises if it is out of range. `name` is its field, for the message."""
-    if (type(amount) is Decimal and amount.is_nan()) or not 0 <= amount < _TOO_MUCH:
+    if (type(amount) is Decimal and amount.is_nan()) or not 0 <= amount < _TOO_MANY_DIGITS:
         raise HistoryError(
             f"{name} must be a number of 0 or more, with at most {MOST_DIGITS} digits"
         )
@@ -53,9 +53,9 @@ class Money:
         if any(_places(a) > MOST_DIGITS and not _is_noisy(a) for a in decimals):
             raise HistoryError(f"an amount may have at most {MOST_DIGITS} decimal places")
         self._noise: Decimal | None = None
-        if decimals and not is_ours and 0 < (largest := max(sound)) < _TOO_MUCH:
-            self._noise = Decimal(1).scaleb(Decimal(largest).adjusted() + 1 - _SOUND_DIGITS)
-        meant = [self._meant(a) for a in decimals if 0 <= a < _TOO_MUCH]
+        if decimals and not is_ours and 0 < (largest := max(sound)) < _TOO_MANY_DIGITS:
+            self._noise = Decimal(1).scaleb(Decimal(largest).adjusted() + 1 - _EXACT_DIGITS)
+        meant = [self._meant(a) for a in decimals if 0 <= a < _TOO_MANY_DIGITS]
         self.places = max([0, *(_places(a.normalize(_EXACT)) for a in meant)])
         if is_ours and len(decimals) == len(sound):
             self.places = max(self.places, min(map(_places, decimals), default=0))
@@ -66,14 +66,14 @@ class Money:
         self.is_rounded = self._noise is not None and any(
             _is_noisy(a) and _places(self._meant(a).normalize(_EXACT)) >= _places(self._noise) - 1
             for a in decimals
-            if 0 <= a < _TOO_MUCH
+            if 0 <= a < _TOO_MANY_DIGITS
         )
 
     def chips(self, amount: int | Decimal, name: str) -> int:
         """Converts an amount to chips. `name` is its field, for an error message."""
         if isinstance(amount, int):
             return checked_amount(amount, name) * self._per_unit
-        if amount.is_finite() and amount.copy_abs() < _TOO_MUCH:
+        if amount.is_finite() and amount.copy_abs() < _TOO_MANY_DIGITS:
             amount = self._meant(amount)
         elif str(amount) == "Infinity" and name.endswith("stacks"):
             return UNLIMITED
