@@ -20,9 +20,8 @@ maximum_signature_line_length = 90
 
 autodoc_default_options = {"members": True, "inherited-members": "tuple, int, BaseException"}
 autodoc_member_order = "bysource"
-autodoc_type_aliases = {
-    name: name for name in ("CardsLike", "FixedCards", "NDArray")
-}  # in overloads
+# Sphinx reads overloads by itself, and would expand these.
+autodoc_type_aliases = {name: name for name in ("CardsLike", "FixedCards", "NDArray")}
 
 # studeval makes the objects of every other class, so their constructors are not shown.
 CALLED_BY_USERS = {

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ..odds import Equity, SeatEquity
     from ..sim import MatchResult
 
-_BARS_PER_END = 12  # bars, in a chart of holdings
+_BARS_PER_END = 12  # of a chart of holdings
 _MOST_PANELS = 6
 _BLUE, _ORANGE = "#31688e", "#f0a830"
 

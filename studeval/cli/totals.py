@@ -16,7 +16,7 @@ from ..table import Hand
 from .output import printable, say, say_json, say_table
 
 _WIDTH = 100  # columns
-_FEWEST_RATED_HANDS = 100  # hands; a rate per 100 from fewer would only magnify luck
+_FEWEST_RATED_HANDS = 100  # a rate per 100 from fewer would only magnify luck
 _EXACT = Context(prec=MAX_PREC)
 _WHY_LEFT_OUT = {True: "with rake assumed", False: "that disagree", None: "with no recorded result"}
 

@@ -18,7 +18,7 @@ from .listing import list_steps
 RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
 MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
 
-_FITS_NEEDED = 100  # fits needed to estimate how often the ranges fit
+_FITS_NEEDED = 100  # to estimate how often the ranges fit
 _FIRST_TRIES = 10  # most ranges fit within this many tries, so a short trial comes first
 _CROWDED_TRIES = 100  # above this many tries for each fit, chains are faster
 _TRIES_PER_PATH = 4  # what following a list of steps costs

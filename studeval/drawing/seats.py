@@ -16,9 +16,8 @@ from ..ranges.reading import RangeLike, read_ranges
 from .plans import RAREST_FIT, describe_clash, plan
 
 _DEALS_PER_CALL = 4096  # few enough for Ctrl-C
-_STEPS_PER_WEIGHT = (
-    4  # even the heaviest deal then lasts into the next row with a chance of only exp(-4)
-)
+# With this many, even the heaviest deal lasts into the next row with a chance of only exp(-4).
+_STEPS_PER_WEIGHT = 4
 
 
 def card_array(cards: Sequence[KnownCards]) -> NDArray[np.int8]:

@@ -26,8 +26,8 @@ Scores: TypeAlias = NDArray[np.uint16]
 Fives: TypeAlias = NDArray[np.int8]
 
 _SCORE = np.dtype(np.uint16)
-_CARDS_PER_TASK = 1 << 23  # cards in one task: a few milliseconds of work
-_CARDS_PER_THREAD = 1 << 19  # cards
+_CARDS_PER_TASK = 1 << 23  # a few milliseconds of work
+_CARDS_PER_THREAD = 1 << 19  # the fewest that are worth starting one for
 _SCORES_PER_PART = 1 << 13
 
 
