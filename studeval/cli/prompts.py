@@ -3,7 +3,7 @@
 from ..cards import RANKS, known
 from ..games import Game, row_of
 from ..table import Action, Hand, View
-from ..table.events import verb_of
+from ..table.plain import offer_as_dict
 from .advice import Advice
 from .draws import name_so_far
 from .pot_odds import ASSUMPTION, Call
@@ -89,10 +89,8 @@ def _offer(hand: Hand, action: Action) -> str:
 
 def _wager(hand: Hand) -> str:
     """Offers a bet, a completion or a raise. A full bet in place of the bring-in completes it."""
-    total, top = hand.raise_to, max(hand.bets)
-    assert total is not None and hand.actor is not None
-    chips = total - hand.bets[hand.actor]
-    match verb_of(hand.rules, hand.street, Action.BET_RAISE, chips, total, top):
+    total = hand.raise_to
+    match offer_as_dict(hand, Action.BET_RAISE)["verb"]:
         case "complete":
             return f"[r] complete to {total}"
         case "raise":

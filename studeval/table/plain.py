@@ -30,13 +30,14 @@ def view_as_dict(view: Any) -> dict[str, Any]:
         "up_cards": [*map(format_cards, view.up_cards)],
         "community": None if view.community is None else format_cards([view.community]),
         "due": view.due and asdict(view.due),
-        "legal": [_offer(view, action) for action in view.legal] if is_actor else [],
+        "legal": [offer_as_dict(view, action) for action in view.legal] if is_actor else [],
         "pots": _pots(view),
         "showdown": [_turn(view, seat, cards) for seat, cards in view.showdown],
     }
 
 
-def _offer(view: Any, action: Action) -> dict[str, Any]:
+def offer_as_dict(view: Any, action: Action) -> dict[str, Any]:
+    """Describes one of the actor's legal actions, from a view or a hand."""
     bet, total = view.bets[view.actor], view.total_after(action)
     total = {FOLD: bet, CHECK_CALL: bet + view.to_call}.get(action, total)
     verb = verb_of(view.rules, view.street, action, total - bet, total, max(view.bets))
