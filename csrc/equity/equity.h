@@ -51,7 +51,8 @@ typedef struct {
     studeval_subtotal *by_holding; /* NULL, or one for each holding of a single seat's range */
 } studeval_holdings;
 
-/* One way to deal the next range, in a list of all the ways in which the ranges fit together. */
+/* One way to deal the next range, in a list of all the ways in which the first ranges fit together.
+ * The list ends at a node with no steps, and any other ranges are drawn by their weights. */
 typedef struct {
     uint64_t total;      /* the running total of its node's chances, up to 2^STUDEVAL_WEIGHT_BITS */
     uint32_t holding;    /* an index in the range */

@@ -24,29 +24,29 @@ typedef struct {
     uint32_t index[RUN];
 } run;
 
-/* Picks a holding from every range by following the spot's steps, so that they always fit. */
-static inline void follow_steps(const studeval_spot *spot, uint64_t *random, run *runs,
-                                size_t deal) {
-    const studeval_step *step = spot->steps;
-    for (size_t r = 0; r < spot->range_count; r++) {
+/* Picks a holding from each listed range by following the spot's steps, so that they always fit.
+ * Adds their cards to `used`, and returns how many ranges are listed. */
+static inline size_t follow_steps(const studeval_spot *spot, uint64_t *random, run *runs,
+                                  size_t deal, uint64_t *used) {
+    size_t r = 0;
+    for (const studeval_step *step = spot->steps; step->first < step->end; r++) {
         const uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
         size_t count = step->end - step->first;
         for (step = spot->steps + step->first; count > 1; count -= count / 2)
             step += step[count / 2 - 1].total <= point ? count / 2 : 0;
         runs[r].cards[deal] = spot->ranges[r].holdings[runs[r].index[deal] = step->holding];
+        *used |= runs[r].cards[deal];
     }
+    return r;
 }
 
 /* Picks a holding from every range, and returns whether they share no card. A clash discards every
  * pick, because redrawing only one seat would favour the seats before it. */
 static inline int pick_holdings(const studeval_spot *spot, uint64_t *random, run *runs,
                                 size_t deal) {
-    if (spot->steps) {
-        follow_steps(spot, random, runs, deal);
-        return 1;
-    }
     uint64_t used = 0, clash = 0;
-    for (size_t r = 0; r < spot->range_count; r++) {
+    const size_t listed = spot->steps ? follow_steps(spot, random, runs, deal, &used) : 0;
+    for (size_t r = listed; r < spot->range_count; r++) {
         const studeval_holdings *range = &spot->ranges[r];
         const uint32_t index = pick_holding(range, random);
         const uint64_t holding = runs[r].cards[deal] = range->holdings[index];

@@ -1,4 +1,4 @@
-"""Lists every way in which crowded ranges fit together, if there are few enough.
+"""Lists every way in which crowded ranges fit together, for as many ranges as it can.
 
 The ranges are dealt in turn. All that matters about the earlier ones is which cards they have used,
 so the ways form a graph whose nodes are sets of used cards. A step from one node to the next is a
@@ -17,7 +17,7 @@ STEP = np.dtype(struct_layout("studeval_step"))
 _MOST_TRIED, _MOST_STEPS = 8_000_000, 2_000_000  # for one range; and for them all
 
 
-class _Layer(NamedTuple):
+class Layer(NamedTuple):
     """The steps that deal one range. The arrays are by step, and `before` is sorted."""
 
     nodes: int
@@ -27,29 +27,29 @@ class _Layer(NamedTuple):
     logs: NDArray[Any]  # of the weights, since a product of light ones would underflow
 
 
-def list_steps(spot: Spot) -> NDArray[Any] | None:
-    """Returns an array of `studeval_step`, which is empty if no deal fits. None is too many."""
-    layers, size = list[_Layer](), 0
+def list_layers(spot: Spot) -> list[Layer] | None:
+    """Returns a layer for as many of the ranges as the limits allow, or None if no deal fits."""
+    layers, size = list[Layer](), 0
     used: NDArray[Any] = np.zeros(1, np.int64)
     wanted = np.array([np.bitwise_or.reduce(part.holdings) for part in spot.ranges])
     for at, part in enumerate(spot.ranges):
         if len(used) * len(part.holdings) > _MOST_TRIED:
-            return None
+            break
         fits = used[:, None] & part.holdings == 0
         if (size := size + int(np.count_nonzero(fits))) > _MOST_STEPS:
-            return None
+            break
         before, holdings = fits.nonzero()
         reached = (used[before] | part.holdings[holdings]) & np.bitwise_or.reduce(wanted[at + 1 :])
         used, after = np.unique(reached, return_inverse=True)
-        layers.append(_Layer(len(fits), before, holdings, after, np.log(part.weights)[holdings]))
-    return _with_chances(layers) if len(used) else np.zeros(0, STEP)
+        layers.append(Layer(len(fits), before, holdings, after, np.log(part.weights)[holdings]))
+    return layers if len(used) else None
 
 
-def _with_chances(layers: list[_Layer]) -> NDArray[Any]:
-    """Works back from the last layer, and leaves out the steps that lead to no deal."""
-    parts = [np.zeros(1, STEP)]  # the step that leads into the list
-    onward = np.zeros(1)  # by node of the next layer: the log of its deals' weight
-    bounds = np.zeros(2, np.int64)  # and where its steps start, and the last node's end
+def list_steps(layers: list[Layer]) -> NDArray[Any]:
+    """Returns an array of `studeval_step`, without the steps that lead to no deal."""
+    parts, ends = [np.zeros(1, STEP)], layers[-1].after.max() + 1  # one step leads into the list
+    onward = np.zeros(ends)  # by node of the next layer: the log of its deals' weight
+    bounds = np.zeros(ends + 1, np.int64)  # and where its steps start, and the last node's end
     for layer in reversed(layers):
         is_kept = onward[layer.after] > -np.inf
         before, after = layer.before[is_kept], layer.after[is_kept]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._native import equity as core
 from .._native.equity import BUNCH, Holdings, Spot
-from .listing import list_steps
+from .listing import Layer, list_layers, list_steps
 
 RAREST_FIT = 5_000  # without chains, ranges must fit together at least once in this many tries
 MOST_CROWDED = 500_000  # total holdings, limited because each chain starts by examining them all
@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     """A spot whose ranges are ready for C to draw. Crowded ranges are merged and reordered.
 
     `tries` is how often all the ranges must be redrawn before they fit. If the spot has a list of
-    steps, it is instead the number of redraws that would take as long as following the list.
+    steps, it is instead the number of redraws that would take as long as one deal from the list.
     """
 
     spot: Spot
@@ -57,8 +57,11 @@ def plan(spot: Spot) -> Plan | None:
         is_even = all(part.weights.max() <= _MOST_SKEW * part.weights.min() for part in spot.ranges)
         if is_even and (in_chains := _plan_chains(crowded)):
             return in_chains
-        if (steps := list_steps(crowded)) is not None:
-            return Plan(crowded._replace(steps=steps), _TRIES_PER_PATH) if len(steps) else None
+        if (layers := list_layers(crowded)) is None:
+            return None
+        # Chains can miss a heavy deal if narrow ranges clash, so those are always listed.
+        if len(layers) == len(crowded.ranges) or _are_crowded(crowded, len(layers)):
+            return _plan_list(crowded, layers)
         if not is_even and (in_chains := _plan_chains(crowded)):
             return in_chains
     tries = _tries_per_fit(ready, RAREST_FIT)
@@ -112,6 +115,20 @@ def _narrowest_first(spot: Spot) -> Spot | None:
     ranges = sorted(map(Holdings.merged, spot.ranges), key=lambda part: len(part.holdings))
     crowded = spot._replace(ranges=tuple(ranges))
     return crowded if crowded.holdings <= MOST_CROWDED else None
+
+
+def _are_crowded(spot: Spot, first: int) -> bool:
+    """Returns whether the `first` ranges seldom fit together even without the others."""
+    alone = spot._replace(ranges=tuple(map(_with_totals, spot.ranges[:first])))
+    return _tries_per_fit(alone, _CROWDED_TRIES) is None
+
+
+def _plan_list(spot: Spot, layers: list[Layer]) -> Plan | None:
+    """Returns a plan that follows the layers and draws any other ranges, unless they seldom fit."""
+    listed, others = spot.ranges[: len(layers)], spot.ranges[len(layers) :]
+    spot = spot._replace(ranges=(*listed, *map(_with_totals, others)), steps=list_steps(layers))
+    tries = _tries_per_fit(spot, RAREST_FIT) if others else 1
+    return Plan(spot, tries * _TRIES_PER_PATH) if tries else None
 
 
 def _plan_chains(spot: Spot) -> Plan | None:

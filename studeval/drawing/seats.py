@@ -74,7 +74,7 @@ def _picks(spot: Spot, count: int, key: bytes) -> list[tuple[Holdings, NDArray[n
     picks = np.empty((count, len(spot.ranges)), np.uint32)
     seed, steps = seed_number(b"ranges " + key), round(_STEPS_PER_WEIGHT * planned.heaviest)
     # Redrawing is exactly fair, so chains are kept for the ranges that it cannot manage.
-    spot = planned.spot._replace(chain=int(planned.tries > RAREST_FIT))
+    spot = planned.spot if planned.tries > RAREST_FIT else planned.spot._replace(chain=0)
     for first in range(0, count, _DEALS_PER_CALL):
         core.draw(spot, seed, first, steps, picks[first : first + _DEALS_PER_CALL])
     return list(zip(spot.ranges, picks.T, strict=True))

@@ -152,7 +152,8 @@ def test_a_starting_hand_chart():
 @pytest.fixture
 def chains_only(monkeypatch):
     monkeypatch.setattr(plans, "_tries_per_fit", lambda spot, most: None)
-    monkeypatch.setattr(plans, "list_steps", lambda spot: None)
+    monkeypatch.setattr(plans, "list_layers", lambda spot: [])
+    monkeypatch.setattr(plans, "_are_crowded", lambda spot, first: False)
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from itertools import product
+from math import prod
 
 import numpy as np
 import pytest
@@ -78,6 +79,61 @@ def test_any_ranges_that_can_fit_are_drawn_with_the_right_chances(monkeypatch, w
         for deal, chance in chances.items():
             assert abs(drawn[deal] - 2000 * chance) < 3 + 5.5 * (2000 * chance) ** 0.5, texts
     assert min(ways["redrawn"], ways["chains" if len(weights) == 2 else "listed"]) > 5
+
+
+CLASHING = [
+    "(2c2h)Ac, (3d4d)Ac",
+    "(2d2s)Ad, (3h4c)Ad@0.01",
+    "(2h3h)Ah, (3s4h)Ah@0.01, (2d4h)Ah",
+    "(4c4h)As@0.01, (2d3c)As, (2s4h)As",
+    "(2s4d)6c, (2c3c)6c@0.01, (3h4h)6c@1e-9",
+]
+
+
+def deals_of(ranges):
+    """Each way to take a named hand from every range with no card twice, and its chance."""
+    deals = {}
+    for terms in product(*(text.split(", ") for text in ranges)):
+        hands = tuple(term[1:5] + term[6:8] for term in terms)
+        if len({card for hand in hands for card in parse_cards(hand)}) == 3 * len(hands):
+            deals[hands] = prod(float(term[9:] or 1) for term in terms)
+    return {hands: weight / sum(deals.values()) for hands, weight in deals.items()}
+
+
+def test_no_heavy_deal_of_narrow_ranges_is_missed_beside_ranges_too_wide_to_list():
+    wide = ["([7-K][7-K])[7-K]"] * 2  # they share no card with the others, so change no chance
+    deals = deals_of(CLASHING)
+    assert [*deals.values()] == pytest.approx([0.5, 0.5])
+    answers = [
+        [player.equity for player in equity([*hands, *wide], seed=1, samples=200_000).players]
+        for hands in [*deals, CLASHING]
+    ]
+    assert answers[2] == pytest.approx(np.mean(answers[:2], axis=0), abs=0.005)
+
+
+@pytest.mark.slow
+def test_uneven_ranges_that_cannot_be_drawn_exactly_are_refused_and_more_even_ones_are_not():
+    def sample(weight):
+        ranges = [f"([J-A][J-A]){door}, (88){door}@{weight}" for door in DOORS]
+        return equity(["QsQh6s", *ranges], dead="Ac2c3c", samples=1000, seed=1)
+
+    with pytest.raises(EquityError, match="almost never"):
+        sample(0.01)
+    assert sum(player.equity for player in sample(0.2).players) == pytest.approx(1)
+
+
+def test_ranges_past_the_end_of_a_list_are_drawn_with_the_right_chances(monkeypatch):
+    texts = {1: "(AsAh)x, (2c2d)x@1e-5, (3c3d)x@3e-5", 2: "(AsKs)x, (Ah4c)x"}
+    texts[3] = "(2c5c)x@2, (Ah5d)x, (6c6d)x, (Ks6h)x"
+    monkeypatch.setattr("studeval.drawing.listing._MOST_STEPS", 7)  # enough for seats 1 and 2
+    ranges = [
+        {frozenset(parse_cards(term[1:5])): float(term[8:] or 1) for term in text.split(", ")}
+        for text in texts.values()
+    ]
+    holes = HandBatch.from_view(view_of(3), 20_000, 1, texts).cards[:, 1:, :2].tolist()
+    drawn = Counter(tuple(map(frozenset, deal)) for deal in holes)
+    shares = {deal: count / 20_000 for deal, count in drawn.items()}
+    assert shares == pytest.approx(chances_of(ranges), abs=0.012)
 
 
 def test_a_single_resample_from_crowded_ranges_is_a_fair_draw():
