@@ -28,8 +28,9 @@ typedef struct {
  * Adds their cards to `used`, and returns how many ranges are listed. */
 static inline size_t follow_steps(const studeval_spot *spot, uint64_t *random, run *runs,
                                   size_t deal, uint64_t *used) {
+    const studeval_step *step = spot->steps;
     size_t r = 0;
-    for (const studeval_step *step = spot->steps; step->first < step->end; r++) {
+    for (; r < spot->range_count && step->first < step->end; r++) {
         const uint64_t point = studeval_random(random) >> (64 - STUDEVAL_WEIGHT_BITS);
         size_t count = step->end - step->first;
         for (step = spot->steps + step->first; count > 1; count -= count / 2)
